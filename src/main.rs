@@ -1,0 +1,3 @@
+//! The `arbitro` command.
+
+fn main() {}

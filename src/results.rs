@@ -1,0 +1,229 @@
+//! What grading a class found: the plain data of `results.json`.
+//!
+//! Every report is a view of [`Results`] and recomputes nothing. Messages hold both languages,
+//! so that reports can be redrawn in either. Text that came from a student is stored as it was;
+//! each view makes it safe for its own medium.
+
+use arbitro_games::Text;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The format number that this release writes.
+pub const FORMAT: u32 = 1;
+
+/// A message in Spanish and in English.
+#[derive(JsonSchema)]
+#[schemars(rename = "Text")]
+#[expect(dead_code, reason = "only describes `Text`, whose crate has no schema support")]
+struct TextSchema {
+    es: String,
+    en: String,
+}
+
+/// The marks of a class.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Results {
+    /// The format number of this file.
+    pub format: u32,
+    /// The version of arbitro that graded.
+    pub version: String,
+    /// The game's id.
+    pub game: String,
+    /// The assignment's title.
+    pub title: String,
+    /// The seed of the generated games and of the programs' randomness.
+    pub seed: u64,
+    /// The layers that confined the programs, joined by `+`, or `none`.
+    pub isolation: String,
+    /// The highest mark.
+    pub max_score: f64,
+    /// A digest of everything in the assignment that can change a mark.
+    pub assignment: String,
+    /// Which part of the class this is, if not all of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// What the marks are made of.
+    pub criteria: Vec<Criterion>,
+    /// One for each student, sorted by id.
+    pub submissions: Vec<Submission>,
+}
+
+/// One of several parts of a class that are graded apart.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Shard {
+    /// Which part, from 1.
+    pub index: usize,
+    /// How many parts there are.
+    pub count: usize,
+    /// A digest of the ids of the whole class.
+    pub class: String,
+}
+
+/// A rule of the assignment that carries part of the mark.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Criterion {
+    /// The same in every language.
+    pub id: String,
+    /// A name of one to three words.
+    #[schemars(with = "TextSchema")]
+    pub title: Text,
+    /// Its share of `max_score`.
+    pub max_points: f64,
+}
+
+/// What became of a submission. Where several apply, the first in this order wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// The judge failed. The score is null.
+    Error,
+    /// Does not compile or cannot start.
+    Build,
+    /// Passed the memory limit.
+    Memory,
+    /// Passed the limit on output or on file size.
+    Flood,
+    /// Looped, slept, or waited for input that the game does not have.
+    Timeout,
+    /// Died during a valid game.
+    Crash,
+    /// Breaks a rule.
+    Wrong,
+    /// A person must decide. The score is null.
+    Review,
+    /// Follows the rules.
+    Pass,
+}
+
+/// One student's result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Submission {
+    /// The LMS id, else the entry's name.
+    pub id: String,
+    /// The student's name, for display.
+    pub name: String,
+    /// What the judge found. A teacher's mark does not change it.
+    pub verdict: Verdict,
+    /// The final mark: the teacher's if there is one. Null when a person must decide.
+    pub score: Option<f64>,
+    /// The highest mark.
+    pub max_score: f64,
+    /// The ids of the named faults.
+    pub faults: Vec<String>,
+    /// How many times the program was run.
+    pub games: u32,
+    /// The id of the programming language, if one was found.
+    pub language: Option<String>,
+    /// The verdict's cause, in a sentence or two.
+    #[schemars(with = "TextSchema")]
+    pub summary: Text,
+    /// The compiler's messages or the program's last words.
+    pub log: Option<String>,
+    /// The mark by criterion, in the order of the class's criteria. Empty when there is no mark.
+    pub criteria: Vec<Mark>,
+    /// What the program does wrong, the most serious first.
+    pub mistakes: Vec<Mistake>,
+    /// Lines worded unlike the assignment's.
+    pub wording: Vec<WordingDifference>,
+    /// Remarks that cost nothing.
+    #[schemars(with = "Vec<TextSchema>")]
+    pub notes: Vec<Text>,
+    /// What the teacher added in the assignment file.
+    pub teacher: Option<TeacherReview>,
+    /// A digest of the submission, assignment, seed, toolchain and version that gave this result.
+    pub fingerprint: String,
+}
+
+/// The points of one criterion.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Mark {
+    /// The criterion's id.
+    pub id: String,
+    /// Why it has these points.
+    pub status: MarkStatus,
+    /// The points earned.
+    pub points: f64,
+}
+
+/// How a criterion fared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum MarkStatus {
+    /// Earned whole.
+    Earned,
+    /// Earned in part, as only wording can be.
+    Partial,
+    /// A game broke it.
+    Lost,
+    /// No game got far enough to show it.
+    Unreached,
+}
+
+/// One thing that a program does wrong.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Mistake {
+    /// The fault's id, if one explains every game.
+    pub fault: Option<String>,
+    /// The id of the criterion that it costs.
+    pub criterion: Option<String>,
+    /// A few words, the same for everyone who makes this mistake.
+    #[schemars(with = "TextSchema")]
+    pub title: Text,
+    /// What the program does, addressed to the student.
+    #[schemars(with = "TextSchema")]
+    pub explanation: Text,
+    /// The rule to think about.
+    #[schemars(with = "Option<TextSchema>")]
+    pub hint: Option<Text>,
+    /// The shortest game found that shows it.
+    pub proof: Option<Proof>,
+}
+
+/// A game that shows a mistake.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Proof {
+    /// Whether it comes from a hidden fixture. If so, no part of it is for the student's eyes.
+    pub hidden: bool,
+    /// What was typed, what the rules give, and why.
+    #[schemars(with = "TextSchema")]
+    pub finding: Text,
+    /// Every line to type to see it, answers to extra questions included.
+    pub typed: Vec<String>,
+    /// The game as a YAML scenario, where its inputs are all known.
+    pub scenario: Option<String>,
+    /// The dialogue up to the mistake.
+    pub steps: Vec<Step>,
+}
+
+/// A typed line and what followed it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Step {
+    /// Null for what is printed before anything is typed.
+    pub typed: Option<String>,
+    /// What a correct program prints next. Null where it cannot be known.
+    pub expected: Option<String>,
+    /// What this program printed.
+    pub actual: String,
+    /// Whether the mistake is here.
+    pub wrong: bool,
+}
+
+/// A line of the assignment's text, and what the program prints for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct WordingDifference {
+    /// The assignment's line.
+    pub expected: String,
+    /// Null if the program prints nothing like it.
+    pub actual: Option<String>,
+}
+
+/// A teacher's own mark or comment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TeacherReview {
+    /// The teacher's mark, which replaces the judge's.
+    pub score: Option<f64>,
+    /// The mark that the judge gave.
+    pub judge_score: Option<f64>,
+    /// Words for the student.
+    pub comment: Option<String>,
+}
