@@ -1,0 +1,86 @@
+//! Finding the used letters on a screen, in one list or in several.
+
+use super::read::{LETTERS, USED, WORD};
+use super::rules::lower;
+use crate::prelude::*;
+use crate::reading::cues::{ASK, HELP, LEFT};
+use crate::reading::lines::Shape;
+use crate::reading::tokens::Token;
+use crate::{Line, Place};
+
+#[derive(Clone, Debug)]
+pub(super) struct Used {
+    /// Sorted, each once.
+    pub letters: Vec<char>,
+    pub place: Place,
+}
+
+/// The letters listed on a screen. `mask` is where the word is, and `typed` every letter typed so far.
+pub(super) fn read(screen: &[Line], mask: Option<Place>, typed: &[char]) -> Option<Used> {
+    let mut lists: Vec<(Shape, Vec<char>, Place)> = Vec::new();
+    let is_mask = |line: &Line, from: usize| {
+        let starts_there = |mask: Place| line.tokens[from..].iter().take(3).any(|token| token.start == mask.start);
+        mask.is_some_and(|mask| mask.line == line.index && starts_there(mask))
+    };
+    for (at, line) in screen.iter().enumerate().filter(|(_, line)| line.has(USED | LETTERS) && !line.has(HELP)) {
+        for (label, from) in labels(line).filter(|(_, from)| !is_mask(line, *from)).take(4) {
+            let below = screen.get(at + 1).filter(|below| from == line.tokens.len() && is_bare_list(below) && !is_mask(below, 0));
+            let letters = below.map_or_else(|| letters(line, from, typed), |below| letters(below, 0, typed));
+            lists.retain(|(other, ..)| *other != label);
+            lists.truncate(8);
+            lists.push((label, letters, below.unwrap_or(line).whole()));
+        }
+    }
+    if lists.is_empty() {
+        let is_bracketed = |line: &&Line| line.tokens.iter().any(|token| token.is_sign("[{")) || line.words().nth(1).is_some();
+        let unlabelled = screen.iter().rev().filter(|line| mask.is_none_or(|mask| mask.line != line.index) && !line.is_prompt).find_map(|line| {
+            let from = line.after_prompt().unwrap_or(0);
+            let found = letters(line, from, typed);
+            let is_list = found.len() == line.tokens[from..].iter().filter(|token| token.is_word()).count() && found.iter().all(|letter| typed.contains(letter));
+            let is_labelled = from > 0 && line.words().count() <= found.len() + 3 && !line.has(WORD | ASK) && !line.has_word(&["letra"]);
+            (is_list && !found.is_empty() && (is_labelled || from == 0 && is_bracketed(&line) && is_bare_list(line))).then(|| (Shape::WORDLESS, found, line.whole()))
+        });
+        lists.extend(unlabelled);
+    }
+    let place = lists.first()?.2;
+    let mut letters: Vec<char> = lists.into_iter().flat_map(|(_, letters, _)| letters).collect();
+    letters.sort_unstable();
+    letters.dedup();
+    Some(Used { letters, place })
+}
+
+/// Each label of a list on a line, with the position after it.
+fn labels(line: &Line) -> impl Iterator<Item = (Shape, usize)> {
+    let tokens = &line.tokens;
+    (0..tokens.len()).filter_map(move |at| {
+        let next = tokens.get(at + 1);
+        let ends_label = tokens[at].is_sign(":=>") && next.is_none_or(|next| !next.is_sign(":=>"));
+        let has_no_colon = tokens[at].has(USED) && line.has(LETTERS) && line.after_prompt().is_none();
+        let words = tokens[..=at].iter().rev().skip(usize::from(ends_label)).take(8).take_while(|token| !token.is_sign("|:,") && (token.len() > 1 || !token.is_word()));
+        let cues = words.clone().fold(0, |cues, token| cues | token.cues);
+        let is_one_letter = words.clone().any(|token| token.is_any(&["letra", "consonante", "vocal"]));
+        let is_count = cues & USED == 0 && next.is_some_and(Token::is_number);
+        ((ends_label || has_no_colon) && cues & (USED | LETTERS) != 0 && cues & (ASK | LEFT | WORD) == 0 && !is_one_letter && !is_count).then(|| (Shape::of(words), at + 1))
+    })
+}
+
+fn is_bare_list(line: &Line) -> bool {
+    line.words().next().is_some() && line.tokens.iter().all(|token| token.is_sign(",'\"[]{}-") || token.sign().is_none() && line.text_of(token).chars().nth(1).is_none())
+}
+
+/// The letters from the token `from` to the next label. They may be run together.
+fn letters(line: &Line, from: usize, typed: &[char]) -> Vec<char> {
+    let mut letters = Vec::new();
+    let rest = &line.tokens[from..];
+    for (at, token) in rest.iter().enumerate().filter(|(_, token)| token.is_word()) {
+        let word = line.text_of(token);
+        let is_single = word.chars().nth(1).is_none();
+        if !is_single && (token.has(USED | LETTERS | WORD) || rest.get(at + 1).is_some_and(|next| next.is_sign(":"))) {
+            break;
+        }
+        if is_single || word.chars().all(|letter| typed.contains(&lower(letter))) {
+            letters.extend(word.chars().map(lower));
+        }
+    }
+    letters
+}

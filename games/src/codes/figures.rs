@@ -1,0 +1,143 @@
+//! Telling apart the numbers of a line: codes, counts of attempts, and those that may be counts.
+
+use super::code::Code;
+use super::lexicon::{EXACT, LABEL, MISPLACED};
+use crate::Line;
+use crate::prelude::*;
+use crate::reading::cues::*;
+use crate::reading::lines::neighbour;
+use crate::reading::tokens::Token;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// A guess or a secret, written whole or digit by digit.
+    Code,
+    /// The attempts made.
+    Attempts,
+    /// Attempts left, a player's number, a limit, or a digit being talked about.
+    Noise,
+    /// Perhaps one of the two counts.
+    Count,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Figure {
+    pub role: Role,
+    pub value: u64,
+    /// Its position among the line's tokens.
+    pub at: usize,
+}
+
+/// The numbers of a line that answers `guess`, in order.
+pub(crate) fn figures(line: &Line, guess: Code) -> Vec<Figure> {
+    let tokens = &line.tokens;
+    let mut figures: Vec<Figure> = Vec::new();
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        if let Some((value, end)) = spelled_code(tokens, at, guess) {
+            figures.push(Figure { role: Role::Code, value, at });
+            at = end;
+            continue;
+        }
+        if let Some(value) = token.number().or_else(|| counting_word(tokens, at)) {
+            let echoes = token.len() == usize::from(guess.len()) && value == guess.value() && figures.is_empty();
+            let is_code = token.is_number() && (token.len() >= 3 && !counts_attempts(tokens, at) || echoes);
+            figures.push(Figure { role: if is_code { Role::Code } else { role(tokens, at) }, value, at });
+        }
+        at += 1;
+    }
+    figures
+}
+
+/// A code written digit by digit from `start`, such as `['1', '2', '3', '4']`, and where it ends.
+fn spelled_code(tokens: &[Token], start: usize, guess: Code) -> Option<(u64, usize)> {
+    let length = usize::from(guess.len());
+    if length < 3 || !tokens[start].is_number() {
+        return None;
+    }
+    let run = |from: usize| {
+        let digits = tokens.iter().enumerate().skip(from).take(length * 5);
+        let digits = digits.take_while(|(_, t)| t.is_number() && t.len() == 1 || t.is_sign(",'\"-|[] "));
+        let (value, count, end) = digits
+            .filter(|(_, token)| token.is_number())
+            .take(length)
+            .fold((0, 0, from), |(value, count, _), (at, token)| (value * 10 + token.key, count + 1, at + 1));
+        (count == length).then_some((value, end))
+    };
+    // In a table, the row's own number may come just before the guess.
+    let found = run(start)?;
+    let echo_follows = run(start + 1).is_some_and(|(value, _)| value == guess.value());
+    (found.0 == guess.value() || !echo_follows).then_some(found)
+}
+
+/// The value of a word that counts something. `una` in `en una posición` does not.
+fn counting_word(tokens: &[Token], at: usize) -> Option<u64> {
+    let token = &tokens[at];
+    let value = word_value(token)?;
+    let before = at.checked_sub(1).map(|at| &tokens[at]);
+    let next = tokens.get(at + 1).filter(|next| next.is_word());
+    let counts = if token.has(ORDINAL) {
+        next.is_some_and(|next| next.has(ATTEMPT)) || before.is_some_and(|before| before.is("la")) && next.is_none()
+    } else if token.is_any(&["un", "una"]) {
+        let counted = next.is_none_or(|next| next.has(EXACT | MISPLACED | DIGIT | ATTEMPT) || next.is_any(&["en", "solo", "sola"]));
+        counted && !before.is_some_and(|before| before.has(ASK | GUESS) || before.is_any(&["es", "ser"]))
+    } else {
+        !names_absent_digits(tokens, at)
+    };
+    counts.then_some(value)
+}
+
+/// Whether `ninguno` is the label of a third count, as in `2 NINGUNO`.
+pub(crate) fn names_absent_digits(tokens: &[Token], at: usize) -> bool {
+    let number = |step| neighbour(tokens, at, step).filter(|(at, _)| tokens[*at].is_number() && tokens[*at].len() == 1);
+    let labels_next = number(1).is_some() && tokens.get(at + 1).is_some_and(|next| next.is_sign(":="));
+    let labels_previous = number(-1).is_some_and(|(_, apart)| !apart) && tokens.get(at + 1).is_none_or(|t| !t.has(LABEL));
+    tokens[at].is_any(&["ninguno", "ninguna", "nada"]) && (labels_next || labels_previous)
+}
+
+/// The word right after the number at `at`, unless that word is the label of what follows it.
+fn unit(tokens: &[Token], at: usize) -> Option<&Token> {
+    let labels_next = tokens.get(at + 2).is_some_and(|token| token.is_sign(":=#"))
+        && neighbour(tokens, at + 1, 1).is_some_and(|(next, _)| tokens[next].is_number())
+        && !tokens.get(at + 4).is_some_and(|token| token.has(LABEL) && tokens.get(at + 5).is_none_or(|t| !t.is_sign(":=")));
+    tokens.get(at + 1).filter(|next| next.is_word() && !labels_next)
+}
+
+fn counts_attempts(tokens: &[Token], at: usize) -> bool {
+    tokens[at].len() == 3 && tokens.get(at + 1).is_some_and(|next| next.has(ATTEMPT) && next.len() > "intento".len())
+}
+
+fn role(tokens: &[Token], at: usize) -> Role {
+    let earlier = |back: usize| at.checked_sub(back).map(|at| &tokens[at]);
+    let unit = unit(tokens, at);
+    let is_limit = earlier(1).is_some_and(|t| t.is_sign("/") && tokens[at].glued || t.is_any(&["de", "of", "al"]))
+        && earlier(2).is_some_and(Token::is_number)
+        && !unit.is_some_and(|unit| unit.has(LABEL) && earlier(1).is_some_and(|t| t.is_sign("/")));
+    // The few words before it, back to the previous number or the start of its clause.
+    let lead = tokens[..at].iter().rev().take(6).take_while(|token| !token.is_number() && !token.is_sign(",.;!|"));
+    let lead_cues = lead.clone().fold(0, |cues, token| cues | token.cues);
+    let nearest = lead.clone().find(|token| token.is_word() && !token.is_any(&["numero", "n", "no", "nro", "num"]));
+    let parted = earlier(1).is_some_and(|token| token.is_sign(":=>-"));
+    let is_labelled = unit.is_some_and(|unit| unit.has(LABEL | DIGIT) || unit.is("en")) && parted;
+    let is_left = lead_cues & LEFT != 0 || tokens.get(at + 2).is_some_and(|token| token.has(LEFT));
+    let attempts = if is_left { Role::Noise } else { Role::Attempts };
+    let out_of = tokens.get(at + 1).is_some_and(|t| t.is_sign("/") || t.is("de")) && tokens.get(at + 2).is_some_and(Token::is_number);
+
+    if is_limit {
+        Role::Noise
+    } else if unit.or(tokens.get(at + 3).filter(|_| out_of)).is_some_and(|unit| unit.has(ATTEMPT | TURN)) {
+        attempts
+    } else if is_labelled {
+        Role::Count
+    } else if nearest.is_some_and(|word| word.has(PLAYER) || word.is("j")) && !parted {
+        Role::Noise
+    } else if nearest.is_some_and(|word| word.has(ATTEMPT | TURN)) || lead_cues & ATTEMPT != 0 && lead_cues & LABEL == 0 && parted {
+        attempts
+    } else if earlier(1).is_some_and(|token| token.is_sign("#")) {
+        Role::Attempts
+    } else if earlier(1).is_some_and(|t| t.is_any(&["el", "del", "numero", "digito", "cifra", "posicion", "entre"])) {
+        Role::Noise
+    } else {
+        Role::Count
+    }
+}

@@ -1,0 +1,9 @@
+//! What the games of guessing a code share: the code, its score, and reading and judging answers.
+
+pub(crate) mod answer;
+pub(crate) mod code;
+pub(crate) mod counts;
+pub(crate) mod deduce;
+pub(crate) mod figures;
+pub(crate) mod lexicon;
+pub(crate) mod transcript;

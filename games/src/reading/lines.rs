@@ -1,0 +1,124 @@
+//! Questions that every reader asks of a line.
+
+use super::cues::NOT;
+use super::tokens::{HASH_START, Kind, Token, hash_step};
+use super::vocabulary::Cues;
+use crate::prelude::*;
+use crate::{Line, Place};
+
+/// The signs with which prompts end.
+pub(crate) const PROMPT_ENDS: &str = ":>?=»→➜❯›";
+
+/// A line's words in order, hashed: the same for lines that one statement prints with other numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Shape(u64);
+
+impl Shape {
+    /// The shape of a line without words.
+    pub const WORDLESS: Shape = Shape(HASH_START);
+
+    pub fn of<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> Shape {
+        let words = tokens.into_iter().filter(|token| token.is_word());
+        Shape(words.fold(HASH_START, |hash, word| hash_step(hash.rotate_left(5), word.key)))
+    }
+}
+
+impl Line {
+    /// Whether it shows nothing.
+    pub fn is_blank(&self) -> bool {
+        self.tokens.is_empty()
+    }
+
+    /// Whether it has the same words as `other`, whatever its numbers and signs.
+    pub fn reads_like(&self, other: &Line) -> bool {
+        self.shape() == other.shape()
+    }
+
+    /// The whole line, without its margins.
+    pub fn whole(&self) -> Place {
+        let (first, last) = (self.tokens.first(), self.tokens.last());
+        Place { line: self.index, start: first.map_or(0, |t| t.start), end: last.map_or(0, |t| t.end) }
+    }
+
+    pub(crate) fn has(&self, cues: Cues) -> bool {
+        self.cues & cues != 0
+    }
+
+    pub(crate) fn has_word(&self, words: &[&str]) -> bool {
+        self.tokens.iter().any(|token| token.is_any(words))
+    }
+
+    /// The first word with one of `cues` that no `no` in its clause denies.
+    pub(crate) fn affirms(&self, cues: Cues) -> Option<&Token> {
+        if !self.has(cues) {
+            return None;
+        }
+        let mut denied = false;
+        self.tokens.iter().find(|token| {
+            denied = (denied || token.has(NOT)) && !token.is_sign(".,;:!?");
+            token.has(cues) && !denied
+        })
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        Shape::of(&self.tokens)
+    }
+
+    pub(crate) fn place(&self, token: &Token) -> Place {
+        Place { line: self.index, start: token.start, end: token.end }
+    }
+
+    pub(crate) fn text_of(&self, token: &Token) -> &str {
+        self.text.get(token.start as usize..token.end as usize).unwrap_or_default()
+    }
+
+    /// The text from the token at `position` to the end.
+    pub(crate) fn text_from(&self, position: usize) -> &str {
+        self.text.get(self.offset_of(position)..).unwrap_or_default().trim_end()
+    }
+
+    /// The byte at which the token at `position` begins, or the end of the line if there is none.
+    /// For the first token it is 0, so that a line typed on its own keeps its leading blanks.
+    pub(crate) fn offset_of(&self, position: usize) -> usize {
+        match self.tokens.get(position) {
+            Some(_) if position == 0 => 0,
+            Some(token) => token.start as usize,
+            None => self.text.len(),
+        }
+    }
+
+    /// The position of the token after the last sign that could end a prompt.
+    pub(crate) fn after_prompt(&self) -> Option<usize> {
+        self.tokens.iter().rposition(|token| token.is_sign(PROMPT_ENDS)).map(|end| end + 1)
+    }
+
+    /// Leaves the line as the prompt before byte `start`, and returns the rest.
+    pub(crate) fn cut_prompt(&mut self, start: usize) -> String {
+        self.is_prompt = true;
+        self.tokens.retain(|token| token.end as usize <= start);
+        self.cues = self.tokens.iter().fold(0, |all, token| all | token.cues);
+        if self.text.is_char_boundary(start) { self.text.split_off(start) } else { String::new() }
+    }
+
+    pub(crate) fn words(&self) -> impl Iterator<Item = &Token> {
+        self.tokens.iter().filter(|token| token.kind == Kind::Word)
+    }
+}
+
+/// The last of `lines` that has words, which is where a question is.
+pub(crate) fn last_worded(lines: &[Line]) -> Option<&Line> {
+    lines.iter().rev().find(|line| line.words().next().is_some())
+}
+
+/// Whether two stretches of output end by asking the same thing.
+pub(crate) fn ask_the_same(one: &[Line], other: &[Line]) -> bool {
+    last_worded(one).zip(last_worded(other)).is_some_and(|(one, other)| one.reads_like(other))
+}
+
+/// The word or number next to `position` in the direction of `step`, past a few signs, and whether
+/// any signs came between.
+pub(crate) fn neighbour(tokens: &[Token], position: usize, step: isize) -> Option<(usize, bool)> {
+    (1..=4).map_while(|distance| position.checked_add_signed(step * distance)).find_map(|at| {
+        tokens.get(at).filter(|token| token.kind != Kind::Sign).map(|_| (at, at.abs_diff(position) > 1))
+    })
+}

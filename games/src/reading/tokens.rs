@@ -1,0 +1,178 @@
+//! Cutting a line into words, numbers and signs.
+
+use unicode_normalization::char::{decompose_canonical, is_combining_mark};
+
+use super::vocabulary::Cues;
+use crate::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Word,
+    Number,
+    Sign,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token {
+    pub kind: Kind,
+    /// Whether it touches the token before it, as the 2 of `MAR2` does.
+    pub glued: bool,
+    pub start: u32,
+    pub end: u32,
+    /// A word's folded letters as a hash, a number's value or a sign's code point.
+    pub key: u64,
+    pub cues: Cues,
+}
+
+impl Token {
+    pub fn has(&self, cues: Cues) -> bool {
+        self.cues & cues != 0
+    }
+
+    pub fn is_word(&self) -> bool {
+        self.kind == Kind::Word
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.kind == Kind::Number
+    }
+
+    /// Whether it is this word, given in folded form.
+    #[inline]
+    pub fn is(&self, word: &str) -> bool {
+        self.is_word() && self.key == word.bytes().fold(HASH_START, hash_step)
+    }
+
+    pub fn is_any(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.is(word))
+    }
+
+    pub fn sign(&self) -> Option<char> {
+        (self.kind == Kind::Sign).then(|| char::from_u32(self.key as u32)).flatten()
+    }
+
+    /// Whether it is one of the signs in `signs`.
+    #[inline]
+    pub fn is_sign(&self, signs: &str) -> bool {
+        self.sign().is_some_and(|sign| signs.chars().any(|wanted| wanted == sign))
+    }
+
+    pub fn number(&self) -> Option<u64> {
+        self.is_number().then_some(self.key)
+    }
+
+    /// Its length in bytes, which for a number is how many digits it has.
+    pub fn len(&self) -> usize {
+        (self.end - self.start) as usize
+    }
+
+    pub fn same_as(&self, other: &Token) -> bool {
+        self.kind == other.kind && self.key == other.key
+    }
+}
+
+pub(crate) const HASH_START: u64 = 0xcbf2_9ce4_8422_2325;
+
+#[inline]
+pub(crate) fn hash_step(hash: u64, unit: impl Into<u64>) -> u64 {
+    (hash ^ unit.into()).wrapping_mul(0x0100_0000_01b3)
+}
+
+/// A letter in lower case and without its accent. `ñ` is a letter of its own.
+pub(crate) fn fold_letter(letter: char) -> char {
+    let lower = letter.to_lowercase().next().unwrap_or(letter);
+    if lower.is_ascii() || lower == 'ñ' {
+        return lower;
+    }
+    let mut base = None;
+    decompose_canonical(lower, |part| base = base.or(Some(part)));
+    base.unwrap_or(lower)
+}
+
+pub(crate) fn fold(text: &str) -> String {
+    text.chars().filter(|c| !is_combining_mark(*c)).map(fold_letter).collect()
+}
+
+/// The first sixteen folded letters of a word, one to a byte, for matching stems in one step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Spelling([u8; 16]);
+
+impl Spelling {
+    pub fn packed(self) -> u128 {
+        u128::from_le_bytes(self.0)
+    }
+}
+
+/// Cuts `text` into tokens, asking `cues_of` about each word.
+pub(crate) fn tokenize(text: &str, cues_of: impl Fn(Spelling) -> Cues) -> Vec<Token> {
+    let bytes = text.as_bytes();
+    let mut tokens: Vec<Token> = Vec::new();
+    let (mut at, mut glued) = (0, false);
+    while let Some(&byte) = bytes.get(at) {
+        let start = at;
+        let first = if byte.is_ascii() { char::from(byte) } else { char_at(text, at) };
+        let (kind, key, cues) = if first.is_whitespace() {
+            at += first.len_utf8();
+            glued = false;
+            continue;
+        } else if byte.is_ascii_digit() {
+            let mut value = 0u64;
+            while let Some(digit) = bytes.get(at).filter(|byte| byte.is_ascii_digit()) {
+                value = value.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
+                at += 1;
+            }
+            (Kind::Number, value, 0)
+        } else if is_letter(first) {
+            let (key, spelling) = read_word(text, &mut at);
+            (Kind::Word, key, cues_of(spelling))
+        } else {
+            at += first.len_utf8();
+            (Kind::Sign, u64::from(first), 0)
+        };
+        if tokens.is_empty() {
+            tokens.reserve_exact((bytes.len() - start).min(bytes.len() / 3 + 4));
+        }
+        tokens.push(Token { kind, glued, start: start as u32, end: at as u32, key, cues });
+        glued = true;
+    }
+    tokens
+}
+
+fn char_at(text: &str, at: usize) -> char {
+    text.get(at..).and_then(|rest| rest.chars().next()).unwrap_or(' ')
+}
+
+/// The ordinal signs of `1º` and `nº` count as letters in Unicode, but not here.
+fn is_letter(c: char) -> bool {
+    c.is_alphabetic() && !matches!(c, 'º' | 'ª')
+}
+
+#[inline]
+fn read_word(text: &str, at: &mut usize) -> (u64, Spelling) {
+    let (mut hash, mut spelling, mut letters) = (HASH_START, Spelling::default(), 0);
+    while let Some(&byte) = text.as_bytes().get(*at) {
+        let folded = if byte.is_ascii_alphabetic() {
+            *at += 1;
+            u32::from(byte | 0x20)
+        } else if byte.is_ascii() {
+            break;
+        } else {
+            let c = char_at(text, *at);
+            let is_accent = is_combining_mark(c);
+            if !is_accent && !is_letter(c) {
+                break;
+            }
+            *at += c.len_utf8();
+            if is_accent {
+                continue;
+            }
+            u32::from(fold_letter(c))
+        };
+        hash = hash_step(hash, folded);
+        if let Some(slot) = spelling.0.get_mut(letters) {
+            *slot = u8::try_from(folded).unwrap_or(u8::MAX);
+        }
+        letters += 1;
+    }
+    (hash, spelling)
+}
