@@ -1,0 +1,196 @@
+//! Just enough reading of source code to tell what a file is for.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16LE, WINDOWS_1252};
+
+use super::languages::{Dialect, Language};
+
+/// One source file of a submission.
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    /// Relative to the submission.
+    pub path: PathBuf,
+    pub language: Arc<Language>,
+    pub text: String,
+    /// The text without comments, and with its strings emptied.
+    pub code: String,
+}
+
+impl SourceFile {
+    pub fn new(path: PathBuf, language: Arc<Language>, text: String) -> SourceFile {
+        SourceFile { code: bare_code(&text, language.dialect), path, language, text }
+    }
+
+    pub fn stem(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// Whether running this file could do anything.
+    pub fn can_start(&self) -> bool {
+        match self.language.dialect {
+            Dialect::C | Dialect::Java | Dialect::Rust => {
+                let tokens: Vec<_> = tokens(&self.code).collect();
+                (0..tokens.len()).any(|at| declares_main(&tokens, at))
+            }
+            Dialect::Python | Dialect::Python2 => self.code.lines().any(is_python_action),
+            _ => !self.code.trim().is_empty(),
+        }
+    }
+
+    /// Whether this file imports or includes `other`.
+    pub fn loads(&self, other: &SourceFile) -> bool {
+        const LOADERS: &[&str] =
+            &["import", "from", "require", "require_relative", "load", "source", "include", "mod"];
+        let name = match self.language.dialect {
+            Dialect::Java => return false,
+            Dialect::C => {
+                return self.includes(&other.path.file_name().unwrap_or_default().to_string_lossy());
+            }
+            _ => other.stem(),
+        };
+        let loads_it = |line: &str| {
+            let line = line.trim_start();
+            // What follows `import` in `from a import b` is not a file.
+            let line =
+                if line.starts_with("from ") { line.split(" import ").next().unwrap_or(line) } else { line };
+            let is_loader =
+                tokens(line).next().is_some_and(|word| LOADERS.contains(&word)) || line.contains("require(");
+            is_loader && tokens(line).any(|word| word == name)
+        };
+        self.path != other.path
+            && self.language.dialect == other.language.dialect
+            && self.text.lines().any(loads_it)
+    }
+
+    /// Whether an `#include` names a file called `name`.
+    pub fn includes(&self, name: &str) -> bool {
+        let directives =
+            self.text.lines().filter(|line| line.trim_start().starts_with('#') && line.contains("include"));
+        directives
+            .filter_map(|line| line.split('"').nth(1)?.rsplit(['/', '\\']).next())
+            .any(|found| found == name)
+    }
+
+    pub fn is_python2(&self) -> bool {
+        let lines = || self.code.lines().map(|line| tokens(line).collect::<Vec<_>>());
+        let prints =
+            lines().filter_map(|line| Some(*line.get(line.iter().position(|&word| word == "print")? + 1)?));
+        let is_operand = |next: &str| next.starts_with(|letter| is_word(letter) || letter == '"');
+        let (statements, calls): (Vec<_>, Vec<_>) = prints.partition(|next| is_operand(next));
+        let all: Vec<_> = tokens(&self.code).collect();
+        let count = |pair: [&str; 2]| all.windows(2).filter(|window| **window == pair).count();
+        let adapts = count(["raw_input", "="]) + count(["def", "raw_input"]) + count(["except", "NameError"])
+            > 0
+            || all.contains(&"version_info");
+        let raw_inputs = if adapts { 0 } else { count(["raw_input", "("]) };
+        // One stray `print x` among calls is a slip in Python 3, not another language.
+        raw_inputs > count(["input", "("])
+            || (!statements.is_empty() && (raw_inputs > 0 || statements.len() >= calls.len()))
+    }
+
+    pub fn is_cpp(&self) -> bool {
+        self.code.contains("<iostream>") || self.code.contains("using namespace ")
+    }
+
+    pub fn is_es_module(&self) -> bool {
+        let declares = |line: &str| match tokens(line).take(2).collect::<Vec<_>>()[..] {
+            ["import", next] => next != "(",
+            ["export", next] => next != "=",
+            _ => false,
+        };
+        self.code.lines().any(declares)
+    }
+}
+
+/// Whether the token at `at` is the name in a declaration of `main`, rather than in a call.
+pub fn declares_main(tokens: &[&str], at: usize) -> bool {
+    let before = at.checked_sub(1).map(|before| tokens[before]);
+    let after_parameters = tokens[at..].iter().skip_while(|&&token| token != ")").nth(1);
+    tokens[at..].starts_with(&["main", "("])
+        && before != Some(".")
+        && after_parameters.is_some_and(|&next| next != ";")
+}
+
+/// Whether a line does something when its module is run, other than define a name.
+fn is_python_action(line: &str) -> bool {
+    match tokens(line).collect::<Vec<_>>()[..] {
+        _ if !line.starts_with(is_word) => false,
+        ["def" | "class" | "import" | "from" | "async", ..] => false,
+        [_, "=", ..] => line.contains('('),
+        _ => true,
+    }
+}
+
+fn is_word(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_' || letter == '$'
+}
+
+/// Words and single marks, without white space.
+pub fn tokens(code: &str) -> impl Iterator<Item = &str> {
+    let mut rest = code;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start();
+        let first = rest.chars().next()?;
+        let length = if is_word(first) {
+            rest.find(|letter| !is_word(letter)).unwrap_or(rest.len())
+        } else {
+            first.len_utf8()
+        };
+        let (token, after) = rest.split_at(length);
+        rest = after;
+        Some(token)
+    })
+}
+
+fn bare_code(text: &str, dialect: Dialect) -> String {
+    const TRIPLE: &str = "\"\"\"";
+    let enclosures: &[(&str, &str)] = match dialect {
+        Dialect::Python | Dialect::Python2 | Dialect::Script => {
+            &[("#", "\n"), (TRIPLE, TRIPLE), ("'''", "'''"), ("\"", "\""), ("'", "'")]
+        }
+        Dialect::Rust => &[("//", "\n"), ("/*", "*/"), ("\"", "\"")],
+        _ => &[("//", "\n"), ("/*", "*/"), (TRIPLE, TRIPLE), ("\"", "\""), ("'", "'"), ("`", "`")],
+    };
+    let (mut code, mut rest) = (String::new(), text);
+    while let Some(letter) = rest.chars().next() {
+        let Some(&(open, close)) = enclosures.iter().find(|(open, _)| rest.starts_with(open)) else {
+            code.push(letter);
+            rest = &rest[letter.len_utf8()..];
+            continue;
+        };
+        let is_string = open == close;
+        let inside = &rest[open.len()..];
+        let mut escaped = false;
+        let end = inside.char_indices().find(|&(at, letter)| {
+            // A quote left open ends with its line, so that one slip does not hide the whole file.
+            let ends = !escaped
+                && (inside[at..].starts_with(close) || (letter == '\n' && ["'", "\""].contains(&close)));
+            escaped = is_string && !escaped && letter == '\\';
+            ends
+        });
+        rest = end.map_or(
+            "",
+            |(at, letter)| if letter == '\n' { &inside[at..] } else { &inside[at + close.len()..] },
+        );
+        code.push_str(if is_string { "\"\"" } else { " " });
+    }
+    code
+}
+
+/// Text in any of the encodings that editors save, with Unix line ends.
+pub fn decode(bytes: &[u8]) -> String {
+    let guess = match bytes {
+        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((guess, 0));
+    let text = encoding.decode_without_bom_handling(&bytes[mark..]).0;
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}

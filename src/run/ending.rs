@@ -1,0 +1,111 @@
+//! Names the cause of a program's death from its exit status and its last words.
+
+use arbitro_games::{Phrase, Text, text};
+
+use super::Stop;
+use super::languages::Language;
+
+const LONGEST_QUOTE: usize = 200;
+
+/// `output` is what the program printed in its last turn.
+pub fn after_exit(code: i32, output: &str, language: &Language) -> Stop {
+    if code == 0 {
+        return Stop::Exited(0);
+    }
+    named_failure(output, language).unwrap_or_else(|| match error_line(output, language) {
+        Some(line) => Stop::Crashed {
+            cause: text!(
+                "El programa murió por un error sin capturar: {line}",
+                "The program died of an uncaught error: {line}"
+            ),
+        },
+        None => Stop::Exited(code),
+    })
+}
+
+pub fn after_signal(signal: i32, output: &str, language: &Language) -> Stop {
+    named_failure(output, language).unwrap_or_else(|| {
+        let meaning = match signal {
+            4 | 5 => Phrase("instrucción ilegal", "illegal instruction"),
+            6 => Phrase("abortado", "aborted"),
+            7 | 11 => Phrase(
+                "acceso inválido a memoria o recursión sin fin",
+                "invalid memory access or endless recursion",
+            ),
+            8 => Phrase(
+                "error aritmético, como dividir por cero",
+                "arithmetic error, such as division by zero",
+            ),
+            _ => Phrase("interrumpido", "killed"),
+        };
+        let detail = error_line(output, language).map(|line| format!(" {line}")).unwrap_or_default();
+        let cause = Text::build(|lang| {
+            let opening = lang.pick("El programa murió por la señal", "The program died of signal");
+            format!("{opening} {signal} ({}).{detail}", meaning.get(lang))
+        });
+        Stop::Crashed { cause }
+    })
+}
+
+fn named_failure(output: &str, language: &Language) -> Option<Stop> {
+    // Python also prints the errors that were handled on the way, before the one that was not.
+    let crash = language.crash_markers.iter().filter_map(|marker| output.rfind(marker)).min();
+    let last_words = if language.dialect.is_python() { &output[crash.unwrap_or(0)..] } else { output };
+    if marked_line(last_words, &language.memory_markers).is_some() {
+        Some(Stop::Memory)
+    } else if crash.is_some() && last_words.contains("File too large") {
+        Some(Stop::FileSize)
+    } else {
+        marked_line(last_words, &language.lack_markers).map(|line| Stop::Lacks { cause: lack(&line) })
+    }
+}
+
+pub fn lack(line: &str) -> Text {
+    text!(
+        "El programa necesita algo que esta máquina no tiene (un paquete, una versión más nueva, una pantalla o Windows): {line}",
+        "The program needs something that this machine lacks (a package, a newer version, a display or Windows): {line}"
+    )
+}
+
+/// The line that best names an uncaught error, if there was one.
+fn error_line(output: &str, language: &Language) -> Option<String> {
+    let marked = marked_line(output, &language.crash_markers)?;
+    let names_error = |line: &&str| {
+        let name = line.split([':', ' ']).next().unwrap_or_default();
+        name.ends_with("Error") && name != "Error" || line.trim_start().starts_with("what():")
+    };
+    let named = if language.dialect.is_python() {
+        output.lines().rfind(|line| !line.trim().is_empty())
+    } else {
+        output.lines().rfind(names_error).or_else(|| output.lines().rfind(|line| line.starts_with("Error: ")))
+    };
+    Some(named.map_or(marked, quote))
+}
+
+/// The first line that holds one of the markers.
+pub fn marked_line(output: &str, markers: &[String]) -> Option<String> {
+    output.lines().find(|line| markers.iter().any(|marker| line.contains(marker))).map(quote)
+}
+
+fn quote(line: &str) -> String {
+    line.trim().chars().filter(|letter| !letter.is_control()).take(LONGEST_QUOTE).collect()
+}
+
+/// Whether text holds the report of an uncaught error, in any language.
+pub fn shows_traceback(text: &str) -> bool {
+    const OPENINGS: &[&str] = &[
+        "Traceback (most recent call last)",
+        "Exception in thread \"",
+        "terminate called ",
+        "Unhandled exception. ",
+        "Unhandled Exception:",
+        "Segmentation fault",
+        "(core dumped)",
+        "*** stack smashing detected",
+        " panicked at ",
+        "has overflowed its stack",
+        "(node:internal/",
+    ];
+    let is_ruby_frame = |line: &str| line.contains(".rb:") && line.contains(":in ");
+    OPENINGS.iter().any(|opening| text.contains(opening)) || text.lines().any(is_ruby_frame)
+}

@@ -1,0 +1,131 @@
+//! Scratch folders, and copies of a program's files that are reused for as long as no game
+//! changes them. Links are never followed: a program may have made them.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use walkdir::{DirEntry, WalkDir};
+
+/// What editors, archivers and package managers leave, and no program reads.
+const CLUTTER: &[&str] = &[".git", ".idea", ".vs", ".vscode", ".venv", "venv", "__MACOSX", "__pycache__"];
+
+/// What even an empty file is taken to cost, so that their number is limited too.
+const SMALLEST_FILE: u64 = 4096;
+
+/// A private temporary folder, removed when dropped.
+pub struct Scratch(PathBuf);
+
+impl Scratch {
+    pub fn new() -> io::Result<Scratch> {
+        let mut scratch = Scratch(tempfile::Builder::new().prefix("arbitro-").tempdir()?.keep());
+        scratch.0 = scratch.0.canonicalize()?;
+        make_own(&scratch.0)?;
+        Ok(scratch)
+    }
+
+    /// A new folder with the files and folders of `original`.
+    pub fn copy_of(original: &Path) -> io::Result<Scratch> {
+        let copy = Scratch::new()?;
+        for entry in contents(original) {
+            let entry = entry?;
+            let target = copy.path().join(entry.path().strip_prefix(original).map_err(io::Error::other)?);
+            if entry.file_type().is_dir() {
+                fs::create_dir(&target)?;
+            } else {
+                fs::copy(entry.path(), &target)?;
+                make_own(&target)?;
+            }
+        }
+        Ok(copy)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Removes this folder's random name from text, which then repeats from run to run.
+    pub fn hide_in(&self, bytes: &mut Vec<u8>) {
+        let name = [self.0.as_os_str().as_encoded_bytes(), b"/"].concat();
+        let (mut kept, mut from) = (Vec::new(), 0);
+        for at in memchr::memmem::find_iter(bytes, &name) {
+            kept.extend_from_slice(&bytes[from..at]);
+            from = at + name.len();
+        }
+        bytes.splice(..from, kept);
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        if fs::remove_dir_all(&self.0).is_ok() {
+            return;
+        }
+        // A program can make folders that their owner may not enter.
+        let mut pending = vec![self.0.clone()];
+        while let Some(folder) = pending.pop() {
+            let _ = make_own(&folder);
+            let entries = folder.read_dir().into_iter().flatten().flatten();
+            pending.extend(
+                entries
+                    .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+                    .map(|entry| entry.path()),
+            );
+        }
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}
+
+/// Gives the owner every right. Builds may not change modes, so this is what makes their output executable.
+fn make_own(path: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+    #[cfg(not(unix))]
+    let permissions = fs::metadata(path)?.permissions();
+    fs::set_permissions(path, permissions)
+}
+
+/// The plain files and folders below `root`, in order, less clutter.
+pub fn contents(root: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
+    WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter().filter_entry(|entry| {
+        let name = entry.file_name().to_string_lossy();
+        let is_plain = entry.file_type().is_file() || entry.file_type().is_dir();
+        is_plain && !CLUTTER.contains(&&*name) && !name.starts_with("._")
+    })
+}
+
+/// The room taken by everything below `root`.
+pub fn bytes(root: &Path) -> u64 {
+    let entries = WalkDir::new(root).min_depth(1).into_iter().flatten();
+    entries.filter_map(|entry| entry.metadata().ok()).map(|file| file.len().max(SMALLEST_FILE)).sum()
+}
+
+/// The folder in which a game is played.
+pub struct Workplace {
+    pub scratch: Scratch,
+    pub bytes: u64,
+    paths: Vec<PathBuf>,
+}
+
+impl Workplace {
+    pub fn copy_of(original: &Path) -> io::Result<Workplace> {
+        let scratch = Scratch::copy_of(original)?;
+        let entries = WalkDir::new(scratch.path()).into_iter();
+        let paths = entries.map(|entry| entry.map(DirEntry::into_path)).collect::<Result<Vec<_>, _>>()?;
+        for path in &paths {
+            File::open(path)?.set_modified(long_ago())?;
+        }
+        Ok(Workplace { bytes: bytes(scratch.path()), scratch, paths })
+    }
+
+    /// Any change gives a file or its folder a new date, and a program may not set dates back.
+    pub fn is_untouched(&self) -> bool {
+        let modified = |path| fs::symlink_metadata(path).and_then(|file| file.modified()).ok();
+        self.paths.iter().all(|path| modified(path) == Some(long_ago()))
+    }
+}
+
+fn long_ago() -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000)
+}

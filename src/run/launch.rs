@@ -1,0 +1,48 @@
+//! What the platform is asked to run, and what it reports back.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::platform::Grants;
+use super::{Limits, Stop};
+
+/// Where a program's random numbers, clock and process id come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entropy {
+    /// From this number, as far as the language allows.
+    Seeded(u64),
+    /// From the machine.
+    Real,
+}
+
+pub struct Launch<'a> {
+    /// The path of an executable, and its arguments.
+    pub command: &'a [OsString],
+    pub environment: &'a BTreeMap<String, String>,
+    /// Put on the `PATH`.
+    pub tool_folders: &'a [PathBuf],
+    /// What may be read, besides the system's own files.
+    pub grants: &'a Grants,
+    /// The only place that may be written, and its size at the start.
+    pub folder: &'a Path,
+    pub folder_bytes: u64,
+    /// The working directory, within `folder`.
+    pub directory: &'a Path,
+    pub limits: &'a Limits,
+    /// `None` for a build.
+    pub entropy: Option<Entropy>,
+    /// For languages with an event loop: whether the program is known to keep a timer running
+    /// while it waits for input. Its games share the answer, which is slow to learn.
+    pub endless_timer: Option<Arc<AtomicBool>>,
+}
+
+#[derive(Debug)]
+pub enum Event {
+    Input,
+    Exited(i32),
+    Signalled(i32),
+    Stopped(Stop),
+}

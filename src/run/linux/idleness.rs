@@ -1,0 +1,42 @@
+//! How long a program has done nothing in one turn. Time spent waiting for a processor is left
+//! out, so a busy machine changes no verdict.
+
+use std::time::{Duration, Instant};
+
+/// Text that appears letter by letter is made of pauses shorter than this. They count for less.
+const SHORT_PAUSE: Duration = Duration::from_millis(250);
+const SHORT_PAUSE_DISCOUNT: u32 = 5;
+
+/// Nothing is known about a longer gap between two looks.
+const LONGEST_STEP: Duration = Duration::from_millis(50);
+
+#[derive(Default)]
+pub struct Idleness {
+    last_seen_idle: Option<Instant>,
+    /// Since the last output.
+    silence: Duration,
+    /// Before it, after discounts.
+    earlier: Duration,
+}
+
+impl Idleness {
+    pub fn observe(&mut self, idle: bool, now: Instant) {
+        if let Some(before) = self.last_seen_idle.filter(|_| idle) {
+            self.silence += (now - before).min(LONGEST_STEP);
+        }
+        self.last_seen_idle = idle.then_some(now);
+    }
+
+    pub fn note_output(&mut self) {
+        let discount = if self.silence < SHORT_PAUSE { SHORT_PAUSE_DISCOUNT } else { 1 };
+        *self = Idleness { earlier: self.earlier + self.silence / discount, ..Idleness::default() };
+    }
+
+    pub fn silence(&self) -> Duration {
+        self.silence
+    }
+
+    pub fn total(&self) -> Duration {
+        self.earlier + self.silence
+    }
+}

@@ -1,0 +1,54 @@
+//! The judge's side of `preload.c`: the library itself, and the page that it shares with a game.
+
+use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
+use std::io;
+use std::os::fd::{AsRawFd, RawFd};
+use std::os::unix::fs::FileExt;
+use std::time::Duration;
+
+use rustix::fs::{MemfdFlags, memfd_create};
+
+use crate::run::Entropy;
+
+pub const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"));
+
+/// Marks the shared page, and the wait of a program that has slept too much.
+pub const MAGIC: u64 = 0x0061_7262_6974_726f;
+
+const TURN_OFFSET: u64 = 8;
+
+/// `struct game` of `preload.c`. It is never mapped here, since the program could truncate it.
+pub struct GamePage {
+    file: File,
+    turn: u64,
+}
+
+impl GamePage {
+    pub fn new(entropy: Entropy, sleep_allowance: Duration) -> io::Result<GamePage> {
+        let (seeded, seed) = match entropy {
+            Entropy::Seeded(seed) => (1, seed),
+            Entropy::Real => (0, RandomState::new().hash_one(())),
+        };
+        let allowance = sleep_allowance.as_nanos() as u64;
+        let fields = [MAGIC, 0, seeded, seed, shown_pid(seed), allowance, 0, 0, 0, 0, 0, 0];
+        let file = File::from(memfd_create("game", MemfdFlags::CLOEXEC)?);
+        file.write_all_at(fields.map(u64::to_ne_bytes).as_flattened(), 0)?;
+        Ok(GamePage { file, turn: 0 })
+    }
+
+    pub fn descriptor(&self) -> RawFd {
+        self.file.as_raw_fd()
+    }
+
+    /// Renews the allowance for sleeping.
+    pub fn next_turn(&mut self) -> io::Result<()> {
+        self.turn += 1;
+        self.file.write_all_at(&self.turn.to_ne_bytes(), TURN_OFFSET)
+    }
+}
+
+/// What `getpid` answers. Inside a PID namespace the true answer is the same in every game.
+pub fn shown_pid(seed: u64) -> u64 {
+    1000 + (seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) % 4_000_000
+}

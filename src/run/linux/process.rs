@@ -1,0 +1,211 @@
+//! A running program: typing to it, and watching it until it waits, ends or passes a limit.
+
+use std::collections::VecDeque;
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::blocked::Wait;
+use super::idleness::Idleness;
+use super::keeper::Keeper;
+use super::preload::GamePage;
+use super::tasks::Tasks;
+use super::terminal::Terminal;
+use crate::run::launch::{Event, Launch};
+use crate::run::{Limits, Stop, folder};
+
+const ENTER: char = '\r';
+const END_OF_INPUT: char = '\x04';
+
+/// Most answers come this soon, and a timer would take longer than they do.
+const EAGER: Duration = Duration::from_micros(150);
+const LONGEST_NAP: Duration = Duration::from_millis(5);
+const USAGE_INTERVAL: Duration = Duration::from_millis(10);
+
+/// The silence that is taken for a wait for input, where nothing better is known.
+const QUIET_PERIOD: Duration = Duration::from_millis(300);
+
+pub struct Process {
+    keeper: Keeper,
+    terminal: Terminal,
+    tasks: Tasks,
+    page: Option<GamePage>,
+    limits: Limits,
+    folder: PathBuf,
+    folder_bytes: u64,
+    endless_timer: Option<Arc<AtomicBool>>,
+    /// The rest of a line, for a program that takes one key at a time.
+    keys: VecDeque<char>,
+    output_room: usize,
+    usage_checked: Instant,
+}
+
+impl Process {
+    pub(super) fn new(
+        keeper: Keeper,
+        terminal: Terminal,
+        page: Option<GamePage>,
+        exact: bool,
+        launch: &Launch,
+    ) -> io::Result<Process> {
+        Ok(Process {
+            tasks: Tasks::new(keeper.pid(), terminal.device()?, exact),
+            keeper,
+            terminal,
+            page,
+            limits: launch.limits.clone(),
+            folder: launch.folder.to_owned(),
+            folder_bytes: launch.folder_bytes,
+            endless_timer: launch.endless_timer.clone(),
+            keys: VecDeque::new(),
+            output_room: usize::try_from(launch.limits.output_bytes()).unwrap_or(usize::MAX),
+            usage_checked: Instant::now(),
+        })
+    }
+
+    pub fn type_line(&mut self, line: &str) -> io::Result<()> {
+        self.keys.extend(line.chars().chain([ENTER]));
+        self.begin_turn()
+    }
+
+    pub fn end_input(&mut self) -> io::Result<()> {
+        self.keys.push_back(END_OF_INPUT);
+        self.begin_turn()
+    }
+
+    fn begin_turn(&mut self) -> io::Result<()> {
+        self.page.as_mut().map_or(Ok(()), GamePage::next_turn)?;
+        self.press_keys()
+    }
+
+    /// A program in raw mode may take keys that arrive together for an escape sequence.
+    fn press_keys(&mut self) -> io::Result<()> {
+        let count = if self.terminal.reads_lines()? { self.keys.len() } else { self.keys.len().min(1) };
+        self.terminal.press(self.keys.drain(..count).collect::<String>().as_bytes())
+    }
+
+    /// Appends what the program prints until the next event. After any but `Input` it is dead.
+    pub fn wait(&mut self, output: &mut Vec<u8>) -> io::Result<Event> {
+        loop {
+            let event = self.watch(output)?;
+            if !matches!(event, Event::Input) {
+                self.keeper.dismiss();
+                return Ok(event);
+            }
+            // The program wanted one key and has moved on: the Enter would answer its next question.
+            if self.keys == [ENTER] && self.terminal.reads_lines()? {
+                self.keys.clear();
+            }
+            if self.keys.is_empty() {
+                return Ok(event);
+            }
+            self.press_keys()?;
+        }
+    }
+
+    /// Whether the system shows the program blocked on its terminal.
+    pub(super) fn is_seen_reading(&mut self) -> bool {
+        self.tasks.wait() == Some(Wait::Input)
+    }
+
+    fn watch(&mut self, output: &mut Vec<u8>) -> io::Result<Event> {
+        let started = Instant::now();
+        let mut last_output = started;
+        let mut idleness = Idleness::default();
+        let mut nap = Duration::ZERO;
+        loop {
+            // The order is what makes this exact: the input is gone, then the program is seen
+            // waiting, and only then is the output collected.
+            let has_input = self.terminal.has_unread_input()?;
+            let wait = self.tasks.wait();
+            let now = Instant::now();
+            idleness.observe(wait.is_some(), now);
+            let wants_input = !has_input && wait.is_some_and(|wait| self.is_for_input(wait, &idleness));
+            let overslept = wait == Some(Wait::Overslept)
+                || idleness.total() > self.limits.wait() + QUIET_PERIOD
+                || now - started > self.limits.backstop();
+
+            let settled = wants_input || overslept;
+            let (printed, ended) = if settled {
+                (true, false)
+            } else {
+                self.terminal.await_output_or(self.keeper.socket(), nap)?
+            };
+            if printed || ended {
+                let added = self.terminal.drain(output, self.output_room)?;
+                let Some(room) = self.output_room.checked_sub(added) else {
+                    output.truncate(output.len() - (added - self.output_room));
+                    return Ok(Event::Stopped(Stop::Flood));
+                };
+                self.output_room = room;
+                idleness.note_output();
+                last_output = Instant::now();
+            }
+            if ended {
+                return self.ending();
+            }
+            if let Some(stop) = self.excess(settled && self.tasks.is_crowded()) {
+                return Ok(Event::Stopped(stop));
+            }
+            if settled {
+                return Ok(if wants_input { Event::Input } else { Event::Stopped(Stop::Sleeping) });
+            }
+
+            let silence = last_output.elapsed();
+            nap = if silence < EAGER { Duration::ZERO } else { (silence / 4).min(LONGEST_NAP) };
+            if nap.is_zero() {
+                std::thread::yield_now();
+            }
+        }
+    }
+
+    fn is_for_input(&self, wait: Wait, idleness: &Idleness) -> bool {
+        match (wait, &self.endless_timer) {
+            (Wait::Input, _) | (Wait::InputOrTimer(_), None) => true,
+            (Wait::InputOrTimer(timer), Some(_)) if timer > self.limits.wait() || !self.keys.is_empty() => {
+                true
+            }
+            // An event loop listens to the terminal even during a pause, so its timers are waited
+            // for, until one turn shows that they never run out.
+            (Wait::InputOrTimer(_), Some(endless)) => {
+                if idleness.total() > self.limits.wait() {
+                    endless.store(true, Ordering::Relaxed);
+                }
+                endless.load(Ordering::Relaxed) && idleness.total() > QUIET_PERIOD
+            }
+            (Wait::Unknown, _) => idleness.silence() > QUIET_PERIOD,
+            (Wait::Child | Wait::Overslept | Wait::Other, _) => false,
+        }
+    }
+
+    /// The limit that has been passed, looking only now and then unless `urgent`.
+    fn excess(&mut self, urgent: bool) -> Option<Stop> {
+        if !urgent && self.usage_checked.elapsed() < USAGE_INTERVAL {
+            return None;
+        }
+        let usage = self.tasks.usage();
+        let written = folder::bytes(&self.folder).saturating_sub(self.folder_bytes);
+        self.usage_checked = Instant::now();
+        let checks = [
+            (usage.threads > self.limits.processes, Stop::Processes),
+            (usage.memory_bytes > self.limits.memory_bytes(), Stop::Memory),
+            (written > self.limits.file_bytes(), Stop::FileSize),
+            (usage.cpu_seconds > self.limits.cpu_seconds, Stop::Looping),
+        ];
+        checks.into_iter().find_map(|(passed, stop)| passed.then_some(stop))
+    }
+
+    fn ending(&self) -> io::Result<Event> {
+        let (status, strays) = self.keeper.ending()?;
+        Ok(match status.signal() {
+            _ if strays >= self.limits.processes.max(1) => Event::Stopped(Stop::Processes),
+            Some(libc::SIGXCPU) => Event::Stopped(Stop::Looping),
+            Some(libc::SIGXFSZ) => Event::Stopped(Stop::FileSize),
+            Some(signal) => Event::Signalled(signal),
+            None => Event::Exited(status.code().unwrap_or_default()),
+        })
+    }
+}

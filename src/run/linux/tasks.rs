@@ -1,0 +1,218 @@
+//! A program's processes and threads as `/proc` shows them: whether they all wait, and what they use.
+
+use std::fs::{self, File};
+use std::os::unix::fs::FileExt;
+use std::sync::LazyLock;
+
+use super::blocked::{Suspect, Wait};
+
+/// The unit of CPU time in `/proc`, which the kernel keeps fixed for programs' sake.
+const TICKS_PER_SECOND: f64 = 100.0;
+
+#[derive(Default)]
+pub struct Usage {
+    pub cpu_seconds: f64,
+    pub memory_bytes: u64,
+    pub threads: u64,
+}
+
+/// The fields of a `stat` file that matter here.
+struct Stat {
+    state: char,
+    parent: u32,
+    own_ticks: u64,
+    reaped_ticks: u64,
+    threads: u64,
+    resident_pages: u64,
+}
+
+impl Stat {
+    fn parse(line: &str) -> Option<Stat> {
+        // The name comes before, in brackets, and may hold anything.
+        let fields: Vec<_> = line.rsplit_once(") ")?.1.split(' ').take(22).collect();
+        let number = |index: usize| fields.get(index)?.parse::<u64>().ok();
+        Some(Stat {
+            state: fields.first()?.chars().next()?,
+            parent: number(1)? as u32,
+            own_ticks: number(11)? + number(12)?,
+            reaped_ticks: number(13)? + number(14)?,
+            threads: number(17)?,
+            resident_pages: number(21)?,
+        })
+    }
+
+    fn of_process(pid: u32) -> Option<Stat> {
+        Stat::parse(&read_path(format!("/proc/{pid}/stat"))?)
+    }
+}
+
+/// Open files that answer at little cost for the usual program: one process with one thread.
+struct Shortcut {
+    pid: u32,
+    stat: File,
+    syscall: File,
+    children: File,
+    siblings: File,
+}
+
+impl Shortcut {
+    fn open(keeper: u32) -> Option<Shortcut> {
+        let siblings = File::open(format!("/proc/{keeper}/task/{keeper}/children")).ok()?;
+        let pid = numbers(&read(&siblings)?).next()?;
+        let open = |name| File::open(format!("/proc/{pid}/task/{pid}/{name}")).ok();
+        Some(Shortcut {
+            pid,
+            stat: open("stat")?,
+            syscall: open("syscall")?,
+            children: open("children")?,
+            siblings,
+        })
+    }
+
+    fn stat(&self) -> Option<Stat> {
+        Stat::parse(&read(&self.stat)?)
+    }
+
+    fn is_alone(&self) -> bool {
+        self.stat().is_some_and(|stat| stat.threads == 1)
+            && read(&self.children).is_some_and(|children| children.is_empty())
+            && read(&self.siblings).is_some_and(|siblings| numbers(&siblings).count() == 1)
+    }
+}
+
+/// A thread that is not running, with a record that changes whenever it does run.
+#[derive(PartialEq)]
+struct Sleeper {
+    thread: u32,
+    wait: Wait,
+    schedule: Option<String>,
+}
+
+/// Everything below one keeper.
+pub struct Tasks {
+    keeper: u32,
+    terminal: u64,
+    /// Whether to ask which system call a thread is in.
+    exact: bool,
+    shortcut: Option<Shortcut>,
+    crowded: bool,
+}
+
+impl Tasks {
+    pub fn new(keeper: u32, terminal: u64, exact: bool) -> Tasks {
+        Tasks { keeper, terminal, exact, shortcut: Shortcut::open(keeper).filter(|_| exact), crowded: false }
+    }
+
+    /// What the program as a whole waits for, or `None` if any part of it can run.
+    pub fn wait(&mut self) -> Option<Wait> {
+        self.crowded = false;
+        if let Some(first) = &self.shortcut
+            && let Some(stat) = first.stat()
+        {
+            if matches!(stat.state, 'R' | 'D') {
+                return None;
+            }
+            if stat.threads == 1
+                && let Some(line) = read(&first.syscall)
+            {
+                let wait = Suspect { pid: first.pid, terminal: self.terminal }.wait(&line);
+                if first.is_alone() {
+                    return if stat.state == 'T' {
+                        Some(Wait::Other)
+                    } else {
+                        wait.filter(|&wait| wait != Wait::Child)
+                    };
+                }
+            }
+        }
+        let sleepers = self.sleepers()?;
+        self.crowded = sleepers.len() > 1;
+        let wait = sleepers.iter().map(|sleeper| sleeper.wait).max()?;
+        // Threads are seen one by one, and a later one may have woken an earlier one. If a second
+        // look finds that none has run, there was a moment when all were asleep.
+        (wait == Wait::Other || self.sleepers()? == sleepers).then_some(wait)
+    }
+
+    /// Whether the last wait was that of several threads.
+    pub fn is_crowded(&self) -> bool {
+        self.crowded
+    }
+
+    pub fn usage(&self) -> Usage {
+        let mut usage = Usage::default();
+        let mut ticks = Stat::of_process(self.keeper).map_or(0, |keeper| keeper.reaped_ticks);
+        // Parents come first, so a child reaped meanwhile is missed rather than counted twice.
+        for stat in self.processes().into_iter().filter_map(|(pid, _)| Stat::of_process(pid)) {
+            ticks += stat.own_ticks + stat.reaped_ticks;
+            usage.memory_bytes += stat.resident_pages * rustix::param::page_size() as u64;
+            usage.threads += stat.threads;
+        }
+        usage.cpu_seconds = ticks as f64 / TICKS_PER_SECOND;
+        usage
+    }
+
+    fn sleepers(&self) -> Option<Vec<Sleeper>> {
+        let mut sleepers = Vec::new();
+        for (pid, threads) in self.processes() {
+            for thread in threads {
+                let file = |name| read_path(format!("/proc/{pid}/task/{thread}/{name}"));
+                // The state comes first: a thread held up inside a `read` that has its data is not `S`.
+                let wait = match Stat::parse(&file("stat")?)?.state {
+                    'Z' | 'X' => Wait::Child,
+                    'T' | 't' => Wait::Other,
+                    'S' => match self.exact.then(|| file("syscall")).flatten() {
+                        Some(line) => Suspect { pid: thread, terminal: self.terminal }.wait(&line)?,
+                        None => Wait::Unknown,
+                    },
+                    _ => return None,
+                };
+                sleepers.push(Sleeper { thread, wait, schedule: file("schedstat") });
+            }
+        }
+        Some(sleepers)
+    }
+
+    /// Each process with its threads, parents first.
+    fn processes(&self) -> Vec<(u32, Vec<u32>)> {
+        let mut pending = children(self.keeper, &[self.keeper]);
+        let mut found = Vec::new();
+        while let Some(pid) = pending.pop() {
+            let threads = numbered_entries(&format!("/proc/{pid}/task"));
+            pending.extend(children(pid, &threads));
+            found.push((pid, threads));
+        }
+        found
+    }
+}
+
+fn children(pid: u32, threads: &[u32]) -> Vec<u32> {
+    static KERNEL_LISTS_THEM: LazyLock<bool> =
+        LazyLock::new(|| fs::exists("/proc/thread-self/children").unwrap_or(false));
+    if !*KERNEL_LISTS_THEM {
+        let is_child = |&other: &u32| Stat::of_process(other).is_some_and(|stat| stat.parent == pid);
+        return numbered_entries("/proc").into_iter().filter(is_child).collect();
+    }
+    let lists =
+        threads.iter().filter_map(|id| fs::read_to_string(format!("/proc/{pid}/task/{id}/children")).ok());
+    lists.flat_map(|list| numbers(&list).collect::<Vec<_>>()).collect()
+}
+
+fn numbered_entries(folder: &str) -> Vec<u32> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+}
+
+fn numbers(list: &str) -> impl Iterator<Item = u32> {
+    list.split_ascii_whitespace().filter_map(|word| word.parse().ok())
+}
+
+fn read_path(path: String) -> Option<String> {
+    read(&File::open(path).ok()?)
+}
+
+/// The start of a file of `/proc`, afresh, in one system call.
+fn read(file: &File) -> Option<String> {
+    let mut bytes = [0; 512];
+    let length = file.read_at(&mut bytes, 0).ok()?;
+    Some(String::from_utf8_lossy(&bytes[..length]).into_owned())
+}

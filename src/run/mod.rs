@@ -1,0 +1,44 @@
+//! Running students' programs: recognising and building them, and talking to them on a terminal
+//! inside a sandbox. Nothing here knows what a game is.
+//!
+//! ```text
+//! files ──identify──▶ Source ──build──▶ Program ──start──▶ Session
+//! ```
+
+mod builtin;
+mod code;
+mod companions;
+mod doctor;
+mod ending;
+mod folder;
+mod java;
+mod languages;
+mod launch;
+mod limits;
+#[cfg(can_grade)]
+mod linux;
+mod prepare;
+mod program;
+mod runner;
+mod source;
+mod stop;
+#[cfg(all(test, can_grade))]
+mod tests;
+mod toolchain;
+#[cfg(not(can_grade))]
+mod unsupported;
+
+#[cfg(can_grade)]
+use linux as platform;
+#[cfg(not(can_grade))]
+use unsupported as platform;
+
+pub use doctor::{Doctor, Layer, ToolchainStatus, Waiting, doctor};
+pub use ending::shows_traceback;
+pub use languages::{LanguageSpec, Languages};
+pub use launch::Entropy;
+pub use limits::Limits;
+pub use program::{Program, Session};
+pub use runner::Runner;
+pub use source::Source;
+pub use stop::{NotRunnable, Pause, Stop};

@@ -1,0 +1,221 @@
+//! Finds a submission's language and entry point among whatever was handed in.
+
+use std::cmp::Reverse;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use arbitro_games::text;
+
+use super::code::{SourceFile, decode, tokens};
+use super::languages::extension;
+use super::toolchain::Toolchain;
+use super::{Languages, NotRunnable, builtin, folder};
+
+const LARGEST_SOURCE: u64 = 4 << 20;
+
+/// Other people's code, which may be loaded but is never the entry.
+const VENDORED: &[&str] = &["node_modules", "site-packages", "CMakeFiles"];
+
+/// Words in a path that mark a file as something other than the work to be graded.
+#[rustfmt::skip]
+const SIDELINED: &[&str] = &[
+    "test", "tests", "prueba", "pruebas", "old", "viejo", "vieja", "antiguo", "antigua", "anterior", "backup", "bak",
+    "copia", "copy", "borrador", "draft", "tmp", "temp", "ejemplo", "example", "setup", "conftest", "gradlew", "mvnw",
+];
+const MAIN_NAMES: &[&str] = &["main", "principal", "index", "app", "juego", "game", "programa", "run"];
+const FINAL_NAMES: &[&str] = &["final", "definitivo", "definitiva", "entrega"];
+
+/// A submission whose language and entry point are known.
+pub struct Source {
+    /// The language's id.
+    pub language: String,
+    /// The path and version of each tool.
+    pub toolchain: String,
+    pub(super) tools: Arc<Toolchain>,
+    pub(super) survey: Survey,
+}
+
+impl Source {
+    /// The main file, relative to the submission.
+    pub fn entry(&self) -> String {
+        self.survey.entry.path.to_string_lossy().into_owned()
+    }
+
+    /// The other files that could be the entry, likeliest first.
+    pub fn alternatives(&self) -> Vec<String> {
+        self.survey.alternatives.clone()
+    }
+}
+
+/// What a submission holds.
+pub struct Survey {
+    pub root: PathBuf,
+    pub entry: SourceFile,
+    pub files: Vec<SourceFile>,
+    /// The other files, relative to the root.
+    pub data: Vec<PathBuf>,
+    alternatives: Vec<String>,
+}
+
+impl Survey {
+    pub fn of(
+        root: &Path,
+        wanted: Option<&str>,
+        hints: &[&str],
+        languages: &Languages,
+    ) -> Result<Survey, NotRunnable> {
+        let (mut files, mut data) = (Vec::new(), Vec::new());
+        for found in folder::contents(root) {
+            let found = found.map_err(std::io::Error::from)?;
+            let path = found.path().strip_prefix(root).unwrap_or(found.path());
+            if found.file_type().is_file()
+                && !path.iter().any(|part| VENDORED.iter().any(|name| part == *name))
+            {
+                match read_source(root, path, languages)? {
+                    Some(file) => files.push(file),
+                    None => data.push(path.to_owned()),
+                }
+            }
+        }
+        let ranked = rank(&files, hints);
+        let chosen = match wanted {
+            Some(name) => Some(named(&ranked, name)?),
+            // A launcher script does not make a Kotlin project a shell program.
+            None => ranked.first().copied().filter(|file| !is_launcher(file) || foreign(&data).is_none()),
+        };
+        let mut entry = chosen.ok_or_else(|| nothing_to_run(&data))?.clone();
+        let plausible =
+            ranked.iter().filter(|file| file.path != entry.path && file.can_start() && !is_launcher(file));
+        let alternatives = plausible.map(|file| file.path.to_string_lossy().into_owned()).collect();
+        let true_language = match entry.language.id.as_str() {
+            "python"
+                if entry.is_python2() || files.iter().any(|file| entry.loads(file) && file.is_python2()) =>
+            {
+                "python2"
+            }
+            "c" if entry.is_cpp() => "cpp",
+            id => id,
+        };
+        if let Some(language) = languages.by_id(true_language) {
+            entry.language = Arc::clone(language);
+        }
+        Ok(Survey { root: root.to_owned(), entry, files, data, alternatives })
+    }
+
+    /// The folder that the student ran the program from, judging by how it names its data files.
+    pub fn working_directory(&self) -> PathBuf {
+        let is_quoted = |path: &Path| {
+            let openings = ["\"", "'", "\"./", "'./"].map(|quote| format!("{quote}{}", path.display()));
+            self.files.iter().any(|file| openings.iter().any(|opening| file.text.contains(opening)))
+        };
+        let reaches_data =
+            |folder: &&Path| self.data.iter().any(|file| file.strip_prefix(folder).is_ok_and(is_quoted));
+        let mut folders =
+            self.entry.folder().ancestors().chain(self.data.iter().filter_map(|file| file.parent()));
+        folders.find(reaches_data).unwrap_or(self.entry.folder()).to_owned()
+    }
+}
+
+fn read_source(root: &Path, path: &Path, languages: &Languages) -> std::io::Result<Option<SourceFile>> {
+    // Windows hides the `.txt` that Notepad adds to `name.py`.
+    let meant = if extension(path) == "txt" { path.with_extension("") } else { path.to_owned() };
+    let by_name = languages.by_extension(path).or_else(|| languages.by_extension(&meant));
+    if (by_name.is_none() && path.extension().is_some())
+        || fs::metadata(root.join(path))?.len() > LARGEST_SOURCE
+    {
+        return Ok(None);
+    }
+    let text = decode(&fs::read(root.join(path))?);
+    let language = by_name.or_else(|| languages.by_shebang(&text));
+    Ok(language.map(|language| SourceFile::new(path.to_owned(), Arc::clone(language), text)))
+}
+
+/// The files, from the likeliest entry to the least likely.
+fn rank<'a>(files: &'a [SourceFile], hints: &[&str]) -> Vec<&'a SourceFile> {
+    let has_hint = |text: &str| {
+        let text = text.to_lowercase();
+        hints.iter().any(|hint| text.contains(&hint.to_lowercase()))
+    };
+    let mut ranked: Vec<_> = files.iter().collect();
+    ranked.sort_by_cached_key(|file| {
+        let path = file.path.with_extension("").to_string_lossy().into_owned();
+        let words = path_words(&path);
+        let says = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
+        let is_module = files.iter().any(|other| !is_test(other) && other.loads(file));
+        let loads_hinted = files.iter().any(|other| has_hint(&other.stem()) && file.loads(other));
+        let fitness = [
+            file.can_start(),
+            !is_launcher(file),
+            !is_test(file),
+            !is_module,
+            has_hint(&file.stem()) || loads_hinted,
+            !says(SIDELINED),
+            has_hint(&path),
+            has_hint(&file.text),
+            says(FINAL_NAMES),
+            says(MAIN_NAMES),
+        ];
+        let version: Vec<u64> =
+            file.stem().split(|letter: char| !letter.is_ascii_digit()).flat_map(str::parse).collect();
+        Reverse((fitness, Reverse(file.path.iter().count()), version, file.text.len()))
+    });
+    ranked
+}
+
+/// The words of a path in lower case, split at marks, digits and capitals.
+fn path_words(path: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (letter, before) in path.chars().zip(" ".chars().chain(path.chars())) {
+        if letter.is_uppercase() && before.is_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.extend(letter.to_lowercase());
+    }
+    spaced.split(|letter: char| !letter.is_alphabetic()).map(String::from).collect()
+}
+
+fn is_test(file: &SourceFile) -> bool {
+    path_words(&file.stem()).iter().any(|word| word == "test" || word == "tests")
+        || tokens(&file.code).any(|word| ["unittest", "pytest", "junit"].contains(&word))
+}
+
+/// A shell script that reads nothing is there to build or start something else.
+fn is_launcher(file: &SourceFile) -> bool {
+    let is_shell = file.language.id == "bash";
+    is_shell
+        && (!tokens(&file.code).any(|word| word == "read") || ["gradlew", "mvnw"].contains(&&*file.stem()))
+}
+
+/// The file with that path, or else the likeliest one whose path ends so.
+fn named<'a>(ranked: &[&'a SourceFile], name: &str) -> Result<&'a SourceFile, NotRunnable> {
+    let wanted = name.trim_start_matches("./");
+    let exact = ranked.iter().find(|file| file.path.to_string_lossy() == wanted);
+    let ends_so = |file: &&&SourceFile| {
+        Path::new(&file.path.to_string_lossy().to_lowercase()).ends_with(wanted.to_lowercase())
+    };
+    exact.or_else(|| ranked.iter().find(ends_so)).copied().ok_or_else(|| {
+        NotRunnable::review(text!(
+            "La entrega no tiene ningún archivo de código llamado `{name}`.",
+            "The submission has no source file named `{name}`."
+        ))
+    })
+}
+
+fn foreign(data: &[PathBuf]) -> Option<(&PathBuf, &'static str)> {
+    data.iter().find_map(|path| Some((path, builtin::foreign_language(&extension(path))?)))
+}
+
+fn nothing_to_run(data: &[PathBuf]) -> NotRunnable {
+    NotRunnable::review(match foreign(data) {
+        Some((path, language)) => text!(
+            "`{}` está en {language}, que no tiene órdenes definidas. Se pueden añadir en `languages`, en el archivo de la tarea.",
+            "`{}` is in {language}, for which no commands are defined. They can be added under `languages` in the assignment file.",
+            path.display()
+        ),
+        None => text!(
+            "La entrega no tiene código fuente en ningún lenguaje conocido.",
+            "The submission holds no source code in any known language."
+        ),
+    })
+}

@@ -1,0 +1,129 @@
+//! Languages whose toolchains the default tests do without.
+
+use super::entropy::assert_follows_seed;
+use super::*;
+
+fn assert_stops(name: &str, wrap: impl Fn(&str) -> String, crash: &str, hoard: &str) {
+    let runner = runner_with(Limits { memory_mb: 200, cpu_seconds: 20.0, ..Limits::default() });
+    let stop = stop_of(&runner, name, &wrap(crash));
+    assert!(matches!(stop, Stop::Crashed { .. }), "{stop:?}");
+    assert_eq!(stop_of(&runner, name, &wrap(hoard)), Stop::Memory);
+    assert!(matches!(try_build(&runner, &[(name, wrap("(("))]), Err(NotRunnable::Build { .. })));
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn cpp() {
+    let runner = runner();
+    let main = |body: &str| {
+        format!("#include <iostream>\n#include <random>\nusing namespace std;\nint main() {{ {body} }}")
+    };
+    assert_doubles(&build(
+        &runner,
+        "a.c",
+        &main("int n; while (cin >> n) if (n % 2 == 0) cout << '<' << 2 * n << '>';"),
+    ));
+    assert_follows_seed(&build(&runner, "a.cpp", &main("cout << random_device()();")), "random_device");
+    assert_eq!(prints(&runner, &[("a.cpp", b"int main() { char s[4] = \"a\xf1o\"; }")]), "");
+    assert_stops("a.cpp", main, "stoi(\"x\");", "for (;;) new string(1 << 20, 'x');");
+}
+
+fn java_main(body: &str) -> String {
+    format!(
+        "import java.util.*;\npublic class Game {{ public static void main(String[] a) throws Exception {{ {body} }} }}"
+    )
+}
+
+#[test]
+#[ignore = "needs java"]
+fn java() {
+    let runner = runner();
+    let doubler = "for (;;) { int n = new Scanner(System.in).nextInt(); if (n == 12) Thread.sleep(500);
+                   if (n % 2 == 0) System.out.print(\"<\" + 2 * n + \">\"); }";
+    assert_doubles(&build(&runner, "my tp.JAVA", &java_main(doubler)));
+    let uses_system = "new ProcessBuilder(\"cmd\", \"/c\", \"cls\").inheritIO().start().waitFor();
+        new java.security.SecureRandom().nextInt(); java.time.LocalDate.now(); System.out.print(\"año\".length());";
+    assert_eq!(prints(&runner, &[("Game.java", java_main(uses_system))]), "\x1b[H\x1b[2J3");
+    assert_stops(
+        "Game.java",
+        java_main,
+        "main(a);",
+        "for (var all = new ArrayList<int[]>();;) all.add(new int[99999]);",
+    );
+}
+
+#[test]
+#[ignore = "needs java"]
+fn java_projects() {
+    let files = [
+        (
+            "src/Main.java",
+            "\u{feff}package a.b; import c.Board; class X {} public class App { static class In {
+            public static void main(String[] x) { System.out.print(Board.NAME); } } }",
+        ),
+        ("src/c/Board.java", "package c; public class Board { public static String NAME = \"new\"; }"),
+        ("src/c/Board (1).java", "package c; public class Board { public static String NAME = \"old\"; }"),
+        ("src/AppTest.java", "import org.junit.Test; class AppTest {}"),
+    ];
+    let runner = runner();
+    assert_eq!(prints(&runner, &files), "new");
+    let needs_library = try_build(&runner, &[("Game.java", format!("import org.lib.A;\n{}", java_main("")))]);
+    assert!(matches!(needs_library, Err(NotRunnable::Review { .. })));
+}
+
+#[test]
+#[ignore = "needs node"]
+fn javascript() {
+    let runner = runner_with(Limits { wait_seconds: 2.0, ..Limits::default() });
+    let module = "import * as readline from 'node:readline/promises';
+        const lines = readline.createInterface({input: process.stdin, output: process.stdout});
+        for (;;) {
+            const n = await lines.question('? ');
+            if (n == 12) await new Promise(done => setTimeout(done, 500));
+            if (n % 2 == 0) console.log(`<${2 * n}>`);
+        }";
+    assert_doubles(&build(&runner, "a.js", module));
+    let events = "process.stdin.on('data', n => n % 2 || console.log(`<${2 * n}>`));";
+    assert_doubles(&build(&runner, "a.JS", events));
+    let ticking = build(&runner, "a.js", &format!("setInterval(() => {{}}, 100); {events}"));
+    assert_eq!(play(&ticking, Entropy::Real, &["2"]), (vec![String::new(), "2\n<4>\n".into()], Pause::Input));
+    assert_follows_seed(&build(&runner, "a.js", "console.log(Math.random())"), "Math.random");
+    assert!(matches!(stop_of(&runner, "a.js", "require('some-package')"), Stop::Lacks { .. }));
+    assert_stops("a.js", str::to_owned, "null.x", "for (const all = [];;) all.push(Array(99999).fill(1))");
+}
+
+#[test]
+#[ignore = "needs ruby"]
+fn ruby() {
+    let runner = runner();
+    let doubler = "loop { n = gets.to_i; sleep 0.4 if n == 12; print \"<#{2 * n}>\" if n.even? }";
+    assert_doubles(&build(&runner, "a.rb", doubler));
+    let stop = stop_of(&runner, "a.rb", "require 'some_gem'");
+    assert!(matches!(stop, Stop::Lacks { .. }), "{stop:?}");
+    assert_stops("a.rb", str::to_owned, "def f() f end; f", "all = []; loop { all << 'x' * 999999 }");
+}
+
+#[test]
+#[ignore = "needs python2"]
+fn python2() {
+    let runner = runner();
+    assert_doubles(&build(
+        &runner,
+        "a.py",
+        "# año\nwhile 1:\n  n = int(raw_input())\n  if n % 2 == 0: print '<%d>' % (2 * n)",
+    ));
+    assert_follows_seed(
+        &build(&runner, "a.py", "import random, time\ntime.sleep(9)\nprint random.random()"),
+        "random",
+    );
+}
+
+#[test]
+fn bash() {
+    let runner = runner();
+    assert_doubles(&build(
+        &runner,
+        "a.sh",
+        "while read -p '? ' n; do (( n % 2 )) || echo \"<$(expr 2 \\* $n)>\"; done",
+    ));
+}

@@ -1,0 +1,64 @@
+//! Stands in for the sandbox on systems that have none, so that the other commands still build.
+
+use std::io;
+use std::path::PathBuf;
+
+use arbitro_games::{Text, text};
+
+use super::doctor::{Layer, Waiting};
+use super::launch::{Event, Launch};
+
+pub struct Grants;
+
+impl Grants {
+    pub fn reading(_: impl IntoIterator<Item = PathBuf>) -> Grants {
+        Grants
+    }
+}
+
+pub enum Sandbox {}
+
+impl Sandbox {
+    pub fn new() -> Result<Sandbox, Text> {
+        Err(text!(
+            "Para ejecutar programas hace falta Linux en x86_64 o aarch64. Sirve WSL 2 o una máquina virtual.",
+            "Running programs needs Linux on x86_64 or aarch64. WSL 2 or a virtual machine will do."
+        ))
+    }
+
+    pub fn spawn(&self, _: &Launch) -> io::Result<io::Result<Process>> {
+        match *self {}
+    }
+
+    pub fn is_confining(&self) -> bool {
+        match *self {}
+    }
+
+    pub fn seeds_entropy(&self) -> bool {
+        match *self {}
+    }
+
+    pub fn waiting(&self) -> Waiting {
+        match *self {}
+    }
+
+    pub fn layers(&self) -> Vec<Layer> {
+        match *self {}
+    }
+}
+
+pub enum Process {}
+
+impl Process {
+    pub fn wait(&mut self, _: &mut Vec<u8>) -> io::Result<Event> {
+        match *self {}
+    }
+
+    pub fn type_line(&mut self, _: &str) -> io::Result<()> {
+        match *self {}
+    }
+
+    pub fn end_input(&mut self) -> io::Result<()> {
+        match *self {}
+    }
+}
