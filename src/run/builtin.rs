@@ -183,7 +183,7 @@ fn java() -> Language {
         ]),
         memory_markers: list(&["java.lang.OutOfMemoryError"]),
         lack_markers: list(&[
-            "error: package ",
+            " does not exist\nimport ",
             "preview feature",
             "not supported in -source",
             "HeadlessException",

@@ -65,6 +65,7 @@ impl SourceFile {
         };
         self.path != other.path
             && self.language.dialect == other.language.dialect
+            && self.text.contains(&name)
             && self.text.lines().any(loads_it)
     }
 
@@ -96,6 +97,17 @@ impl SourceFile {
 
     pub fn is_cpp(&self) -> bool {
         self.code.contains("<iostream>") || self.code.contains("using namespace ")
+    }
+
+    /// Whether it counts on `fflush(stdin)` to discard the rest of a line, as it does on Windows.
+    /// Code that works on Linux must read the line's end away by other means.
+    pub fn purges_input(&self, has_windows_line_ends: bool) -> bool {
+        let words: Vec<_> = tokens(&self.code).collect();
+        let text = self.text.to_lowercase();
+        let calls_windows = text.contains("(\"cls\")") || text.contains("(\"pause");
+        let reads_line_ends = words.iter().any(|word| ["getchar", "getc", "fgetc", "ignore"].contains(word));
+        words.windows(3).any(|call| call == ["fflush", "(", "stdin"])
+            && (has_windows_line_ends || calls_windows || !reads_line_ends)
     }
 
     pub fn is_es_module(&self) -> bool {

@@ -82,9 +82,16 @@ fn error_line(output: &str, language: &Language) -> Option<String> {
     Some(named.map_or(marked, quote))
 }
 
-/// The first line that holds one of the markers.
+/// The first line in which one of the markers begins.
 pub fn marked_line(output: &str, markers: &[String]) -> Option<String> {
-    output.lines().find(|line| markers.iter().any(|marker| line.contains(marker))).map(quote)
+    let at = markers.iter().filter_map(|marker| output.find(marker)).min()?;
+    let start = output[..at].rfind('\n').map_or(0, |end| end + 1);
+    output[start..].lines().next().map(quote)
+}
+
+/// Terminal output without colours or other escape codes.
+pub fn plain(output: &[u8]) -> String {
+    anstream::adapter::strip_str(&String::from_utf8_lossy(output)).to_string().replace('\r', "")
 }
 
 fn quote(line: &str) -> String {

@@ -9,7 +9,8 @@ use std::time::{Duration, SystemTime};
 use walkdir::{DirEntry, WalkDir};
 
 /// What editors, archivers and package managers leave, and no program reads.
-const CLUTTER: &[&str] = &[".git", ".idea", ".vs", ".vscode", ".venv", "venv", "__MACOSX", "__pycache__"];
+const CLUTTER: &[&str] =
+    &[".git", ".idea", ".vs", ".vscode", ".venv", "venv", "site-packages", "__MACOSX", "__pycache__"];
 
 /// What even an empty file is taken to cost, so that their number is limited too.
 const SMALLEST_FILE: u64 = 4096;

@@ -26,10 +26,13 @@ pub fn copy(survey: &Survey) -> io::Result<Scratch> {
     for file in &survey.files {
         let path = root.join(build_path(file));
         fs::create_dir_all(path.parent().unwrap_or(root))?;
-        fs::write(
-            path,
-            if file.language.dialect.is_python() { as_utf8_python(&file.text) } else { file.text.clone() },
-        )?;
+        let text = match file.language.dialect {
+            Dialect::Python | Dialect::Python2 => as_utf8_python(&file.text),
+            // Microsoft's C++ compiler accepts it, and no other does.
+            Dialect::C if survey.entry.language.id == "cpp" => file.text.replace("void main(", "int main("),
+            _ => file.text.clone(),
+        };
+        fs::write(path, text)?;
     }
     // A program that names an encoding, or reads bytes, expects its data as it is.
     let minds_encoding = survey.files.iter().any(|file| {

@@ -176,10 +176,8 @@ impl Session {
         let language = &self.lease.program.0.recipe.language;
         let stop = match event {
             Event::Input => return Ok((output, Pause::Input)),
-            Event::Exited(code) => ending::after_exit(code, &String::from_utf8_lossy(&output), language),
-            Event::Signalled(signal) => {
-                ending::after_signal(signal, &String::from_utf8_lossy(&output), language)
-            }
+            Event::Exited(code) => ending::after_exit(code, &ending::plain(&output), language),
+            Event::Signalled(signal) => ending::after_signal(signal, &ending::plain(&output), language),
             Event::Stopped(stop) => stop,
         };
         self.state = State::Over(stop.clone());

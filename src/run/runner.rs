@@ -151,8 +151,7 @@ impl Runner {
         };
         copy.hide_in(&mut output);
         output.truncate(LONGEST_LOG);
-        let log =
-            String::from_utf8_lossy(&output).replace('\r', "").replace(&format!("{}/", prepare::OUTPUT), "");
+        let log = ending::plain(&output).replace(&format!("{}/", prepare::OUTPUT), "");
         Ok(Some(Failure { log, limit }))
     }
 }

@@ -14,8 +14,11 @@ use super::{Languages, NotRunnable, builtin, folder};
 
 const LARGEST_SOURCE: u64 = 4 << 20;
 
+/// The variable that asks the preloaded library for the Windows meaning of `fflush(stdin)`.
+const PURGE_INPUT: &str = "ARBITRO_PURGE_INPUT";
+
 /// Other people's code, which may be loaded but is never the entry.
-const VENDORED: &[&str] = &["node_modules", "site-packages", "CMakeFiles"];
+const VENDORED: &[&str] = &["node_modules", "CMakeFiles"];
 
 /// Words in a path that mark a file as something other than the work to be graded.
 #[rustfmt::skip]
@@ -99,6 +102,10 @@ impl Survey {
         };
         if let Some(language) = languages.by_id(true_language) {
             entry.language = Arc::clone(language);
+        }
+        let has_windows_line_ends = fs::read(root.join(&entry.path))?.contains(&b'\r');
+        if files.iter().any(|file| file.purges_input(has_windows_line_ends)) {
+            Arc::make_mut(&mut entry.language).environment.insert(PURGE_INPUT.into(), "1".into());
         }
         Ok(Survey { root: root.to_owned(), entry, files, data, alternatives })
     }

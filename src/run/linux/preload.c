@@ -17,6 +17,7 @@
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -72,6 +73,13 @@ __attribute__((constructor)) static void join_game(void) {
 int pthread_create(pthread_t *thread, const pthread_attr_t *options, void *(*run)(void *), void *data) {
     threaded = 1;
     return NEXT(pthread_create)(thread, options, run, data);
+}
+
+/* On Windows this discards the rest of the line, and programs written there rely on it. */
+int fflush(FILE *stream) {
+    if (stream != stdin || !getenv("ARBITRO_PURGE_INPUT")) return NEXT(fflush)(stream);
+    __fpurge(stream);
+    return 0;
 }
 
 /* Process id */

@@ -87,7 +87,6 @@ fn what_this_machine_lacks_goes_to_review() {
         ("a.c", "#include <conio.h>\nint main() {}"),
         ("a.c", "#include <some/library.h>\nint main() {}"),
         ("a.c", "int main() { strupr(0); }"),
-        ("a.rs", "use rand::Rng;\nfn main() {}"),
     ];
     for source in sources {
         let built = try_build(&runner, &[source]);
@@ -96,10 +95,15 @@ fn what_this_machine_lacks_goes_to_review() {
 }
 
 #[test]
-fn rust_builds_with_its_modules() {
-    let files = [
-        ("src/main.rs", "mod util; fn main() { util::greet() }"),
-        ("src/util.rs", "pub fn greet() { print!(\"hola\") }"),
-    ];
-    assert_eq!(prints(&runner(), &files), "hola");
+fn flushing_input_means_what_it_did_for_the_author() {
+    let runner = runner();
+    let code = |between: &str| {
+        format!(
+            "#include <stdio.h>\nint main() {{ char s[9]; scanf(\"%s\", s); fflush(stdin); {between} printf(\"<%s\", fgets(s, 9, stdin)); }}"
+        )
+    };
+    for between in ["", "getchar();"] {
+        let (turns, pause) = play(&build(&runner, "a.c", &code(between)), Entropy::Real, &["a", "b"]);
+        assert_eq!((turns.concat(), pause), ("a\nb\n<b\n".into(), FINISHED));
+    }
 }

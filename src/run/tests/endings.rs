@@ -24,7 +24,6 @@ fn crashes_name_their_cause() {
         ("a.py", "try: import absent\nexcept ImportError: 1 / 0", "ZeroDivisionError"),
         ("a.c", &c("main(); return 0;"), "signal 11"),
         ("a.c", &c("abort();"), "signal 6"),
-        ("a.rs", "fn main() { panic!() }", "panicked at a.rs"),
     ];
     for (name, code, expected) in crashes {
         let stop = stop_of(&runner, name, code);

@@ -1,4 +1,4 @@
-//! Languages whose toolchains the default tests do without.
+//! Each language besides Python 3 and C, from building to dying.
 
 use super::entropy::assert_follows_seed;
 use super::*;
@@ -25,6 +25,7 @@ fn cpp() {
     ));
     assert_follows_seed(&build(&runner, "a.cpp", &main("cout << random_device()();")), "random_device");
     assert_eq!(prints(&runner, &[("a.cpp", b"int main() { char s[4] = \"a\xf1o\"; }")]), "");
+    assert_eq!(prints(&runner, &[("a.cpp", "void main() {}")]), "");
     assert_stops("a.cpp", main, "stoi(\"x\");", "for (;;) new string(1 << 20, 'x');");
 }
 
@@ -69,6 +70,8 @@ fn java_projects() {
     assert_eq!(prints(&runner, &files), "new");
     let needs_library = try_build(&runner, &[("Game.java", format!("import org.lib.A;\n{}", java_main("")))]);
     assert!(matches!(needs_library, Err(NotRunnable::Review { .. })));
+    let misspelt = try_build(&runner, &[("Game.java", java_main("system.out.println();"))]);
+    assert!(matches!(misspelt, Err(NotRunnable::Build { .. })));
 }
 
 #[test]
@@ -116,6 +119,20 @@ fn python2() {
         &build(&runner, "a.py", "import random, time\ntime.sleep(9)\nprint random.random()"),
         "random",
     );
+}
+
+#[test]
+fn rustc() {
+    let runner = runner();
+    let files = [
+        ("src/main.rs", "mod util; fn main() { util::greet() }"),
+        ("src/util.rs", "pub fn greet() { print!(\"hola\") }"),
+    ];
+    assert_eq!(prints(&runner, &files), "hola");
+    let stop = stop_of(&runner, "a.rs", "fn main() { panic!() }");
+    assert!(matches!(&stop, Stop::Crashed { cause } if cause.en.contains("panicked at a.rs")), "{stop:?}");
+    let needs_crate = try_build(&runner, &[("a.rs", "use rand::Rng;\nfn main() {}")]);
+    assert!(matches!(needs_crate, Err(NotRunnable::Review { .. })), "{needs_crate:?}");
 }
 
 #[test]
