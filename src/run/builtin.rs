@@ -49,7 +49,7 @@ fn paths(line: &str) -> Vec<PathBuf> {
     line.split_whitespace().map(PathBuf::from).collect()
 }
 
-fn python() -> Language {
+pub fn python() -> Language {
     Language {
         id: "python".into(),
         dialect: Dialect::Python,

@@ -110,6 +110,29 @@ impl SourceFile {
             && (has_windows_line_ends || calls_windows || !reads_line_ends)
     }
 
+    /// Whether it may use what Python's `site` module sets up: installed packages, `exit` and the like.
+    pub fn needs_site(&self, files: &[SourceFile]) -> bool {
+        const SITE_NAMES: &str = "exit quit help copyright credits license eval exec __import__ __builtins__";
+        const STANDARD: &str = "__future__ collections copy dataclasses datetime enum functools getpass itertools \
+            json math os pathlib platform random re secrets string sys time typing unicodedata";
+        let is_in = |list: &str, word: &str| list.split(' ').any(|known| known == word);
+        let is_at_hand = |module: &&str| {
+            is_in(STANDARD, module)
+                || files.iter().any(|file| file.folder() == self.folder() && file.stem() == *module)
+        };
+        self.code.lines().any(|line| {
+            let words: Vec<_> = tokens(line).collect();
+            let imports_more = match &words[..] {
+                ["from", module, ..] => !is_at_hand(module) || words.contains(&";"),
+                ["import", modules @ ..] => !modules.iter().filter(|&&word| word != ",").all(is_at_hand),
+                _ => words.contains(&"import"),
+            };
+            imports_more
+                || (0..words.len())
+                    .any(|at| is_in(SITE_NAMES, words[at]) && !words[..at].ends_with(&["sys", "."]))
+        })
+    }
+
     pub fn is_es_module(&self) -> bool {
         let declares = |line: &str| match tokens(line).take(2).collect::<Vec<_>>()[..] {
             ["import", next] => next != "(",

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use arbitro_games::text;
 
 use super::code::{SourceFile, decode, tokens};
-use super::languages::extension;
+use super::languages::{Language, extension};
 use super::toolchain::Toolchain;
 use super::{Languages, NotRunnable, builtin, folder};
 
@@ -104,9 +104,7 @@ impl Survey {
             entry.language = Arc::clone(language);
         }
         let has_windows_line_ends = fs::read(root.join(&entry.path))?.contains(&b'\r');
-        if files.iter().any(|file| file.purges_input(has_windows_line_ends)) {
-            Arc::make_mut(&mut entry.language).environment.insert(PURGE_INPUT.into(), "1".into());
-        }
+        tailor(Arc::make_mut(&mut entry.language), &files, has_windows_line_ends);
         Ok(Survey { root: root.to_owned(), entry, files, data, alternatives })
     }
 
@@ -121,6 +119,17 @@ impl Survey {
         let mut folders =
             self.entry.folder().ancestors().chain(self.data.iter().filter_map(|file| file.parent()));
         folders.find(reaches_data).unwrap_or(self.entry.folder()).to_owned()
+    }
+}
+
+/// Adjusts a language to the code of one submission.
+fn tailor(language: &mut Language, files: &[SourceFile], has_windows_line_ends: bool) {
+    if files.iter().any(|file| file.purges_input(has_windows_line_ends)) {
+        language.environment.insert(PURGE_INPUT.into(), "1".into());
+    }
+    // Loading `site` can take longer than the whole game.
+    if language.run == builtin::python().run && !files.iter().any(|file| file.needs_site(files)) {
+        language.run.insert(1, "-S".into());
     }
 }
 

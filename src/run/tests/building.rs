@@ -107,3 +107,14 @@ fn flushing_input_means_what_it_did_for_the_author() {
         assert_eq!((turns.concat(), pause), ("a\nb\n<b\n".into(), FINISHED));
     }
 }
+
+#[test]
+fn python_goes_without_site_only_where_it_cannot_matter() {
+    let runner = runner();
+    for (more, skipped) in
+        [("sys.exit()", "1"), ("exit()", "0"), ("import os, zlib", "0"), ("if 1: import zlib", "0")]
+    {
+        let code = format!("import random, sys\nprint(sys.flags.no_site, end='')\n{more}");
+        assert_eq!(prints(&runner, &[("a.py", code)]), skipped, "{more}");
+    }
+}
