@@ -1,4 +1,7 @@
 //! A batch judge and replay engine for console games.
 
+mod class;
+mod report;
 mod results;
+mod store;
 mod terminal_text;

@@ -1,0 +1,136 @@
+//! The names that Moodle and Canvas give to downloaded submissions.
+
+use std::collections::{HashMap, HashSet};
+
+use super::node::{Node, split_extension};
+
+/// What an entry's name says.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LmsName {
+    pub id: String,
+    pub student: String,
+    /// The name that the student gave the file. Empty for a folder that holds their files.
+    pub file: String,
+    /// Canvas's number for the upload, which grows with time.
+    pub attachment: Option<u64>,
+    pub late: bool,
+}
+
+/// The name given to text or a link typed into the LMS, whatever the LMS called it.
+pub const TYPED_TEXT: &str = "onlinetext.html";
+
+/// Reads `<student>_<id>_assignsubmission_<plugin>[_<file>]`.
+pub fn moodle(name: &str) -> Option<LmsName> {
+    let (owner, rest) = name.split_once("_assignsubmission_")?;
+    let (student, id) = match owner.rsplit_once('_') {
+        Some((student, id)) if is_number(id) => (student, id),
+        // The default team has no number.
+        _ => (owner, owner.trim_end_matches('_')),
+    };
+    let after_plugin = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+    let file = match after_plugin.strip_prefix('_') {
+        Some(file) => file,
+        None if after_plugin.starts_with('.') => rest,
+        None => "",
+    };
+    let student = student.replace('_', " ").trim().to_owned();
+    let student = if student.is_empty() { id.to_owned() } else { student };
+    (!id.is_empty()).then(|| LmsName {
+        id: id.to_owned(),
+        student,
+        file: file.to_owned(),
+        attachment: None,
+        late: false,
+    })
+}
+
+/// Reads `<student>[_LATE]_<id>_<attachment>_<file>`, and its anonymous and typed-text forms.
+pub fn canvas(name: &str) -> Option<LmsName> {
+    let parts: Vec<&str> = name.split('_').collect();
+    let is_late = |part: &str| part.eq_ignore_ascii_case("late");
+    let late_first = parts.first().is_some_and(|part| is_late(part));
+    if let ["anon", id, rest @ ..] = &parts[usize::from(late_first)..]
+        && !id.is_empty()
+        && let Some((attachment, file)) = upload(rest)
+    {
+        let (id, student) = ((*id).to_owned(), format!("anon {id}"));
+        return Some(LmsName { id, student, file, attachment, late: late_first });
+    }
+    // A team's name may end in a small number, so a long one is the likelier id.
+    let fits = |&at: &usize| is_serial(parts[at]) && upload(&parts[at + 1..]).is_some();
+    let at = (1..parts.len()).filter(fits).min_by_key(|&at| parts[at].len() < 3)?;
+    let (attachment, file) = upload(&parts[at + 1..])?;
+    let late = at > 1 && is_late(parts[at - 1]);
+    let student = parts[..at - usize::from(late)].join("_");
+    is_canvas_student(&student).then(|| LmsName { id: parts[at].to_owned(), student, file, attachment, late })
+}
+
+fn upload(parts: &[&str]) -> Option<(Option<u64>, String)> {
+    match parts {
+        ["text.html" | "link.html"] => Some((None, TYPED_TEXT.to_owned())),
+        [attachment, file @ ..] if attachment.len() > 1 && is_serial(attachment) && !file.is_empty() => {
+            Some((Some(attachment.parse().ok()?), file.join("_")))
+        }
+        _ => None,
+    }
+}
+
+fn is_canvas_student(name: &str) -> bool {
+    const COURSEWORK: [&str; 10] = [
+        "tarea",
+        "practica",
+        "práctica",
+        "ejercicio",
+        "entrega",
+        "proyecto",
+        "tp",
+        "lab",
+        "hw",
+        "assignment",
+    ];
+    !name.is_empty()
+        && name.chars().all(|c| (c.is_alphanumeric() && !c.is_ascii_uppercase()) || c == '_' || c == '-')
+        && !COURSEWORK.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit()))
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_serial(text: &str) -> bool {
+    is_number(text) && !text.starts_with('0')
+}
+
+pub fn is_lms_name(name: &str) -> bool {
+    moodle(name).is_some() || canvas(name).is_some()
+}
+
+/// The LMS name of each of a folder's entries, where it has one.
+///
+/// Ordinary names such as `ana_2025_10_final.py` fit Canvas's pattern too. They give themselves
+/// away together: in a real download an id has one name, and an attachment is one file.
+pub fn names(entries: &[Node]) -> Vec<Option<LmsName>> {
+    let candidates: Vec<_> = entries.iter().map(|entry| canvas(&entry.name)).collect();
+    let mut owners = HashMap::new();
+    let mut uploads = HashMap::new();
+    let mut impostors = HashSet::new();
+    for (entry, name) in entries.iter().zip(&candidates) {
+        let Some(name) = name else { continue };
+        let shares_id = *owners.entry(&name.id).or_insert(&name.student) != &name.student;
+        let shares_upload = name.attachment.is_some_and(|attachment| {
+            *uploads.entry((&name.id, attachment)).or_insert(entry.stem()) != entry.stem()
+        });
+        if shares_id || shares_upload {
+            impostors.insert(name.id.clone());
+        }
+    }
+    let genuine = candidates.into_iter().map(|name| name.filter(|name| !impostors.contains(&name.id)));
+    entries.iter().zip(genuine).map(|(entry, canvas)| moodle(&entry.name).or(canvas)).collect()
+}
+
+/// `Main.java` for `Main-1.java`, as Canvas renames a file that is uploaded again.
+pub fn without_resubmission_suffix(file: &str) -> Option<String> {
+    let (stem, extension) = split_extension(file);
+    let (original, count) = stem.rsplit_once('-')?;
+    (!original.is_empty() && count.len() <= 2 && is_serial(count)).then(|| format!("{original}{extension}"))
+}

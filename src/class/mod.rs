@@ -1,0 +1,112 @@
+//! A class as it arrives: folders, archives and LMS downloads, turned into students.
+//!
+//! Opening a class only lists it. A student's files are read when their turn comes, so a broken
+//! submission costs that student a review and nobody else anything.
+
+mod archive;
+mod enclosing;
+mod extent;
+mod litter;
+mod lms;
+mod node;
+mod roster;
+mod selection;
+#[cfg(test)]
+mod tests;
+mod unpack;
+mod uploads;
+
+use std::path::{Path, PathBuf};
+
+use arbitro_games::{Text, text};
+
+use crate::terminal_text::inert_line;
+use node::Node;
+use roster::Roster;
+
+/// Everyone who handed something in.
+pub struct Class {
+    /// Sorted by id. No two share an id.
+    pub students: Vec<Student>,
+    /// What was found in the class and is not a student.
+    pub skipped: Vec<Text>,
+    /// Guesses about the layout that the teacher should be told of.
+    pub notes: Vec<Text>,
+}
+
+/// One student, and where their files are.
+pub struct Student {
+    /// The LMS id, else the entry's name.
+    pub id: String,
+    /// The name to display.
+    pub name: String,
+    files: Vec<Node>,
+    remarks: Vec<Text>,
+}
+
+/// A submission that is ready to build.
+#[derive(Debug)]
+pub struct Unpacked {
+    /// SHA-256 over the sorted relative paths and the contents.
+    pub digest: String,
+    /// What was set aside that the student may have meant to count.
+    pub notes: Vec<Text>,
+}
+
+/// Why a submission was not unpacked.
+#[derive(Debug)]
+pub enum UnpackError {
+    /// The submission is at fault, and a person must look at it.
+    Refused(Text),
+    /// This machine is at fault.
+    Io(Text),
+}
+
+/// Lists the students in `paths`. With `single`, each path is one submission.
+///
+/// Fails if a path cannot be read or if nobody is found.
+pub fn open(paths: &[PathBuf], single: bool, is_source: &dyn Fn(&Path) -> bool) -> Result<Class, Text> {
+    let mut roster = Roster::new(is_source);
+    for path in paths {
+        roster.add_path(path, single)?;
+    }
+    let class = roster.into_class();
+    if class.students.is_empty() {
+        let places = listed(paths.iter().map(|path| path.display().to_string()));
+        let nobody = text!(
+            "No hay ninguna entrega en {places}. Indica la carpeta o el zip que tiene una entrada por alumno.",
+            "There are no submissions in {places}. Give the folder or zip that has one entry for each student."
+        );
+        return Err(class.skipped.iter().take(5).fold(nobody, |message, skipped| message.then(skipped)));
+    }
+    Ok(class)
+}
+
+impl Class {
+    /// Copies a student's files into the empty folder `into`, without litter or enclosing folders.
+    pub fn unpack(&self, student: &Student, into: &Path) -> Result<Unpacked, UnpackError> {
+        unpack::unpack(student, into)
+    }
+}
+
+/// Runs the parsers of LMS file names on `name`, for fuzzing.
+#[cfg(any(test, fuzzing))]
+pub fn fuzz_lms_name(name: &str) {
+    std::hint::black_box((lms::moodle(name), lms::canvas(name), lms::without_resubmission_suffix(name)));
+}
+
+/// The first few of `names`, for a message.
+fn listed(names: impl IntoIterator<Item = String>) -> String {
+    let mut names = names.into_iter();
+    let mut shown: Vec<String> = names.by_ref().take(5).map(|name| quoted(&name)).collect();
+    shown.extend(names.next().map(|_| "…".to_owned()));
+    shown.join(", ")
+}
+
+/// A file's name, fit for a message.
+fn quoted(name: &str) -> String {
+    const LONGEST: usize = 200;
+    let shown: String = name.chars().take(LONGEST).collect();
+    let cut = if shown.len() < name.len() { "…" } else { "" };
+    format!("`{}{cut}`", inert_line(&shown))
+}

@@ -1,0 +1,131 @@
+//! Expected and actual text, prepared so that their difference can be seen.
+//!
+//! Long text is cut around the first difference and never before it, and characters that print
+//! as nothing are drawn as signs.
+
+use arbitro_games::Phrase;
+use similar::{ChangeTag, TextDiff};
+use unicode_normalization::char::is_combining_mark;
+
+use crate::terminal_text::inert;
+
+const MAX_LINES: usize = 30;
+const MAX_COLUMNS: usize = 200;
+
+pub const LEGEND: Phrase = Phrase(
+    "· es un espacio al final de la línea, ⍽ un espacio duro, → un tabulador y ↵ un salto de línea.",
+    "· is a space at the end of a line, ⍽ a no-break space, → a tab and ↵ a line break.",
+);
+
+/// Two texts with nothing invisible left in them.
+pub struct Comparison {
+    pub expected: String,
+    pub actual: String,
+    /// Whether any sign of the [`LEGEND`] was drawn.
+    pub needs_legend: bool,
+}
+
+/// A stretch of one side.
+pub struct Span {
+    pub text: String,
+    pub differs: bool,
+}
+
+impl Comparison {
+    pub fn new(expected: &str, actual: &str) -> Comparison {
+        let common: String =
+            expected.chars().zip(actual.chars()).take_while(|(a, b)| a == b).map(|(c, _)| c).collect();
+        let line = common.matches('\n').count();
+        let column = common.chars().rev().take_while(|&c| c != '\n').count();
+        let only_final_breaks_differ =
+            expected != actual && expected.trim_end_matches('\n') == actual.trim_end_matches('\n');
+        let mut needs_legend = false;
+        let [expected, actual] = [expected, actual].map(|text| {
+            let clipped = clip(text, line, column);
+            let mut shown = clipped.split('\n').map(visible_line).collect::<Vec<_>>().join("\n");
+            if only_final_breaks_differ {
+                shown = shown.replace('\n', "↵\n");
+            }
+            needs_legend |=
+                ['·', '⍽', '→', '↵'].iter().any(|&s| shown.matches(s).count() > clipped.matches(s).count());
+            shown.trim_end_matches('\n').to_owned()
+        });
+        Comparison { expected, actual, needs_legend }
+    }
+
+    /// Both sides, with the words that differ set apart unless the two have little in common.
+    pub fn spans(&self) -> (Vec<Span>, Vec<Span>) {
+        let diff = TextDiff::from_words(&self.expected, &self.actual);
+        let is_telling = diff.ratio() >= 0.5;
+        let side = |foreign: ChangeTag| {
+            let mut spans: Vec<Span> = Vec::new();
+            for change in diff.iter_all_changes().filter(|change| change.tag() != foreign) {
+                let differs = is_telling && change.tag() != ChangeTag::Equal;
+                match spans.last_mut() {
+                    Some(last) if last.differs == differs => last.text.push_str(change.value()),
+                    _ => spans.push(Span { text: change.value().to_owned(), differs }),
+                }
+            }
+            spans
+        };
+        (side(ChangeTag::Insert), side(ChangeTag::Delete))
+    }
+}
+
+/// The start of a text that is shown and not compared.
+pub fn excerpt(text: &str) -> String {
+    inert(clip(&text.replace("\r\n", "\n"), 0, 0).trim_end_matches('\n'))
+}
+
+/// Both ends of a log: a compiler's first error is at the top, a crash's cause at the bottom.
+pub fn log_excerpt(log: &str) -> String {
+    let mut lines: Vec<String> = log.trim_end().lines().map(|line| inert(&clip_line(line, 0))).collect();
+    if lines.len() > MAX_LINES {
+        lines.splice(MAX_LINES * 2 / 3..lines.len() - MAX_LINES / 3, ["…".to_owned()]);
+    }
+    lines.join("\n")
+}
+
+fn clip(text: &str, line: usize, column: usize) -> String {
+    let lines: Vec<&str> = text.split('\n').collect();
+    let first = window_start(lines.len(), line, MAX_LINES);
+    let kept = lines.iter().enumerate().skip(first).take(MAX_LINES);
+    let kept = kept.map(|(index, text)| clip_line(text, if index == line { column } else { 0 }));
+    let ellipsis = |is_cut: bool| is_cut.then(|| "…".to_owned());
+    let shown = ellipsis(first > 0).into_iter().chain(kept).chain(ellipsis(first + MAX_LINES < lines.len()));
+    shown.collect::<Vec<_>>().join("\n")
+}
+
+fn clip_line(line: &str, column: usize) -> String {
+    let length = line.chars().count();
+    let first = window_start(length, column, MAX_COLUMNS);
+    let kept: String = line.chars().skip(first).take(MAX_COLUMNS).collect();
+    let ellipsis = |is_cut: bool| if is_cut { "…" } else { "" };
+    format!("{}{kept}{}", ellipsis(first > 0), ellipsis(first + MAX_COLUMNS < length))
+}
+
+fn window_start(length: usize, focus: usize, size: usize) -> usize {
+    if length <= size { 0 } else { focus.saturating_sub(size / 2) }
+}
+
+fn visible_line(line: &str) -> String {
+    let body = line.trim_end_matches(' ');
+    let mut shown = String::new();
+    for c in body.chars() {
+        match c {
+            '\t' => shown.push('→'),
+            '\u{a0}' | '\u{202f}' => shown.push('⍽'),
+            _ if is_invisible(c) => shown.push_str(&format!("<U+{:04X}>", u32::from(c))),
+            _ => shown.push(c),
+        }
+    }
+    inert(&shown) + &"·".repeat(line.len() - body.len())
+}
+
+/// A loose accent counts, since it looks just like the accented letter.
+fn is_invisible(c: char) -> bool {
+    !c.is_ascii()
+        && (c.is_whitespace()
+            || is_combining_mark(c)
+            || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}'))
+}

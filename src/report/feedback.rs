@@ -1,0 +1,194 @@
+//! Feedback as lines of plain text, for every format that is not a page. The lines are inert.
+
+use arbitro_games::Lang;
+use unicode_width::UnicodeWidthStr;
+
+use super::comparison::{Comparison, LEGEND, excerpt, log_excerpt};
+use super::words::{AWAITS_TEACHER, HIDDEN_GAME, NOTHING};
+use crate::results::{Mistake, Proof, Submission, WordingDifference};
+use crate::terminal_text::{inert, inert_line};
+
+const LABEL_WIDTH: usize = 10;
+const PROSE_WIDTH: usize = 96;
+/// Earlier turns are given as the lines to type, which is all that it takes to repeat them.
+const TURNS_SHOWN: usize = 2;
+
+#[derive(Clone, Copy)]
+pub enum Role {
+    Title,
+    Prose,
+    Context,
+    Expected,
+    Actual,
+}
+
+pub struct Line {
+    pub role: Role,
+    pub text: String,
+}
+
+pub struct Feedback {
+    lang: Lang,
+    pub lines: Vec<Line>,
+}
+
+impl Feedback {
+    pub fn new(lang: Lang) -> Feedback {
+        Feedback { lang, lines: Vec::new() }
+    }
+
+    /// Everything that there is to say about a submission.
+    pub fn whole(submission: &Submission, lang: Lang) -> Feedback {
+        let mut feedback = Feedback::new(lang);
+        feedback.overview(submission);
+        submission.mistakes.iter().for_each(|mistake| feedback.mistake(mistake));
+        feedback.log(submission);
+        feedback.wording(&submission.wording);
+        feedback.notes(submission);
+        feedback
+    }
+
+    pub fn overview(&mut self, submission: &Submission) {
+        self.prose(submission.summary.get(self.lang));
+        if submission.score.is_none() {
+            self.prose(AWAITS_TEACHER.get(self.lang));
+        }
+        self.teacher(submission);
+    }
+
+    pub fn teacher(&mut self, submission: &Submission) {
+        if let Some(notice) = submission.teacher_notice(self.lang) {
+            self.prose(&notice);
+        }
+        if let Some(comment) = submission.teacher_comment() {
+            self.prose(&format!(
+                "{}: {comment}",
+                self.lang.pick("Comentario del profesor", "Teacher's comment")
+            ));
+        }
+    }
+
+    pub fn notes(&mut self, submission: &Submission) {
+        for note in &submission.notes {
+            self.prose(&format!("{}: {}", self.lang.pick("Observación", "Note"), note.get(self.lang)));
+        }
+    }
+
+    pub fn mistake(&mut self, mistake: &Mistake) {
+        let lang = self.lang;
+        self.title(mistake.title.get(lang));
+        self.prose(mistake.explanation.get(lang));
+        if let Some(hint) = &mistake.hint {
+            self.prose(&format!("{}: {}", lang.pick("Pista", "Hint"), hint.get(lang)));
+        }
+        if let Some(proof) = &mistake.proof {
+            if proof.hidden {
+                self.prose(HIDDEN_GAME.get(lang));
+            }
+            if proof.finding != mistake.explanation {
+                self.prose(proof.finding.get(lang));
+            }
+            self.dialogue(proof);
+        }
+    }
+
+    pub fn log(&mut self, submission: &Submission) {
+        if let Some(log) = submission.log.as_deref().filter(|log| !log.trim().is_empty()) {
+            self.labelled(Role::Context, self.lang.pick("mensajes", "messages"), &log_excerpt(log));
+        }
+    }
+
+    pub fn wording(&mut self, differences: &[WordingDifference]) {
+        if !differences.is_empty() {
+            self.title(
+                self.lang.pick(
+                    "Textos distintos de los del enunciado",
+                    "Wording that differs from the assignment's",
+                ),
+            );
+        }
+        let mut needs_legend = false;
+        for difference in differences {
+            needs_legend |=
+                self.compare(&difference.expected, difference.actual.as_deref().unwrap_or_default());
+        }
+        self.legend(needs_legend);
+    }
+
+    pub fn text(&self) -> String {
+        self.lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
+    }
+
+    fn dialogue(&mut self, proof: &Proof) {
+        let lang = self.lang;
+        let end = proof.steps.iter().position(|step| step.wrong).map_or(proof.steps.len(), |wrong| wrong + 1);
+        let shown = &proof.steps[end.saturating_sub(TURNS_SHOWN)..end];
+        if proof.typed.len() > shown.iter().filter(|step| step.typed.is_some()).count() {
+            let typed = wrap(&inert_line(&proof.typed.join(" ⏎ ")), PROSE_WIDTH - LABEL_WIDTH).join("\n");
+            self.labelled(Role::Context, lang.pick("partida", "game"), &typed);
+        }
+        for step in shown {
+            if let Some(typed) = &step.typed {
+                self.labelled(Role::Context, lang.pick("se teclea", "typed"), &excerpt(typed));
+            }
+            match &step.expected {
+                Some(expected) if step.wrong => {
+                    let needs_legend = self.compare(expected, &step.actual);
+                    self.legend(needs_legend);
+                }
+                _ if step.wrong => {
+                    self.labelled(Role::Actual, lang.pick("obtenido", "actual"), &excerpt(&step.actual))
+                }
+                _ if step.actual.trim().is_empty() => {}
+                _ => self.labelled(Role::Context, lang.pick("escribe", "prints"), &excerpt(&step.actual)),
+            }
+        }
+    }
+
+    /// Whether the legend is needed.
+    fn compare(&mut self, expected: &str, actual: &str) -> bool {
+        let comparison = Comparison::new(expected, actual);
+        self.labelled(Role::Expected, self.lang.pick("esperado", "expected"), &comparison.expected);
+        self.labelled(Role::Actual, self.lang.pick("obtenido", "actual"), &comparison.actual);
+        comparison.needs_legend
+    }
+
+    fn legend(&mut self, is_needed: bool) {
+        if is_needed {
+            self.lines.push(Line { role: Role::Context, text: format!("  ({})", LEGEND.get(self.lang)) });
+        }
+    }
+
+    fn title(&mut self, title: &str) {
+        self.lines.push(Line { role: Role::Title, text: inert_line(title) });
+    }
+
+    pub fn prose(&mut self, prose: &str) {
+        let prose = inert(prose);
+        let lines = prose.lines().flat_map(|line| wrap(line, PROSE_WIDTH));
+        self.lines.extend(lines.map(|text| Line { role: Role::Prose, text }));
+    }
+
+    fn labelled(&mut self, role: Role, label: &str, text: &str) {
+        let text = if text.is_empty() { NOTHING.get(self.lang) } else { text };
+        for (index, line) in text.split('\n').enumerate() {
+            let label = if index == 0 { label } else { "" };
+            let text = format!("  {label:LABEL_WIDTH$}│ {line}").trim_end().to_owned();
+            self.lines.push(Line { role, text });
+        }
+    }
+}
+
+fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.width() + word.width() < width => {
+                line.push(' ');
+                line.push_str(word);
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}

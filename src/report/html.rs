@@ -1,0 +1,42 @@
+//! What the two pages share: their style, and the policy that lets nothing else load or run.
+
+use arbitro_games::Lang;
+use askama::Template;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use sha2::{Digest, Sha256};
+
+/// The head and the foot of a page.
+pub struct Frame {
+    pub lang: Lang,
+    pub title: String,
+    pub provenance: String,
+    pub style: String,
+    pub script: Option<String>,
+}
+
+impl Frame {
+    pub fn new(lang: Lang, title: String, provenance: String, style: &str, script: Option<&str>) -> Frame {
+        // Browsers hash the text after turning CRLF into LF, and a checkout may have CRLF.
+        let style = [include_str!("templates/base.css"), style].concat().replace('\r', "");
+        Frame { lang, title, provenance, style, script: script.map(|script| script.replace('\r', "")) }
+    }
+
+    pub fn policy(&self) -> String {
+        let script = self.script.as_deref().map_or("'none'".to_owned(), source_hash);
+        let style = source_hash(&self.style);
+        format!(
+            "default-src 'none'; base-uri 'none'; form-action 'none'; style-src {style}; script-src {script}"
+        )
+    }
+}
+
+/// How a content security policy names one inline script or style.
+pub fn source_hash(source: &str) -> String {
+    format!("'sha256-{}'", STANDARD.encode(Sha256::digest(source)))
+}
+
+pub fn render(page: &impl Template) -> String {
+    // The templates write strings and numbers to memory, which cannot fail.
+    page.render().unwrap_or_default() + "\n"
+}

@@ -1,0 +1,81 @@
+//! JUnit XML, for continuous integration.
+
+use arbitro_games::Lang;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::disclosure::for_student;
+use super::feedback::Feedback;
+use crate::results::{Results, Submission, Verdict};
+use crate::terminal_text::inert;
+
+/// One test of a suite.
+pub struct Case {
+    /// What was tested.
+    pub name: String,
+    /// The group that readers list it under.
+    pub classname: String,
+    /// Why it did not pass, if it did not.
+    pub problem: Option<Problem>,
+}
+
+/// Why a [`Case`] did not pass.
+pub struct Problem {
+    /// Whether the test could not be decided, as opposed to failing.
+    pub is_error: bool,
+    /// One line.
+    pub message: String,
+    /// Any number of lines.
+    pub detail: String,
+}
+
+/// A document of one suite.
+pub fn junit_cases(suite: &str, cases: impl Iterator<Item = Case>) -> String {
+    document(TestSuite::new(xml_text(suite)), cases.map(test_case))
+}
+
+/// A case for each student. Students may read a CI log, so hidden games are left out.
+pub fn junit(results: &Results, lang: Lang) -> String {
+    let mut suite = TestSuite::new(xml_text(results.heading()));
+    suite.add_property(("isolation", xml_text(&results.isolation).as_str()));
+    document(suite, results.submissions.iter().map(|submission| student_case(results, submission, lang)))
+}
+
+fn student_case(results: &Results, submission: &Submission, lang: Lang) -> TestCase {
+    let submission = for_student(submission);
+    let problem = (submission.verdict != Verdict::Pass).then(|| Problem {
+        is_error: matches!(submission.verdict, Verdict::Review | Verdict::Error),
+        message: format!("{}: {}", submission.verdict.label().get(lang), submission.headline(lang)),
+        detail: Feedback::whole(&submission, lang).text(),
+    });
+    let mut case =
+        test_case(Case { name: submission.full_label(), classname: results.game.clone(), problem });
+    case.status.set_type(submission.verdict.id());
+    let mark = [submission.mark_text(lang)].into_iter().chain(submission.teacher_notice(lang));
+    case.set_system_out(mark.collect::<Vec<_>>().join("\n"));
+    case
+}
+
+fn test_case(Case { name, classname, problem }: Case) -> TestCase {
+    let status = problem.map_or_else(TestCaseStatus::success, |Problem { is_error, message, detail }| {
+        let kind = if is_error { NonSuccessKind::Error } else { NonSuccessKind::Failure };
+        let mut status = TestCaseStatus::non_success(kind);
+        status.set_message(xml_text(&message)).set_description(xml_text(&detail));
+        status
+    });
+    let mut case = TestCase::new(xml_text(&name), status);
+    case.set_classname(xml_text(&classname));
+    case
+}
+
+fn document(mut suite: TestSuite, cases: impl Iterator<Item = TestCase>) -> String {
+    let mut report = Report::new(suite.name.clone());
+    suite.add_test_cases(cases);
+    report.add_test_suite(suite);
+    // Serialising strings to memory cannot fail.
+    report.to_string().unwrap_or_default()
+}
+
+/// XML has no way to write control characters, and the writer drops tabs.
+fn xml_text(text: &str) -> String {
+    inert(text).replace('\t', "→").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}

@@ -1,0 +1,29 @@
+//! Views of the results, a file for each format. None recomputes a verdict or a mark.
+
+mod class_page;
+mod comparison;
+mod disclosure;
+mod feedback;
+mod grades_csv;
+mod gradescope;
+mod html;
+mod junit;
+#[cfg(test)]
+pub mod sample;
+mod student_page;
+mod tally;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod vpl;
+mod words;
+mod worksheet;
+
+pub use class_page::class_page;
+pub use grades_csv::grades_csv;
+pub use gradescope::gradescope;
+pub use junit::{Case, Problem, junit, junit_cases};
+pub use student_page::student_page;
+pub use terminal::terminal;
+pub use vpl::vpl;
+pub use worksheet::{Filled, Worksheet};

@@ -1,0 +1,111 @@
+//! The page that one student receives.
+
+use arbitro_games::Lang;
+use askama::Template;
+
+use super::comparison::{Comparison, LEGEND, Span, excerpt, log_excerpt};
+use super::disclosure::for_student;
+use super::html::{Frame, render};
+use super::words::{AWAITS_TEACHER, HIDDEN_GAME, NO_MARK, NOTHING, number, out_of};
+use crate::results::{MarkStatus, Mistake, Results, Step, Submission};
+use crate::terminal_text::{inert, inert_line};
+
+#[derive(Template)]
+#[template(path = "student.html")]
+struct StudentPage<'a> {
+    frame: Frame,
+    lang: Lang,
+    assignment: String,
+    submission: &'a Submission,
+    criteria: Vec<CriterionRow>,
+    mistakes: Vec<MistakeSection<'a>>,
+    wording: Turns,
+    log: Option<String>,
+}
+
+struct CriterionRow {
+    title: String,
+    status: MarkStatus,
+    points: String,
+}
+
+struct MistakeSection<'a> {
+    mistake: &'a Mistake,
+    criterion: Option<&'a str>,
+    turns: Turns,
+}
+
+#[derive(Default)]
+struct Turns {
+    rows: Vec<Turn>,
+    needs_legend: bool,
+}
+
+struct Turn {
+    typed: Option<String>,
+    /// None where it cannot be known.
+    expected: Option<Vec<Span>>,
+    actual: Vec<Span>,
+    wrong: bool,
+}
+
+/// A self-contained page with nothing of a classmate or of a hidden game.
+pub fn student_page(results: &Results, submission: &Submission, lang: Lang) -> String {
+    let submission = &for_student(submission);
+    let assignment = inert_line(results.heading());
+    let title = format!("{} · {assignment}", inert_line(&submission.name));
+    // The seed is left out, since it would let a student work out the generated games.
+    let provenance = format!("arbitro {}", results.version);
+    let criteria = results.criteria.iter().filter_map(|criterion| {
+        let mark = submission.mark_for(criterion)?;
+        let points = out_of(mark.points, criterion.max_points, lang);
+        Some(CriterionRow { title: criterion.title.get(lang).to_owned(), status: mark.status, points })
+    });
+    let mut wording = Turns::default();
+    for difference in &submission.wording {
+        wording.compare(None, &difference.expected, difference.actual.as_deref().unwrap_or_default(), false);
+    }
+    render(&StudentPage {
+        frame: Frame::new(lang, title, provenance, include_str!("templates/student.css"), None),
+        lang,
+        assignment,
+        submission,
+        criteria: criteria.collect(),
+        mistakes: submission.mistakes.iter().map(|mistake| section(results, mistake, lang)).collect(),
+        wording,
+        log: submission.log.as_deref().map(log_excerpt).filter(|log| !log.is_empty()),
+    })
+}
+
+fn section<'a>(results: &'a Results, mistake: &'a Mistake, lang: Lang) -> MistakeSection<'a> {
+    let criterion =
+        results.criteria.iter().find(|criterion| mistake.criterion.as_ref() == Some(&criterion.id));
+    let mut turns = Turns::default();
+    mistake.proof.iter().flat_map(|proof| &proof.steps).for_each(|step| turns.add(step));
+    MistakeSection { mistake, criterion: criterion.map(|criterion| criterion.title.get(lang)), turns }
+}
+
+impl Turns {
+    fn add(&mut self, step: &Step) {
+        let typed = step.typed.as_deref().map(excerpt);
+        let plain = |text: &str| {
+            let text = excerpt(text);
+            if text.is_empty() { Vec::new() } else { vec![Span { text, differs: false }] }
+        };
+        match step.expected.as_deref() {
+            Some(expected) if step.wrong => self.compare(typed, expected, &step.actual, true),
+            None | Some("") if typed.is_none() && step.actual.is_empty() && !step.wrong => {}
+            expected => {
+                let (expected, actual) = (expected.map(plain), plain(&step.actual));
+                self.rows.push(Turn { typed, expected, actual, wrong: step.wrong });
+            }
+        }
+    }
+
+    fn compare(&mut self, typed: Option<String>, expected: &str, actual: &str, wrong: bool) {
+        let comparison = Comparison::new(expected, actual);
+        let (expected, actual) = comparison.spans();
+        self.needs_legend |= comparison.needs_legend;
+        self.rows.push(Turn { typed, expected: Some(expected), actual, wrong });
+    }
+}

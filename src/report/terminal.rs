@@ -1,0 +1,160 @@
+//! The report that `grade` prints: what went wrong, then the table and the summary, which are
+//! last so that they stay on the screen.
+
+use anstyle::{AnsiColor, Style};
+use arbitro_games::Lang;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::feedback::{Feedback, Role};
+use super::tally::Tally;
+use super::words::{self, Tone, number};
+use crate::results::{Results, Submission, Verdict};
+use crate::terminal_text::inert_line;
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const PLAIN: Style = Style::new();
+
+/// The class's report, with ANSI styles.
+pub fn terminal(results: &Results, lang: Lang) -> String {
+    // Someone who grades one program wants to know where any point went.
+    let is_alone = results.submissions.len() == 1;
+    let detailed =
+        results.submissions.iter().filter(|submission| is_alone || submission.verdict != Verdict::Pass);
+    let mut blocks: Vec<Vec<String>> =
+        detailed.map(|submission| details(submission, is_alone, lang)).collect();
+    blocks.extend([table(results, lang), summary(results, lang)]);
+    blocks.iter().map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n")
+}
+
+fn details(submission: &Submission, in_full: bool, lang: Lang) -> Vec<String> {
+    let mut feedback = Feedback::new(lang);
+    if submission.mistakes.is_empty() {
+        feedback.prose(submission.summary.get(lang));
+    }
+    submission.mistakes.iter().for_each(|mistake| feedback.mistake(mistake));
+    feedback.log(submission);
+    if in_full {
+        feedback.wording(&submission.wording);
+    }
+    if in_full || submission.score.is_none() {
+        feedback.notes(submission);
+    }
+    feedback.teacher(submission);
+    let heading = format!(
+        "{} · {} · {}",
+        paint(BOLD, &inert_line(&submission.full_label())),
+        paint(style(submission.verdict.tone()), submission.verdict.label().get(lang)),
+        submission.mark_text(lang)
+    );
+    let lines = feedback.lines.iter().map(|line| {
+        let style = match line.role {
+            Role::Title => BOLD,
+            Role::Prose => PLAIN,
+            Role::Context => DIM,
+            Role::Expected => style(Tone::Good),
+            Role::Actual => style(Tone::Bad),
+        };
+        format!("  {}", paint(style, &line.text))
+    });
+    [heading].into_iter().chain(lines).collect()
+}
+
+fn table(results: &Results, lang: Lang) -> Vec<String> {
+    const MARK_COLUMN: usize = 3;
+    let header = lang
+        .pick(["Id", "Nombre", "Resultado", "Nota", "Motivo"], ["Id", "Name", "Verdict", "Mark", "Cause"]);
+    let mut rows = vec![header.map(|title| (BOLD, title.to_owned()))];
+    rows.extend(results.submissions.iter().map(|submission| row(submission, lang)));
+    let has_names = results.submissions.iter().any(|submission| submission.name != submission.id);
+    let widths: [usize; 5] =
+        std::array::from_fn(|at| rows.iter().map(|row| row[at].1.width()).max().unwrap_or(0));
+    let line = |row: &[(Style, String); 5]| {
+        let cells =
+            row.iter().enumerate().filter(|&(at, _)| has_names || at != 1).map(|(at, (style, text))| {
+                let (text, padding) = (paint(*style, text), " ".repeat(widths[at] - text.width()));
+                if at == MARK_COLUMN { padding + &text } else { text + &padding }
+            });
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
+}
+
+fn row(submission: &Submission, lang: Lang) -> [(Style, String); 5] {
+    let mark = submission.score.map_or("—".to_owned(), |score| number(score, lang));
+    let cause = match submission.verdict {
+        Verdict::Pass if submission.wording.is_empty() => String::new(),
+        Verdict::Pass => lang.pick("Textos distintos", "Wording differs").to_owned(),
+        _ => submission.headline(lang),
+    };
+    [
+        (PLAIN, cell(&submission.id, 40)),
+        (PLAIN, cell(&submission.name, 28)),
+        (style(submission.verdict.tone()), submission.verdict.label().get(lang).to_owned()),
+        (PLAIN, if submission.has_teacher_mark() { format!("*{mark}") } else { mark }),
+        (PLAIN, cell(&cause, 44)),
+    ]
+}
+
+fn summary(results: &Results, lang: Lang) -> Vec<String> {
+    let tally = Tally::new(results, lang);
+    let verdicts = tally.verdicts.iter().map(|&(verdict, count)| {
+        paint(style(verdict.tone()), &format!("{}: {count}", verdict.label().get(lang)))
+    });
+    let total = words::submissions(results.submissions.len(), lang);
+    let mut lines = vec![
+        paint(BOLD, &format!("{}: {total}", inert_line(results.heading()))),
+        verdicts.collect::<Vec<_>>().join(" · "),
+    ];
+    if results.submissions.len() > 1 {
+        if let (Some(mean), Some(median)) = (tally.mean(), tally.median()) {
+            let [mean, median, max] = [mean, median, results.max_score].map(|value| number(value, lang));
+            lines.push(lang.pick(
+                format!("Media {mean} y mediana {median}, sobre {max}."),
+                format!("Mean {mean} and median {median}, out of {max}."),
+            ));
+        }
+        if let Some((title, count)) = tally.mistakes.first().filter(|(_, count)| *count > 1) {
+            let label = lang.pick("Error más común", "Commonest mistake");
+            lines.push(format!("{label}: {} ({count}).", inert_line(title)));
+        }
+    }
+    if tally.unmarked > 0 {
+        let label =
+            lang.pick("Sin nota (—), a la espera de una persona", "With no mark (—), waiting for a person");
+        lines.push(paint(style(Tone::Open), &format!("{label}: {}.", tally.unmarked)));
+    }
+    if results.submissions.iter().any(Submission::has_teacher_mark) {
+        lines.push(lang.pick("* Nota puesta por el profesor.", "* Mark given by the teacher.").to_owned());
+    }
+    lines.extend(results.shard_notice(lang));
+    lines.push(paint(DIM, &inert_line(&results.provenance(lang))));
+    lines
+}
+
+/// Text on one line and within `width` columns.
+fn cell(text: &str, width: usize) -> String {
+    let text = inert_line(text).replace('\t', " ");
+    if text.width() <= width {
+        return text;
+    }
+    let mut used = 0;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0);
+        used < width
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+fn style(tone: Tone) -> Style {
+    match tone {
+        Tone::Good => AnsiColor::Green.on_default(),
+        Tone::Open => AnsiColor::Yellow.on_default(),
+        Tone::Bad => AnsiColor::Red.on_default(),
+        Tone::Muted => DIM,
+    }
+}
+
+fn paint(style: Style, text: &str) -> String {
+    format!("{style}{text}{style:#}")
+}

@@ -1,0 +1,201 @@
+//! The words and numbers that every report shares.
+
+use arbitro_games::{Lang, Phrase};
+
+use crate::results::{Criterion, Mark, MarkStatus, Results, Submission, Verdict};
+
+pub const NO_MARK: Phrase = Phrase("Sin nota", "No mark");
+pub const AWAITS_TEACHER: Phrase = Phrase(
+    "Todavía no hay nota: el profesor tiene que revisar esta entrega. No es un cero.",
+    "There is no mark yet: the teacher has to review this submission. It is not a zero.",
+);
+pub const HIDDEN_GAME: Phrase = Phrase(
+    "La partida que lo muestra es una prueba oculta de la tarea.",
+    "The game that shows it is one of the assignment's hidden tests.",
+);
+pub const NOTHING: Phrase = Phrase("(nada)", "(nothing)");
+
+impl Verdict {
+    pub(super) fn label(self) -> Phrase {
+        match self {
+            Verdict::Error => Phrase("Fallo del juez", "Judge error"),
+            Verdict::Build => Phrase("No arranca", "Does not build"),
+            Verdict::Memory => Phrase("Sin memoria", "Out of memory"),
+            Verdict::Flood => Phrase("Escribe de más", "Too much output"),
+            Verdict::Timeout => Phrase("No termina", "Does not finish"),
+            Verdict::Crash => Phrase("Se interrumpe", "Crashes"),
+            Verdict::Wrong => Phrase("Incorrecto", "Wrong"),
+            Verdict::Review => Phrase("Por revisar", "Needs review"),
+            Verdict::Pass => Phrase("Correcto", "Correct"),
+        }
+    }
+
+    /// What the verdict means, with nothing of the game that earned it.
+    pub(super) fn meaning(self) -> Phrase {
+        match self {
+            Verdict::Error => Phrase("El juez ha fallado.", "The judge failed."),
+            Verdict::Build => {
+                Phrase("El programa no compila o no arranca.", "The program does not compile or start.")
+            }
+            Verdict::Memory => {
+                Phrase("El programa usa demasiada memoria.", "The program uses too much memory.")
+            }
+            Verdict::Flood => Phrase("El programa escribe demasiado.", "The program writes too much."),
+            Verdict::Timeout => {
+                Phrase("El programa no termina la partida.", "The program does not finish the game.")
+            }
+            Verdict::Crash => {
+                Phrase("El programa se interrumpe en una partida.", "The program crashes during a game.")
+            }
+            Verdict::Wrong => {
+                Phrase("El programa incumple una regla del juego.", "The program breaks a rule of the game.")
+            }
+            Verdict::Review => Phrase("Una persona tiene que revisarlo.", "A person has to review it."),
+            Verdict::Pass => Phrase("El programa cumple las reglas.", "The program follows the rules."),
+        }
+    }
+
+    /// The id in `results.json`.
+    pub(super) fn id(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    pub(super) fn tone(self) -> Tone {
+        match self {
+            Verdict::Pass => Tone::Good,
+            Verdict::Review | Verdict::Error => Tone::Open,
+            _ => Tone::Bad,
+        }
+    }
+}
+
+impl MarkStatus {
+    pub(super) fn label(self) -> Phrase {
+        match self {
+            MarkStatus::Earned => Phrase("Conseguido", "Earned"),
+            MarkStatus::Partial => Phrase("En parte", "In part"),
+            MarkStatus::Lost => Phrase("No conseguido", "Not earned"),
+            MarkStatus::Unreached => Phrase("No se llegó a probar", "Never reached"),
+        }
+    }
+
+    pub(super) fn tone(self) -> Tone {
+        match self {
+            MarkStatus::Earned => Tone::Good,
+            MarkStatus::Partial => Tone::Open,
+            MarkStatus::Lost => Tone::Bad,
+            MarkStatus::Unreached => Tone::Muted,
+        }
+    }
+}
+
+/// The colour that something is shown in.
+#[derive(Clone, Copy)]
+pub enum Tone {
+    Good,
+    Open,
+    Bad,
+    Muted,
+}
+
+impl Tone {
+    pub fn class(self) -> &'static str {
+        match self {
+            Tone::Good => "good",
+            Tone::Open => "open",
+            Tone::Bad => "bad",
+            Tone::Muted => "muted",
+        }
+    }
+}
+
+impl Submission {
+    pub(super) fn mark_for(&self, criterion: &Criterion) -> Option<&Mark> {
+        self.criteria.iter().find(|mark| mark.id == criterion.id)
+    }
+
+    pub(super) fn has_teacher_mark(&self) -> bool {
+        self.teacher.as_ref().is_some_and(|teacher| teacher.score.is_some())
+    }
+
+    pub(super) fn teacher_comment(&self) -> Option<&str> {
+        self.teacher.as_ref()?.comment.as_deref()
+    }
+
+    /// Says that the mark is the teacher's, if it is.
+    pub(super) fn teacher_notice(&self, lang: Lang) -> Option<String> {
+        let teacher = self.teacher.as_ref().filter(|_| self.has_teacher_mark())?;
+        let notice = lang.pick("Nota puesta por el profesor", "Mark given by the teacher");
+        Some(match teacher.judge_score {
+            Some(score) => {
+                format!(
+                    "{notice}; {} {}.",
+                    lang.pick("la automática era", "the automatic one was"),
+                    number(score, lang)
+                )
+            }
+            None => format!("{notice}."),
+        })
+    }
+
+    /// `8 / 10`, or words that cannot be taken for a zero.
+    pub(super) fn mark_text(&self, lang: Lang) -> String {
+        self.score.map_or(NO_MARK.get(lang).to_owned(), |score| out_of(score, self.max_score, lang))
+    }
+
+    /// The name, with the id if that says more.
+    pub(super) fn full_label(&self) -> String {
+        if self.name == self.id { self.name.clone() } else { format!("{} ({})", self.name, self.id) }
+    }
+
+    /// The mistakes' titles, or else the summary.
+    pub(super) fn headline(&self, lang: Lang) -> String {
+        let titles: Vec<&str> = self.mistakes.iter().map(|mistake| mistake.title.get(lang)).collect();
+        if titles.is_empty() { self.summary.get(lang).to_owned() } else { titles.join("; ") }
+    }
+}
+
+impl Results {
+    pub(super) fn heading(&self) -> &str {
+        if self.title.is_empty() { &self.game } else { &self.title }
+    }
+
+    /// How the marks were got, for the foot of a report.
+    pub(super) fn provenance(&self, lang: Lang) -> String {
+        let Results { version, game, seed, isolation, .. } = self;
+        let (seed_word, isolation_word) = lang.pick(("semilla", "aislamiento"), ("seed", "isolation"));
+        format!("arbitro {version} · {game} · {seed_word} {seed} · {isolation_word}: {isolation}")
+    }
+
+    /// Says that this is not the whole class, if it is not.
+    pub(super) fn shard_notice(&self, lang: Lang) -> Option<String> {
+        let shard = self.shard.as_ref()?;
+        let (index, count) = (shard.index, shard.count);
+        Some(lang.pick(
+            format!("Esta es solo la parte {index}/{count} de la clase."),
+            format!("This is only shard {index}/{count} of the class."),
+        ))
+    }
+}
+
+/// Up to two decimals, with the language's decimal mark.
+pub fn number(value: f64, lang: Lang) -> String {
+    // Adding zero turns the -0 of an empty sum into 0.
+    let fixed = format!("{:.2}", round(value) + 0.0);
+    fixed.trim_end_matches('0').trim_end_matches('.').replace('.', lang.pick(",", "."))
+}
+
+/// To two decimals, halves going up as in a gradebook.
+pub fn round(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
+}
+
+pub fn out_of(points: f64, max: f64, lang: Lang) -> String {
+    format!("{} / {}", number(points, lang), number(max, lang))
+}
+
+pub fn submissions(count: usize, lang: Lang) -> String {
+    let noun =
+        if count == 1 { lang.pick("entrega", "submission") } else { lang.pick("entregas", "submissions") };
+    format!("{count} {noun}")
+}

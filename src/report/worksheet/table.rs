@@ -1,0 +1,119 @@
+//! A delimited file whose cells know their place in it.
+//!
+//! A CSV library reads values and writes them again in its own way. Filling in a teacher's file
+//! must leave every other byte alone, so this keeps each cell's range instead.
+
+use std::ops::Range;
+
+/// How the file's bytes stand for text.
+#[derive(Clone, Copy, Debug)]
+pub enum Encoding {
+    /// UTF-8 or a one-byte code page, in both of which separators and digits are ASCII.
+    AsciiCompatible,
+    Utf16 {
+        big_endian: bool,
+    },
+}
+
+impl Encoding {
+    /// The encoding, and the file in an ASCII-compatible form. None if it is not text.
+    pub fn decode(bytes: Vec<u8>) -> Option<(Encoding, Vec<u8>)> {
+        let big_endian = match bytes[..] {
+            [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => false,
+            [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => true,
+            _ => return (!bytes.contains(&0)).then_some((Encoding::AsciiCompatible, bytes)),
+        };
+        let (pairs, []) = bytes.as_chunks() else { return None };
+        let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
+        let text = String::from_utf16(&pairs.iter().copied().map(unit).collect::<Vec<_>>()).ok()?;
+        Some((Encoding::Utf16 { big_endian }, text.into_bytes()))
+    }
+
+    pub fn encode(self, text: Vec<u8>) -> Vec<u8> {
+        let Encoding::Utf16 { big_endian } = self else { return text };
+        let pair = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
+        String::from_utf8_lossy(&text).encode_utf16().flat_map(pair).collect()
+    }
+}
+
+#[derive(Debug)]
+pub struct Cell {
+    /// Quotes included, and padding left out.
+    pub range: Range<usize>,
+    pub quoted: bool,
+    /// Without quotes or surrounding space.
+    pub value: String,
+}
+
+#[derive(Debug)]
+pub struct Row {
+    /// Where it starts, from 1.
+    pub line: usize,
+    pub cells: Vec<Cell>,
+    /// Where its line ending starts.
+    pub end: usize,
+}
+
+impl Row {
+    /// Empty if the row ends before that column.
+    pub fn value(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| &cell.value)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(|cell| cell.value.as_str())
+    }
+}
+
+/// The rows, or the line of a quote that is never closed.
+pub fn split(text: &[u8], delimiter: u8) -> Result<Vec<Row>, usize> {
+    let mut at = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    let mut line = 1;
+    let mut rows = Vec::new();
+    while at < text.len() {
+        let start = at;
+        let mut cells = Vec::new();
+        loop {
+            let (cell, end) = cell_at(text, at, delimiter).ok_or(line)?;
+            cells.push(cell);
+            at = end;
+            if text.get(at) != Some(&delimiter) {
+                break;
+            }
+            at += 1;
+        }
+        rows.push(Row { line, cells, end: at });
+        line += 1 + text[start..at].iter().filter(|&&byte| byte == b'\n').count();
+        at += if text[at..].starts_with(b"\r\n") { 2 } else { 1 };
+    }
+    Ok(rows)
+}
+
+/// The cell at `from`, and the place of the separator or line ending after it.
+fn cell_at(text: &[u8], from: usize, delimiter: u8) -> Option<(Cell, usize)> {
+    let start = from + text[from..].iter().take_while(|&&byte| byte == b' ').count();
+    let quoted = text.get(start) == Some(&b'"');
+    let mut value = Vec::new();
+    let mut at = start + usize::from(quoted);
+    if quoted {
+        loop {
+            let quote = at + memchr::memchr(b'"', &text[at..])?;
+            value.extend(&text[at..quote]);
+            at = quote + 1;
+            if text.get(at) != Some(&b'"') {
+                break;
+            }
+            value.push(b'"');
+            at += 1;
+        }
+    }
+    let end = memchr::memchr3(delimiter, b'\r', b'\n', &text[at..]).map_or(text.len(), |length| at + length);
+    let rest = text[at..end].trim_ascii_end();
+    value.extend(rest);
+    let value = String::from_utf8(value).unwrap_or_else(|error| {
+        encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
+    });
+    let value =
+        value.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')).to_owned();
+    Some((Cell { range: start..at + rest.len(), quoted, value }, end))
+}
