@@ -68,7 +68,7 @@ pub enum UnpackError {
 pub fn open(paths: &[PathBuf], single: bool, is_source: &dyn Fn(&Path) -> bool) -> Result<Class, Text> {
     let mut roster = Roster::new(is_source);
     for path in paths {
-        roster.add_path(path, single)?;
+        roster.add_path(path, single, paths.len() == 1)?;
     }
     let class = roster.into_class();
     if class.students.is_empty() {

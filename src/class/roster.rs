@@ -51,11 +51,12 @@ impl<'a> Roster<'a> {
         }
     }
 
-    pub fn add_path(&mut self, path: &Path, single: bool) -> Result<(), Text> {
+    pub fn add_path(&mut self, path: &Path, single: bool, is_alone: bool) -> Result<(), Text> {
         let (node, parent) = named_node(path).map_err(|error| unopened(path, &error.into()))?;
         let is_bundle = node.is_folder() || is_archive(&node);
-        let has_lms_name =
-            lms::moodle(&node.name).is_some() || (!node.is_folder() && lms::canvas(&node.name).is_some());
+        // A class's own archive can fit Canvas's pattern, as `prog_2025_26_entregas.zip` does.
+        let is_canvas_upload = !is_alone && !node.is_folder() && lms::canvas(&node.name).is_some();
+        let has_lms_name = lms::moodle(&node.name).is_some() || is_canvas_upload;
         if !single && let Some(reason) = not_coursework(&node) {
             self.skip(&node, reason);
         } else if single || !is_bundle || has_lms_name {
@@ -89,12 +90,15 @@ impl<'a> Roster<'a> {
             entries.iter().filter(|entry| !entry.is_folder() && (self.is_source)(Path::new(&entry.name)));
         let source_stems: HashSet<String> = sources.map(|source| source.stem().to_owned()).collect();
         entries.retain(|entry| {
-            let reason = not_coursework(entry).or_else(|| {
-                (source_stems.contains(entry.stem()) && is_binary(entry)).then_some(Phrase(
-                    "es el compilado de otra entrada",
-                    "it is the compiled form of another entry",
-                ))
-            });
+            let reason = if entry.name.starts_with('.')
+                && !matches!(entry.body, Body::Hazard(Hazard::Escaping))
+            {
+                Some(Phrase("su nombre empieza por un punto", "its name begins with a dot"))
+            } else if source_stems.contains(entry.stem()) && is_binary(entry) {
+                Some(Phrase("es el compilado de otra entrada", "it is the compiled form of another entry"))
+            } else {
+                not_coursework(entry)
+            };
             reason.inspect(|&reason| self.skip(entry, reason)).is_none()
         });
         entries
@@ -106,7 +110,7 @@ impl<'a> Roster<'a> {
         let is_cheap_to_list =
             entry.is_folder() || (entry.extension() == "zip" && matches!(entry.blob(), Some(Blob::Disk(_))));
         if place.depth >= MAX_WRAPPERS
-            || lms::is_lms_name(&entry.name)
+            || lms::moodle(&entry.name).is_some()
             || !(is_cheap_to_list || (is_alone && is_archive(entry)))
         {
             return None;
@@ -117,7 +121,7 @@ impl<'a> Roster<'a> {
             None => entry.children().ok()?,
         };
         let visible: Vec<Node> = inner.iter().filter(|node| !is_litter(node)).cloned().collect();
-        if !is_alone && !is_class_word(entry.stem()) {
+        if (!is_alone && !is_class_word(entry.stem())) || lms::canvas(&entry.name).is_some() {
             let names = lms::names(&visible);
             let ids: HashSet<&str> = names.iter().flatten().map(|name| name.id.as_str()).collect();
             return (ids.len() > 1).then_some(inner);
@@ -230,8 +234,6 @@ fn not_coursework(node: &Node) -> Option<Phrase> {
         None
     } else if holds_results(node) {
         Some(Phrase("es una carpeta de resultados de arbitro", "it is a folder of arbitro's results"))
-    } else if node.name.starts_with('.') {
-        Some(Phrase("su nombre empieza por un punto", "its name begins with a dot"))
     } else if !node.is_folder()
         && (TEACHERS_EXTENSIONS.contains(&node.extension().as_str())
             || TEACHERS_STEMS.contains(&node.stem().to_lowercase().as_str()))

@@ -6,12 +6,12 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::feedback::Feedback;
-use super::html::{Frame, render};
+use super::html::{Frame, prose, render};
 use super::tally::{BANDS, Tally};
 use super::words::{self, NO_MARK, number};
 use crate::results::{Results, Submission, Verdict};
 use crate::store::page_path;
-use crate::terminal_text::{inert, inert_line};
+use crate::terminal_text::inert_line;
 
 const MISTAKES_CHARTED: usize = 8;
 /// Beyond this the list would bury the page, and the table has them all at its top.

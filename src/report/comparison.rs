@@ -13,8 +13,8 @@ const MAX_LINES: usize = 30;
 const MAX_COLUMNS: usize = 200;
 
 pub const LEGEND: Phrase = Phrase(
-    "· es un espacio al final de la línea, ⍽ un espacio duro, → un tabulador y ↵ un salto de línea.",
-    "· is a space at the end of a line, ⍽ a no-break space, → a tab and ↵ a line break.",
+    "El signo · es un espacio final; ⍽, un espacio duro; →, un tabulador; y ↵, un salto de línea.",
+    "The sign · is a trailing space, ⍽ a no-break space, → a tab and ↵ a line break.",
 );
 
 /// Two texts with nothing invisible left in them.
@@ -55,7 +55,8 @@ impl Comparison {
 
     /// Both sides, with the words that differ set apart unless the two have little in common.
     pub fn spans(&self) -> (Vec<Span>, Vec<Span>) {
-        let diff = TextDiff::from_words(&self.expected, &self.actual);
+        let (expected, actual) = (tokens(&self.expected), tokens(&self.actual));
+        let diff = TextDiff::from_slices(&expected, &actual);
         let is_telling = diff.ratio() >= 0.5;
         let side = |foreign: ChangeTag| {
             let mut spans: Vec<Span> = Vec::new();
@@ -70,6 +71,18 @@ impl Comparison {
         };
         (side(ChangeTag::Insert), side(ChangeTag::Delete))
     }
+}
+
+/// Words, and every other character by itself, so that a lone sign can be set apart.
+fn tokens(mut text: &str) -> Vec<&str> {
+    let mut tokens = Vec::new();
+    while let Some(first) = text.chars().next() {
+        let word = text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len());
+        let (token, rest) = text.split_at(word.max(first.len_utf8()));
+        tokens.push(token);
+        text = rest;
+    }
+    tokens
 }
 
 /// The start of a text that is shown and not compared.

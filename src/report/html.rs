@@ -6,6 +6,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use sha2::{Digest, Sha256};
 
+use crate::terminal_text::inert;
+
 /// The head and the foot of a page.
 pub struct Frame {
     pub lang: Lang,
@@ -29,6 +31,23 @@ impl Frame {
             "default-src 'none'; base-uri 'none'; form-action 'none'; style-src {style}; script-src {script}"
         )
     }
+}
+
+/// A message, with what it has between backticks set as code.
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = "{% for part in parts %}{% if loop.index0 % 2 == 1 %}<code>{{ part }}</code>{% else %}{{ part }}{% endif %}{% endfor %}"
+)]
+pub struct Prose {
+    parts: Vec<String>,
+}
+
+impl askama::filters::HtmlSafe for Prose {}
+
+pub fn prose(message: &str) -> Prose {
+    let is_paired = message.matches('`').count().is_multiple_of(2);
+    Prose { parts: message.split(|c| is_paired && c == '`').map(inert).collect() }
 }
 
 /// How a content security policy names one inline script or style.

@@ -5,7 +5,7 @@ use askama::Template;
 
 use super::comparison::{Comparison, LEGEND, Span, excerpt, log_excerpt};
 use super::disclosure::for_student;
-use super::html::{Frame, render};
+use super::html::{Frame, prose, render};
 use super::words::{AWAITS_TEACHER, HIDDEN_GAME, NO_MARK, NOTHING, number, out_of};
 use crate::results::{MarkStatus, Mistake, Results, Step, Submission};
 use crate::terminal_text::{inert, inert_line};

@@ -25,7 +25,7 @@ impl Verdict {
             Verdict::Timeout => Phrase("No termina", "Does not finish"),
             Verdict::Crash => Phrase("Se interrumpe", "Crashes"),
             Verdict::Wrong => Phrase("Incorrecto", "Wrong"),
-            Verdict::Review => Phrase("Por revisar", "Needs review"),
+            Verdict::Review => Phrase("Revisión manual", "Manual review"),
             Verdict::Pass => Phrase("Correcto", "Correct"),
         }
     }

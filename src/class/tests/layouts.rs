@@ -111,6 +111,19 @@ fn an_lms_folder_given_as_a_path_is_one_student() {
 }
 
 #[test]
+fn the_name_of_the_class_itself_does_not_matter() {
+    let download = zip(&code(&[
+        "p_2025_26_x/U_11_assignsubmission_file/a.py",
+        "p_2025_26_x/D_12_assignsubmission_file/a.py",
+    ]));
+    let desk =
+        Desk::with(&[("p_2025_26_x.zip", &download), (".clase/uno.py", CODE), (".clase/.oculto.py", CODE)]);
+    assert_eq!(ids(&desk.open("p_2025_26_x.zip")), ["11", "12"]);
+    let hidden = desk.open(".clase");
+    assert_eq!((ids(&hidden), hidden.skipped.len()), (vec!["uno"], 1));
+}
+
+#[test]
 fn enclosing_folders_are_not_students() {
     let download = zip(&code(&["Uno_11_assignsubmission_file/a.py", "Dos_12_assignsubmission_file/a.py"]));
     let cases: [(&Files, &[&str]); 8] = [

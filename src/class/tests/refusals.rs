@@ -125,5 +125,7 @@ fn damaged_contents_are_refused() {
 fn a_scratch_folder_that_cannot_be_written_is_not_the_students_fault() {
     let desk = Desk::with(&code(&["uno.py"]));
     let class = desk.open("uno.py");
-    assert!(matches!(class.unpack(&class.students[0], &desk.path("missing")), Err(UnpackError::Io(_))));
+    assert!(
+        matches!(class.unpack(&class.students[0], &desk.path("missing")), Err(UnpackError::Io(why)) if why.en.contains("TMPDIR"))
+    );
 }

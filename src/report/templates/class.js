@@ -1,3 +1,4 @@
+/* global document, window */
 "use strict";
 {
   const table = /** @type {HTMLTableElement} */ (document.getElementById("students"));

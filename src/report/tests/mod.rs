@@ -147,11 +147,12 @@ fn invisible_differences_are_drawn() {
         assert_eq!(Comparison::new(expected, actual).actual, shown);
     }
     let results = sample::class();
-    for view in student_views(&results, &results.submissions[2], Lang::En) {
-        assert!(
-            view.contains("Gana⍽MAR!") && view.contains("Felicidades·") && view.contains("no-break space"),
-            "{view}"
-        );
+    let [page, plain_views @ ..] = student_views(&results, &results.submissions[2], Lang::En);
+    assert!(
+        page.contains("Gana<mark>⍽</mark>MAR! Felicidades<mark>·</mark>") && page.contains("no-break space")
+    );
+    for view in plain_views {
+        assert!(view.contains("Gana⍽MAR! Felicidades·") && view.contains("no-break space"), "{view}");
     }
 }
 

@@ -1,3 +1,4 @@
+/* global document, getComputedStyle, Event */
 "use strict";
 // Uses a page as a teacher would, then replaces it with a report of what was seen.
 {

@@ -110,12 +110,20 @@ impl Layout {
             Lms::Canvas => self.points_possible(rows, column)?,
         };
         let name = inert_line(header.value(column));
-        maximum.filter(|maximum| maximum.value > 0.0).map(|maximum| Target { column, maximum }).ok_or_else(|| {
-            text!(
+        let unusable = || match self.lms {
+            Lms::Moodle => text!(
                 "no se encuentra una nota máxima única para la columna `{name}`. La tarea debe calificarse con puntos, no con una escala; descarga la hoja de nuevo y no la edites.",
                 "no single maximum grade was found for the column `{name}`. The assignment must be graded in points, not on a scale; download the sheet again and do not edit it."
-            )
-        })
+            ),
+            Lms::Canvas => text!(
+                "la fila `Points Possible` no tiene una nota máxima mayor que 0 para la columna `{name}`. Da puntos a la tarea y exporta el libro de nuevo.",
+                "the `Points Possible` row has no maximum above 0 for the column `{name}`. Give the assignment points, and export the gradebook again."
+            ),
+        };
+        maximum
+            .filter(|maximum| maximum.value > 0.0)
+            .map(|maximum| Target { column, maximum })
+            .ok_or_else(unusable)
     }
 
     /// Moodle puts the maximum, the same in every row, straight after the grade.
@@ -127,14 +135,21 @@ impl Layout {
         if !named.is_empty() {
             return named;
         }
-        let holds_grades = |at: usize| {
-            self.students(rows)
-                .all(|(row, _)| row.value(at).is_empty() || Number::parse(row.value(at)).is_some())
+        let holds_grades = |at: usize, maximum: Number| {
+            let mut grades =
+                self.students(rows).map(|(row, _)| row.value(at)).filter(|cell| !cell.is_empty());
+            grades.all(|cell| Number::parse(cell).is_some_and(|grade| grade.value <= maximum.value))
         };
-        // Where everyone has the same grade, the grade column itself looks like a maximum.
-        let is_maximum =
-            |at: usize| self.constant(rows, at).is_some() && self.constant(rows, at + 1).is_none();
-        columns.filter(|&at| at > self.id_column && holds_grades(at) && is_maximum(at + 1)).collect()
+        let pairs =
+            columns.skip(self.id_column + 1).filter_map(|at| Some((at, self.constant(rows, at + 1)?)));
+        let pairs: Vec<(usize, Number)> = pairs.filter(|&(at, maximum)| holds_grades(at, maximum)).collect();
+        // Moodle writes its maximum with decimals, unlike a date that a spreadsheet made a number.
+        let any_has_decimals = pairs.iter().any(|(_, maximum)| maximum.decimals > 0);
+        pairs
+            .iter()
+            .filter(|(_, maximum)| maximum.decimals > 0 || !any_has_decimals)
+            .map(|&(at, _)| at)
+            .collect()
     }
 
     fn moodle_maximum(&self, rows: &[Row], grade: usize) -> Option<Number> {

@@ -182,7 +182,9 @@ impl Worksheet {
 
     fn unreadable_id(&self, row: &Row) -> Option<Text> {
         let (line, cell) = (row.line, inert_line(row.value(self.layout.id_column)));
-        cell.contains(|c: char| c.is_ascii_digit()).then(|| {
+        let looks_like_student =
+            !cell.is_empty() && row.values().filter(|value| !value.is_empty()).count() > 2;
+        looks_like_student.then(|| {
             text!(
                 "Línea {line}: `{cell}` no es un id; la fila no cambia.",
                 "Line {line}: `{cell}` is not an id; the row is unchanged."

@@ -13,6 +13,11 @@ impl Number {
     pub fn parse(cell: &str) -> Option<Number> {
         let cell: String =
             cell.trim_start_matches(['\'', '+']).chars().filter(|c| !c.is_whitespace()).collect();
+        if let Some((mantissa, exponent)) = cell.split_once(['e', 'E']) {
+            let mantissa = Number::parse(mantissa)?;
+            let value = mantissa.value * 10_f64.powi(exponent.parse::<i8>().ok()?.into());
+            return Some(Number { value, decimals: mantissa.decimals.min(2), ..mantissa });
+        }
         let decimal_mark = cell.chars().rfind(|c| matches!(c, '.' | ','));
         let (whole, fraction) = decimal_mark.and_then(|mark| cell.split_once(mark)).unwrap_or((&cell, ""));
         let whole = whole.replace(['.', ',', '\''], "");

@@ -81,6 +81,9 @@ fn moodle_in_an_unknown_language_is_read_by_its_shape() {
     for before in ["", "20.00"] {
         assert_fills(sheet, None, [before; 2], ["16.00", "18.50"]);
     }
+    assert_fills(&sheet.replace(",-", ",46083"), None, [""; 2], ["16.00", "18.50"]);
+    assert_fills(&sheet.replace("20.00", "2.00E+01"), None, [""; 2], ["16.00", "18.50"]);
+    assert_refused(&sheet.replace(",-", ",46083.25"), None, "one of these: `Arviointi`, `Enintään`.");
 }
 
 #[test]
