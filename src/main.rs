@@ -1,3 +1,5 @@
 //! The `arbitro` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    arbitro::run_command_line(std::env::args_os())
+}

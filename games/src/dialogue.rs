@@ -156,7 +156,9 @@ impl Dialogue {
 
     /// How many moves had been typed at `place`, counting one that is typed there.
     pub fn moves_before(&self, place: Place) -> usize {
-        self.turns.partition_point(|turn| (turn.typed.place.line, turn.typed.place.start) <= (place.line, place.start))
+        self.turns.partition_point(|turn| {
+            (turn.typed.place.line, turn.typed.place.start) <= (place.line, place.start)
+        })
     }
 
     /// How the dialogue stands after the turn at `index`: waiting, unless that turn is the last.

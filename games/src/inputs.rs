@@ -119,7 +119,10 @@ impl Setup {
             ));
         }
         if self.first.is_some() && !takes_first {
-            return Err(text!("en este juego no se elige quién empieza; quita esa opción", "this game has no choice of who starts; leave that option out"));
+            return Err(text!(
+                "en este juego no se elige quién empieza; quita esa opción",
+                "this game has no choice of who starts; leave that option out"
+            ));
         }
         Ok(())
     }

@@ -36,6 +36,7 @@ pub use hypothesis::{FaultKind, FaultSpec, Faults, Hypothesis};
 pub use inputs::{Field, InputError, Inputs, Script, Setup, Shape};
 pub use options::{OptionKind, OptionSpec, Options, Standing};
 pub use player::{Plan, Player};
+pub use reading::lines::last_worded;
 pub use reading::questions::{Question, side_question};
 pub use reading::vocabulary::{Labels, Vocabulary};
 pub use rng::Rng;
@@ -44,12 +45,8 @@ pub use text::{Lang, Phrase, Text};
 pub use trial::{Detail, Facts, Finding, Reconstruction, Trial};
 
 /// Every game. Where a recording could be of two, the earlier one is tried first.
-pub static GAMES: &[&dyn Game] = &[
-    &dardos::Dardos,
-    &ahorcado::Ahorcado,
-    &numbers::Numbers,
-    &mastermind::Mastermind,
-];
+pub static GAMES: &[&dyn Game] =
+    &[&dardos::Dardos, &ahorcado::Ahorcado, &numbers::Numbers, &mastermind::Mastermind];
 
 /// The game with this id or alias, in any case.
 pub fn find(name: &str) -> Option<&'static dyn Game> {

@@ -56,7 +56,9 @@ impl OptionSpec {
             OptionKind::Number { min, max, .. } => written.parse().ok().filter(|n| (min..=max).contains(n)),
             OptionKind::Digits(_) => written
                 .chars()
-                .try_fold(0, |set, c| c.to_digit(10).map(|d| 1 << d).filter(|bit| set & bit == 0).map(|bit| set | bit))
+                .try_fold(0, |set, c| {
+                    c.to_digit(10).map(|d| 1 << d).filter(|bit| set & bit == 0).map(|bit| set | bit)
+                })
                 .filter(|set| *set != 0),
             OptionKind::Inferred => None,
         }
@@ -66,7 +68,9 @@ impl OptionSpec {
     pub fn show(&self, value: u32) -> String {
         match self.kind {
             OptionKind::Choice(choices) => choices.get(value as usize).map_or("", |choice| choice.0).into(),
-            OptionKind::Digits(_) => ('0'..='9').zip(0..).filter(|(_, d)| value >> d & 1 == 1).map(|(c, _)| c).collect(),
+            OptionKind::Digits(_) => {
+                ('0'..='9').zip(0..).filter(|(_, d)| value >> d & 1 == 1).map(|(c, _)| c).collect()
+            }
             OptionKind::Number { .. } | OptionKind::Inferred => value.to_string(),
         }
     }
@@ -77,8 +81,12 @@ impl OptionSpec {
             OptionKind::Choice(choices) => {
                 Text::build(|_| choices.iter().map(|choice| choice.0).collect::<Vec<_>>().join(", "))
             }
-            OptionKind::Number { min, max, .. } => text!("un número del {min} al {max}", "a number from {min} to {max}"),
-            OptionKind::Digits(_) => text!("cifras distintas, como 123456", "distinct digits, such as 123456"),
+            OptionKind::Number { min, max, .. } => {
+                text!("un número del {min} al {max}", "a number from {min} to {max}")
+            }
+            OptionKind::Digits(_) => {
+                text!("cifras distintas, como 123456", "distinct digits, such as 123456")
+            }
             OptionKind::Inferred => Text::default(),
         }
     }
@@ -99,9 +107,12 @@ impl OptionSpec {
     /// The accepted values other than the default.
     fn other_readings(&self) -> Vec<u32> {
         match self.kind {
-            OptionKind::Choice(choices) => {
-                (0..).zip(choices).skip(1).filter(|(_, choice)| choice.1 != Standing::Variant).map(|(at, _)| at).collect()
-            }
+            OptionKind::Choice(choices) => (0..)
+                .zip(choices)
+                .skip(1)
+                .filter(|(_, choice)| choice.1 != Standing::Variant)
+                .map(|(at, _)| at)
+                .collect(),
             OptionKind::Inferred => vec![1],
             OptionKind::Number { .. } | OptionKind::Digits(_) => Vec::new(),
         }

@@ -124,7 +124,11 @@ impl Output {
         event.word(&mut self.text);
         if let Some(passages) = &mut self.passages {
             let range = start..self.text.len();
-            passages.push(Passage { range, graded_as: event.graded_as().filter(|_| is_graded), clears: event.clears() });
+            passages.push(Passage {
+                range,
+                graded_as: event.graded_as().filter(|_| is_graded),
+                clears: event.clears(),
+            });
         }
         if let Some(events) = &mut self.events {
             events.extend(serde_json::to_string(event));

@@ -88,16 +88,30 @@ impl Trial {
         if self.detail == Detail::Bare { Text::default() } else { message() }
     }
 
-    pub(crate) fn breach(&mut self, criterion: &'static Criterion, place: Place, message: impl FnOnce() -> Text) {
+    pub(crate) fn breach(
+        &mut self,
+        criterion: &'static Criterion,
+        place: Place,
+        message: impl FnOnce() -> Text,
+    ) {
         let message = self.write(message);
-        self.findings.push(Finding { place, criterion, may_follow_from: None, message, conflicts: Vec::new() });
+        self.findings.push(Finding {
+            place,
+            criterion,
+            may_follow_from: None,
+            message,
+            conflicts: Vec::new(),
+        });
     }
 
     /// Records that the program stopped, if it did, although the game had not ended.
     pub(crate) fn must_go_on(&mut self, criterion: &'static Criterion, dialogue: &Dialogue) {
         if dialogue.has_stopped() {
             self.breach(criterion, dialogue.end(), || {
-                text!("El programa termina aquí, pero la partida no ha acabado.", "The program ends here, but the game is not over.")
+                text!(
+                    "El programa termina aquí, pero la partida no ha acabado.",
+                    "The program ends here, but the game is not over."
+                )
             });
         }
     }

@@ -33,12 +33,14 @@ use linux as platform;
 #[cfg(not(can_grade))]
 use unsupported as platform;
 
-pub use doctor::{Doctor, Layer, ToolchainStatus, Waiting, doctor};
+pub use doctor::{Doctor, Waiting, doctor};
 pub use ending::shows_traceback;
 pub use languages::{LanguageSpec, Languages};
 pub use launch::Entropy;
 pub use limits::Limits;
-pub use program::{Program, Session};
+pub use program::Program;
+#[cfg(test)]
+use program::Session;
 pub use runner::Runner;
 pub use source::Source;
 pub use stop::{NotRunnable, Pause, Stop};

@@ -41,6 +41,7 @@ pub struct Source {
 
 impl Source {
     /// The main file, relative to the submission.
+    #[cfg(test)]
     pub fn entry(&self) -> String {
         self.survey.entry.path.to_string_lossy().into_owned()
     }

@@ -18,11 +18,21 @@ pub(super) struct Closing {
 
 /// `furniture` has the shapes of the first screen's lines, sorted, and `prompt` is that of its last.
 pub(super) fn read(screen: &[Line], furniture: &[Shape], prompt: Option<Shape>) -> Closing {
-    let asks_letter = last_worded(screen).is_some_and(|last| Some(last.shape()) == prompt || last.is_prompt && last.has(LETTER));
-    let news = || screen.iter().filter(|line| line.has(WIN | LOSE | HANGED | REVEAL) && !line.has(HELP) && furniture.binary_search(&line.shape()).is_err());
+    let asks_letter = last_worded(screen)
+        .is_some_and(|last| Some(last.shape()) == prompt || last.is_prompt && last.has(LETTER));
+    let news = || {
+        screen.iter().filter(|line| {
+            line.has(WIN | LOSE | HANGED | REVEAL)
+                && !line.has(HELP)
+                && furniture.binary_search(&line.shape()).is_err()
+        })
+    };
     let loses = |line: &&Line| {
         let costs_one = line.has(ATTEMPT) && line.has_word(&["un", "una"]);
-        line.affirms(LOSE).is_some() && !costs_one || line.affirms(HANGED).is_some() && line.has_word(&["has", "han", "estas", "te", "sido", "fuiste"]) && !line.has(WIN | PLAY)
+        line.affirms(LOSE).is_some() && !costs_one
+            || line.affirms(HANGED).is_some()
+                && line.has_word(&["has", "han", "estas", "te", "sido", "fuiste"])
+                && !line.has(WIN | PLAY)
     };
     let wins = |line: &&Line| line.affirms(WIN).is_some() && !line.has(LETTER);
     // `Gana el jugador 1` may mean that the guesser has lost.
@@ -36,5 +46,6 @@ fn revealed(line: &Line) -> Option<(Word, Place)> {
     let mut words = line.tokens.iter().rev().filter(|token| token.sign().is_none());
     let (word, verb) = (words.next()?, words.next()?);
     let is_verdict = word.is_any(&["correcta", "incorrecta", "esa", "otra", "esta"]) && line.has(NOT);
-    (word.is_word() && verb.is_any(&["era", "was"]) && line.has(super::read::WORD) && !is_verdict).then(|| (Word::new(line.text_of(word)), line.place(word)))
+    (word.is_word() && verb.is_any(&["era", "was"]) && line.has(super::read::WORD) && !is_verdict)
+        .then(|| (Word::new(line.text_of(word)), line.place(word)))
 }

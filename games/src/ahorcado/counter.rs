@@ -32,22 +32,27 @@ pub(super) struct Misses {
 /// The misses on each of `screens`. None if the program has no counter of them, and counts only the
 /// attempts made, as the text allows.
 pub(super) fn read(screens: &[&[Line]]) -> Option<Vec<Option<Misses>>> {
-    let figures: Vec<Vec<Figure>> = screens.iter().map(|screen| screen.iter().flat_map(figures).collect()).collect();
+    let figures: Vec<Vec<Figure>> =
+        screens.iter().map(|screen| screen.iter().flat_map(figures).collect()).collect();
     // A kind that only the first screen has is part of the instructions.
     let later = figures.iter().skip(1).flatten().map(|figure| figure.kind).min();
     let Some(kind) = later.or(figures.iter().flatten().map(|figure| figure.kind).min()) else {
         return Some(vec![None; screens.len()]);
     };
     let of_kind = |screen: usize| figures[screen].iter().filter(move |figure| figure.kind == kind);
-    let recurs = |figure: &&Figure| (1..figures.len().min(8)).flat_map(of_kind).any(|other| other.shape == figure.shape);
-    let first = of_kind(0).find(|figure| figure.value == 0).or(of_kind(0).rfind(recurs)).or(of_kind(0).next_back());
+    let recurs = |figure: &&Figure| {
+        (1..figures.len().min(8)).flat_map(of_kind).any(|other| other.shape == figure.shape)
+    };
+    let first =
+        of_kind(0).find(|figure| figure.value == 0).or(of_kind(0).rfind(recurs)).or(of_kind(0).next_back());
     let start = match (kind, first.map(|figure| figure.value)) {
         (Kind::Left, start) => Some(start.unwrap_or(MISS_LIMIT.into())),
         (_, Some(start @ 5..)) => Some(start),
         _ => None,
     };
     if kind == Kind::Attempts && start.is_none() {
-        let values: Vec<i64> = (0..screens.len()).filter_map(|screen| Some(of_kind(screen).next_back()?.value)).collect();
+        let values: Vec<i64> =
+            (0..screens.len()).filter_map(|screen| Some(of_kind(screen).next_back()?.value)).collect();
         if values.first() == Some(&1) || values.windows(2).all(|pair| pair[1] == pair[0] + 1) {
             return None;
         }
@@ -55,7 +60,8 @@ pub(super) fn read(screens: &[&[Line]]) -> Option<Vec<Option<Misses>>> {
     let read_screen = |screen: usize| {
         let usual = of_kind(screen).rfind(|figure| first.is_some_and(|first| first.shape == figure.shape));
         let chosen: Vec<&Figure> = usual.map_or_else(|| of_kind(screen).collect(), |usual| vec![usual]);
-        let values = chosen.iter().rev().map(|figure| start.map_or(figure.value, |start| start - figure.value));
+        let values =
+            chosen.iter().rev().map(|figure| start.map_or(figure.value, |start| start - figure.value));
         Some(Misses { values: values.collect(), place: chosen.last()?.place })
     };
     Some((0..screens.len()).map(read_screen).collect())
@@ -68,16 +74,28 @@ fn figures(line: &Line) -> Vec<Figure> {
     let tokens = &line.tokens;
     let figure = |at: usize| {
         let value = tokens[at].number().filter(|value| *value < 100)? as i64;
-        let before = tokens[..at].iter().rev().take(6).take_while(|token| !token.is_number() && !token.is_sign("|,;.!"));
+        let before = tokens[..at]
+            .iter()
+            .rev()
+            .take(6)
+            .take_while(|token| !token.is_number() && !token.is_sign("|,;.!"));
         let after = tokens[at + 1..].iter().enumerate().take(5).take_while(|(index, token)| {
-            let labels_next = tokens.get(at + index + 2).is_some_and(|next| next.is_sign(":")) || tokens.get(at + index + 3).is_some_and(|next| next.is_sign(":"));
+            let labels_next = tokens.get(at + index + 2).is_some_and(|next| next.is_sign(":"))
+                || tokens.get(at + index + 3).is_some_and(|next| next.is_sign(":"));
             !labels_next && !token.is_sign("|,;.!(") && !token.is("y")
         });
-        let cues = before.clone().chain(after.map(|(_, token)| token)).fold(0, |cues, token| cues | token.cues);
-        let is_limit = at >= 2 && (tokens[at - 1].is_sign("/") || tokens[at - 1].is("de")) && tokens[at - 2].is_number()
-            || before.clone().any(|token| token.is_any(&["maximo", "max", "hasta", "limite", "como", "con"]) || token.is_sign("+"))
-            || cues & (ERROR | LOSE) != 0 && cues & MISS == 0
-            || tokens[at + 1..].iter().take(3).any(|token| token.is_any(&["permitidos", "maximo", "letras", "veces"]) && !line.has(MISS | LEFT) || token.is("permitidos"));
+        let cues =
+            before.clone().chain(after.map(|(_, token)| token)).fold(0, |cues, token| cues | token.cues);
+        let is_limit =
+            at >= 2 && (tokens[at - 1].is_sign("/") || tokens[at - 1].is("de")) && tokens[at - 2].is_number()
+                || before.clone().any(|token| {
+                    token.is_any(&["maximo", "max", "hasta", "limite", "como", "con"]) || token.is_sign("+")
+                })
+                || cues & (ERROR | LOSE) != 0 && cues & MISS == 0
+                || tokens[at + 1..].iter().take(3).any(|token| {
+                    token.is_any(&["permitidos", "maximo", "letras", "veces"]) && !line.has(MISS | LEFT)
+                        || token.is("permitidos")
+                });
         let kind = match (cues & (LEFT | LIFE) != 0, cues & MISS != 0, cues & ATTEMPT != 0) {
             _ if is_limit => return None,
             (true, ..) => Kind::Left,
@@ -88,7 +106,12 @@ fn figures(line: &Line) -> Vec<Figure> {
         Some(Figure { kind, value, place: line.place(&tokens[at]), shape: Shape::of(before) })
     };
     let mut found: Vec<Figure> = (0..tokens.len()).filter_map(figure).collect();
-    if found.is_empty() && line.has(LIFE) && line.after_prompt().is_some() && !tokens.iter().any(|token| token.is_number()) && line.words().count() <= 2 {
+    if found.is_empty()
+        && line.has(LIFE)
+        && line.after_prompt().is_some()
+        && !tokens.iter().any(|token| token.is_number())
+        && line.words().count() <= 2
+    {
         let value = tokens.iter().filter(|token| token.is_sign("♥❤💖💚💙💛")).count() as i64;
         found.push(Figure { kind: Kind::Left, value, place: line.whole(), shape: line.shape() });
     }

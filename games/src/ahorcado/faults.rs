@@ -118,12 +118,18 @@ impl Laws for Faulty {
     }
 
     fn repeat_cost(&self, is_in_word: bool) -> Cost {
-        free_if(matches!((self.faults.form(&REPEAT_IS_FREE), is_in_word), (Some(0), _) | (Some(1), true) | (Some(2), false)))
+        free_if(matches!(
+            (self.faults.form(&REPEAT_IS_FREE), is_in_word),
+            (Some(0), _) | (Some(1), true) | (Some(2), false)
+        ))
     }
 
     fn symbol_cost(&self, symbol: Option<char>) -> Cost {
         let is_digit = symbol.is_some_and(|symbol| symbol.is_ascii_digit());
-        free_if(matches!((self.faults.form(&SYMBOL_IS_FREE), is_digit), (Some(0), _) | (Some(1), true) | (Some(2), false)))
+        free_if(matches!(
+            (self.faults.form(&SYMBOL_IS_FREE), is_digit),
+            (Some(0), _) | (Some(1), true) | (Some(2), false)
+        ))
     }
 
     fn places_revealed(&self) -> usize {
@@ -137,7 +143,9 @@ impl Laws for Faulty {
     /// Either when every consonant shows, or only when every letter does.
     fn wins_unasked(&self, board: &Board) -> bool {
         let mut letters = board.secret.0.iter().zip(&board.revealed);
-        self.faults.form(&WINS_WITHOUT_SOLVING).is_some_and(|form| letters.all(|(letter, shown)| *shown || form == 0 && is_vowel(*letter)))
+        self.faults
+            .form(&WINS_WITHOUT_SOLVING)
+            .is_some_and(|form| letters.all(|(letter, shown)| *shown || form == 0 && is_vowel(*letter)))
     }
 
     /// Each form swaps two neighbours. The judge takes any order for this fault.

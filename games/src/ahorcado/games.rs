@@ -12,8 +12,22 @@ const SYMBOLS: [char; 8] = ['0', '1', '5', '9', '?', '.', ',', '!'];
 
 /// Words without accents, most with a repeated consonant, that no program prints of its own accord.
 const WORDS: [&str; 16] = [
-    "murcielago", "cocodrilo", "zanahoria", "banana", "ferrocarril", "mariposa", "kilometro", "yuxtapuesto",
-    "pantalones", "girasoles", "chocolate", "helicoptero", "biblioteca", "jirafa", "tortuga", "queso",
+    "murcielago",
+    "cocodrilo",
+    "zanahoria",
+    "banana",
+    "ferrocarril",
+    "mariposa",
+    "kilometro",
+    "yuxtapuesto",
+    "pantalones",
+    "girasoles",
+    "chocolate",
+    "helicoptero",
+    "biblioteca",
+    "jirafa",
+    "tortuga",
+    "queso",
 ];
 
 /// A scenario with as many of `guesses` as the game lasts.
@@ -78,14 +92,22 @@ pub(super) fn suite(rules: &Rules) -> Vec<Plan> {
         ("rare-letters", "kiwivexz", "w v x z k * kiwivexz"),
         ("long-word", "electroencefalografista", "l c t r n f g s * electroencefalografista"),
     ];
-    games.into_iter().map(|(name, secret, guesses)| Plan::new(name, scenario(rules, secret, guesses.split(' ').map(String::from)))).collect()
+    games
+        .into_iter()
+        .map(|(name, secret, guesses)| {
+            Plan::new(name, scenario(rules, secret, guesses.split(' ').map(String::from)))
+        })
+        .collect()
 }
 
 /// The text says nothing of case, accents, or empty or long lines.
 pub(super) fn fair(inputs: &Inputs<'_>) -> Result<Inputs<'static>, Text> {
     let secret = Word::new(&normal_form(inputs.one("secret").unwrap_or_default())).to_string();
     if !secret.is_ascii() {
-        return Err(text!("el enunciado no dice qué hacer con acentos ni con la ñ", "the assignment does not say what to do with accents or ñ"));
+        return Err(text!(
+            "el enunciado no dice qué hacer con acentos ni con la ñ",
+            "the assignment does not say what to do with accents or ñ"
+        ));
     }
     let mut guesses: Vec<String> = Vec::new();
     let mut is_solving = false;
@@ -111,7 +133,8 @@ pub(super) struct Guesser {
 impl Guesser {
     pub fn new(plan: &Plan) -> Guesser {
         let (secret, guesses) = (plan.inputs.one("secret").unwrap_or_default(), plan.inputs.list("guesses"));
-        let mut lines: VecDeque<String> = core::iter::once(secret).chain(guesses.iter().map(|guess| &**guess)).map(String::from).collect();
+        let mut lines: VecDeque<String> =
+            core::iter::once(secret).chain(guesses.iter().map(|guess| &**guess)).map(String::from).collect();
         // A game that is not solved may outlast its plan, by another reading or by a wrong limit.
         if guesses.last().is_none_or(|last| last != secret && last != "*") {
             let misses = CONSONANTS.chars().filter(|letter| !secret.contains(*letter)).map(String::from);
@@ -129,7 +152,14 @@ impl Player for Guesser {
 
     fn sees_the_end(&self, dialogue: &Dialogue) -> bool {
         use crate::reading::cues::{LOSE, WIN};
-        let may_close = dialogue.latest().iter().any(|line| line.has(WIN | LOSE)) && dialogue.turns.last().is_some_and(|turn| turn.typed.normal() != "*");
-        may_close && Reading::new(dialogue).screens.iter().skip(1).next_back().is_some_and(|screen| screen.closing.says.is_some() && !screen.closing.asks_letter)
+        let may_close = dialogue.latest().iter().any(|line| line.has(WIN | LOSE))
+            && dialogue.turns.last().is_some_and(|turn| turn.typed.normal() != "*");
+        may_close
+            && Reading::new(dialogue)
+                .screens
+                .iter()
+                .skip(1)
+                .next_back()
+                .is_some_and(|screen| screen.closing.says.is_some() && !screen.closing.asks_letter)
     }
 }

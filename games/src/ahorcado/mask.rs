@@ -44,42 +44,68 @@ impl Style {
         for run in screens.take(8).flat_map(runs).filter(|run| run.sign.is_some()) {
             let (cells, is_usual) = (&run.mask.cells, matches!(run.sign, Some('*' | '_')));
             let has_letters = cells.iter().any(Option::is_some);
-            let fits = length.map_or(is_usual && cells.len() > 1 && (run.is_spaced || has_letters), |length| length == cells.len());
-            let merit = 8 * u32::from(fits) + 4 * u32::from(run.names_word) + 2 * u32::from(has_letters) + u32::from(is_usual);
+            let fits = length
+                .map_or(is_usual && cells.len() > 1 && (run.is_spaced || has_letters), |length| {
+                    length == cells.len()
+                });
+            let merit = 8 * u32::from(fits)
+                + 4 * u32::from(run.names_word)
+                + 2 * u32::from(has_letters)
+                + u32::from(is_usual);
             if (fits || run.names_word && is_usual) && best.as_ref().is_none_or(|(best, _)| merit > *best) {
                 best = Some((merit, run));
             }
         }
-        best.map(|(_, run)| Style { sign: run.sign, label: run.label, is_spaced: run.is_spaced, length: length.unwrap_or(run.mask.cells.len()) })
+        best.map(|(_, run)| Style {
+            sign: run.sign,
+            label: run.label,
+            is_spaced: run.is_spaced,
+            length: length.unwrap_or(run.mask.cells.len()),
+        })
     }
 
     /// The last mask of a screen.
     pub fn read(&self, screen: &[Line]) -> Option<Mask> {
         let is_labelled = |run: &Run| run.label == self.label && self.label != Shape::WORDLESS;
         let merit = |run: &Run| {
-            let fits = run.mask.cells.len() == self.length && (run.is_spaced == self.is_spaced || self.length == 1);
-            let is_border = run.label == Shape::WORDLESS && self.label != Shape::WORDLESS && run.mask.cells.iter().all(Option::is_none);
+            let fits =
+                run.mask.cells.len() == self.length && (run.is_spaced == self.is_spaced || self.length == 1);
+            let is_border = run.label == Shape::WORDLESS
+                && self.label != Shape::WORDLESS
+                && run.mask.cells.iter().all(Option::is_none);
             let has_letters = run.mask.cells.iter().any(Option::is_some);
             match (run.sign == self.sign, is_labelled(run)) {
                 (true, true) => Some((2, true)),
                 (false, true) => (fits && run.sign.is_none()).then_some((1, true)),
                 (true, false) => (fits && !is_border).then_some((0, has_letters)),
-                (false, false) => (fits && run.sign.is_none() && run.label == self.label && self.is_spaced).then_some((0, true)),
+                (false, false) => (fits && run.sign.is_none() && run.label == self.label && self.is_spaced)
+                    .then_some((0, true)),
             }
         };
-        runs(screen).filter_map(|run| Some((merit(&run)?, run.mask))).max_by_key(|(merit, _)| *merit).map(|(_, mask)| mask)
+        runs(screen)
+            .filter_map(|run| Some((merit(&run)?, run.mask)))
+            .max_by_key(|(merit, _)| *merit)
+            .map(|(_, mask)| mask)
     }
 }
 
 /// Whether a line holds a mask beyond doubt, without knowing the program's style.
 pub(super) fn is_plain_mask(line: &Line) -> bool {
-    let is_mask = |run: &Run| matches!(run.sign, Some('*' | '_' | '-')) && (run.names_word || run.is_spaced && run.mask.cells.len() > 2 || run.mask.cells.iter().any(Option::is_some));
-    line.tokens.iter().any(|token| token.is_sign("*_-")) && runs(core::slice::from_ref(line)).any(|run| is_mask(&run))
+    let is_mask = |run: &Run| {
+        matches!(run.sign, Some('*' | '_' | '-'))
+            && (run.names_word
+                || run.is_spaced && run.mask.cells.len() > 2
+                || run.mask.cells.iter().any(Option::is_some))
+    };
+    line.tokens.iter().any(|token| token.is_sign("*_-"))
+        && runs(core::slice::from_ref(line)).any(|run| is_mask(&run))
 }
 
 fn runs(screen: &[Line]) -> impl Iterator<Item = Run> {
     screen.iter().enumerate().flat_map(move |(at, line)| {
-        let is_announced = at > 0 && screen[at - 1].has(WORD) && screen[at - 1].tokens.last().is_some_and(|last| last.is_sign(":"));
+        let is_announced = at > 0
+            && screen[at - 1].has(WORD)
+            && screen[at - 1].tokens.last().is_some_and(|last| last.is_sign(":"));
         let mut next = if line.has(ASK | HELP) && !line.has(WORD) { line.tokens.len() } else { 0 };
         let found = core::iter::from_fn(move || {
             while next < line.tokens.len() {
@@ -101,8 +127,15 @@ fn run_from(line: &Line, first: usize, is_announced: bool) -> (Option<Run>, usiz
     let hides = |token: &Token| token.sign().filter(|sign| HIDING_SIGNS.contains(*sign));
     let after_label = first > 0 && tokens[first - 1].is_sign(":=>");
     let is_cell = |at: usize| {
-        let touches_sign = tokens[at].glued && at > 0 && hides(&tokens[at - 1]).is_some() || tokens.get(at + 1).is_some_and(|next| next.glued && hides(next).is_some_and(|sign| sign != '.' && sign != '?'));
-        hides(&tokens[at]).is_some() || tokens[at].is_word() && (touches_sign || line.text_of(&tokens[at]).chars().nth(1).is_none() || at == first && after_label && at + 1 == tokens.len())
+        let touches_sign = tokens[at].glued && at > 0 && hides(&tokens[at - 1]).is_some()
+            || tokens
+                .get(at + 1)
+                .is_some_and(|next| next.glued && hides(next).is_some_and(|sign| sign != '.' && sign != '?'));
+        hides(&tokens[at]).is_some()
+            || tokens[at].is_word()
+                && (touches_sign
+                    || line.text_of(&tokens[at]).chars().nth(1).is_none()
+                    || at == first && after_label && at + 1 == tokens.len())
     };
     if !is_cell(first) {
         return (None, first + 1);
@@ -132,5 +165,14 @@ fn run_from(line: &Line, first: usize, is_announced: bool) -> (Option<Run>, usiz
     }
     let names_word = is_announced || before.iter().any(|token| token.has(WORD));
     let place = Place { line: line.index, start: tokens[first].start, end: tokens[last].end };
-    (Some(Run { mask: Mask { cells, place }, sign, label: Shape::of(before), is_spaced: is_spaced == Some(true), names_word }), last + 1)
+    (
+        Some(Run {
+            mask: Mask { cells, place },
+            sign,
+            label: Shape::of(before),
+            is_spaced: is_spaced == Some(true),
+            names_word,
+        }),
+        last + 1,
+    )
 }

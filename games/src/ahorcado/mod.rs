@@ -18,20 +18,24 @@ use self::rules::{LISTED, Rules, VOWELS, WRONG_SOLVE, Word};
 use self::wording::Program;
 use crate::prelude::*;
 use crate::{
-    Criterion, Cut, Dialogue, Facts, Field, Game, Hypothesis, Info, InputError, Inputs, Line, Options, Plan, Player,
-    Rng, Script, Setup, Shape, Table, WORDING, normal_form,
+    Criterion, Cut, Dialogue, Facts, Field, Game, Hypothesis, Info, InputError, Inputs, Line, Options, Plan,
+    Player, Rng, Script, Setup, Shape, Table, WORDING, normal_form,
 };
 
 static MASK: Criterion = Criterion { id: "mask", title: Phrase("Palabra oculta", "Mask"), weight: 15 };
 static MISSES: Criterion = Criterion { id: "misses", title: Phrase("Fallos", "Misses"), weight: 10 };
-static REPEATS: Criterion = Criterion { id: "repeats", title: Phrase("Letras repetidas", "Repeats"), weight: 10 };
+static REPEATS: Criterion =
+    Criterion { id: "repeats", title: Phrase("Letras repetidas", "Repeats"), weight: 10 };
 static NO_VOWELS: Criterion = Criterion { id: "vowels", title: Phrase("Vocales", "Vowels"), weight: 10 };
-static SYMBOLS: Criterion = Criterion { id: "symbols", title: Phrase("Otros caracteres", "Symbols"), weight: 5 };
+static SYMBOLS: Criterion =
+    Criterion { id: "symbols", title: Phrase("Otros caracteres", "Symbols"), weight: 5 };
 static LIMIT: Criterion = Criterion { id: "limit", title: Phrase("Seis fallos", "Miss limit"), weight: 10 };
 static SOLVING: Criterion = Criterion { id: "solving", title: Phrase("Resolver", "Solving"), weight: 15 };
 static GALLOWS: Criterion = Criterion { id: "gallows", title: Phrase("Horca", "Gallows"), weight: 5 };
-static LIST: Criterion = Criterion { id: "used-letters", title: Phrase("Letras utilizadas", "Used letters"), weight: 5 };
-static SECRECY: Criterion = Criterion { id: "secrecy", title: Phrase("Pantalla limpia", "Secrecy"), weight: 5 };
+static LIST: Criterion =
+    Criterion { id: "used-letters", title: Phrase("Letras utilizadas", "Used letters"), weight: 5 };
+static SECRECY: Criterion =
+    Criterion { id: "secrecy", title: Phrase("Pantalla limpia", "Secrecy"), weight: 5 };
 
 static INFO: Info = Info {
     id: "ahorcado",
@@ -39,15 +43,29 @@ static INFO: Info = Info {
     title: "Ahorcado",
     fields: &[
         Field { key: "secret", shape: Shape::One, required: true, about: "The word to guess: letters only." },
-        Field { key: "guesses", shape: Shape::Many, required: true, about: "Letters, or \"*\" and then the word." },
+        Field {
+            key: "guesses",
+            shape: Shape::Many,
+            required: true,
+            about: "Letters, or \"*\" and then the word.",
+        },
     ],
     moves: "guesses",
     round: 1,
     idle_move: None,
     options: &[&VOWELS, &WRONG_SOLVE, &LISTED],
-    criteria: &[&MASK, &MISSES, &REPEATS, &NO_VOWELS, &SYMBOLS, &LIMIT, &SOLVING, &GALLOWS, &LIST, &SECRECY, &WORDING],
+    criteria: &[
+        &MASK, &MISSES, &REPEATS, &NO_VOWELS, &SYMBOLS, &LIMIT, &SOLVING, &GALLOWS, &LIST, &SECRECY, &WORDING,
+    ],
     faults: faults::ALL,
-    telltales: &[("ahorcado", 4), ("hangman", 4), ("palabra", 3), ("letra", 2), ("consonante", 2), ("fallos", 1)],
+    telltales: &[
+        ("ahorcado", 4),
+        ("hangman", 4),
+        ("palabra", 3),
+        ("letra", 2),
+        ("consonante", 2),
+        ("fallos", 1),
+    ],
     first_words: "Introduce la palabra secreta",
     names_are_moves: false,
     draws_secret: false,

@@ -20,7 +20,9 @@ pub(super) struct Picture {
 
 /// The drawn start of a line, before any words beside it.
 fn drawn(line: &Line) -> &str {
-    let is_text = |token: &&crate::reading::tokens::Token| token.is_word() && line.text_of(token).chars().nth(1).is_some() || token.is_number() && token.key != 0;
+    let is_text = |token: &&crate::reading::tokens::Token| {
+        token.is_word() && line.text_of(token).chars().nth(1).is_some() || token.is_number() && token.key != 0
+    };
     let end = line.tokens.iter().find(is_text).map_or(line.text.len(), |token| token.start as usize);
     line.text.get(..end).unwrap_or_default()
 }
@@ -29,13 +31,24 @@ impl Picture {
     /// The last drawing of a screen. `mask` is the line with the word, which is no part of it.
     pub fn read(screen: &[Line], mask: Option<u32>) -> Option<Picture> {
         let has_pole = |line: &Line| drawn(line).chars().any(|c| POLES.contains(c));
-        let blocks = screen.chunk_by(|one, other| has_pole(one) == has_pole(other)).filter(|block| block.len() >= 3 && has_pole(&block[0]));
-        let block = blocks.max_by_key(|block| block.iter().filter(|line| drawn(line).len() == line.text.len()).count());
-        let is_art = |line: &&Line| Some(line.index) != mask && drawn(line).len() == line.text.len() && line.text.contains(|c| "/\\|".contains(c) || HEADS.contains(c));
-        let art: Vec<&Line> = block.map_or_else(|| screen.iter().filter(is_art).collect(), |block| block.iter().collect());
+        let blocks = screen
+            .chunk_by(|one, other| has_pole(one) == has_pole(other))
+            .filter(|block| block.len() >= 3 && has_pole(&block[0]));
+        let block = blocks
+            .max_by_key(|block| block.iter().filter(|line| drawn(line).len() == line.text.len()).count());
+        let is_art = |line: &&Line| {
+            Some(line.index) != mask
+                && drawn(line).len() == line.text.len()
+                && line.text.contains(|c| "/\\|".contains(c) || HEADS.contains(c))
+        };
+        let art: Vec<&Line> =
+            block.map_or_else(|| screen.iter().filter(is_art).collect(), |block| block.iter().collect());
         let marks = |line: &Line| drawn(line).chars().filter(|c| !c.is_whitespace()).collect::<Vec<_>>();
         let rows: Vec<_> = art.iter().map(|line| (marks(line), line.whole())).collect();
-        let ink = rows.iter().flat_map(|(marks, _)| marks.iter().chain(&['\n'])).fold(HASH_START, |ink, mark| hash_step(ink, *mark));
+        let ink = rows
+            .iter()
+            .flat_map(|(marks, _)| marks.iter().chain(&['\n']))
+            .fold(HASH_START, |ink, mark| hash_step(ink, *mark));
         Some(Picture { place: rows.first()?.1, ink, rows: if block.is_some() { rows } else { Vec::new() } })
     }
 
@@ -48,12 +61,15 @@ impl Picture {
         let mut head_row = None;
         for (row, ((marks, place), (bare, _))) in self.rows.iter().zip(&empty.rows).enumerate() {
             let added = added(marks, bare)?;
-            let has = |parts: &[(Part, Place)], wanted: &[Part]| parts.iter().any(|(part, _)| wanted.contains(part));
+            let has = |parts: &[(Part, Place)], wanted: &[Part]| {
+                parts.iter().any(|(part, _)| wanted.contains(part))
+            };
             let is_head = |mark: &char| HEADS.contains(*mark) || *mark > '\u{2600}';
             head_row = head_row.or(added.iter().any(is_head).then_some(row));
             let has_trunk = added.iter().any(|mark| POLES.contains(*mark));
             let is_raised = head_row == Some(row);
-            let are_arms = !has(&parts, &[Part::LeftArm, Part::RightArm]) && (is_raised || has_trunk || head_row.is_some_and(|head| head + 1 == row));
+            let are_arms = !has(&parts, &[Part::LeftArm, Part::RightArm])
+                && (is_raised || has_trunk || head_row.is_some_and(|head| head + 1 == row));
             for mark in added {
                 let part = match (mark, are_arms) {
                     _ if is_raised && (is_head(&mark) || !"/\\".contains(mark)) => Part::Head,

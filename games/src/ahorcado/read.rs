@@ -25,10 +25,19 @@ pub(super) static LEXICON: Lexicon = &[
     (WORD | MOVE, "palabra word"),
     (LETTER | MOVE, "letra consonante caracter letter"),
     (LETTERS, "letras consonantes caracteres letters"),
-    (USED, "utilizadas utilizados usadas usados probadas probados dichas intentadas ingresadas introducidas jugadas"),
-    (USED, "elegidas falladas acertadas incorrectas correctas erroneas erradas descartadas gastadas empleadas"),
+    (
+        USED,
+        "utilizadas utilizados usadas usados probadas probados dichas intentadas ingresadas introducidas jugadas",
+    ),
+    (
+        USED,
+        "elegidas falladas acertadas incorrectas correctas erroneas erradas descartadas gastadas empleadas",
+    ),
     (USED, "usaste probaste dijiste intentaste historial used tried guessed"),
-    (MISS, "fallo fallos fallas fallado fallaste fallidos errores error equivocaciones faltas misses mistakes errors"),
+    (
+        MISS,
+        "fallo fallos fallas fallado fallaste fallidos errores error equivocaciones faltas misses mistakes errors",
+    ),
     (LIFE, "vida vidas oportunidad* lives"),
     (HANGED, "ahorcado ahorcaron ahorcaste muerto"),
     (SOLVE, "resolver resuelve solucion respuesta solve"),
@@ -63,7 +72,8 @@ pub(super) struct Reading<'a> {
 
 /// Whether a program's first words are already a screen, which asks for a letter.
 pub(super) fn opens_with_screen(opening: &[Line]) -> bool {
-    opening.iter().any(super::mask::is_plain_mask) && last_worded(opening).is_some_and(|prompt| prompt.has(LETTER))
+    opening.iter().any(super::mask::is_plain_mask)
+        && last_worded(opening).is_some_and(|prompt| prompt.has(LETTER))
 }
 
 impl<'a> Reading<'a> {
@@ -71,13 +81,22 @@ impl<'a> Reading<'a> {
         let lead_turns = lead_turns(dialogue);
         let typed = lead_turns.checked_sub(1).and_then(|turn| dialogue.turns[turn].typed.text.as_deref());
         let typed = typed.and_then(|text| Word::secret(&crate::normal_form(text)).ok());
-        let printed: Vec<&[Line]> = (lead_turns..=dialogue.turns.len()).map(|moves| dialogue.printed_after(moves)).collect();
-        let Some(style) = Style::learn(printed.iter().copied(), typed.as_ref().map(|word| word.0.len())) else {
-            return Reading { dialogue, lead_turns, secret: Word::default(), screens: Vec::new(), counts_misses: false };
+        let printed: Vec<&[Line]> =
+            (lead_turns..=dialogue.turns.len()).map(|moves| dialogue.printed_after(moves)).collect();
+        let Some(style) = Style::learn(printed.iter().copied(), typed.as_ref().map(|word| word.0.len()))
+        else {
+            return Reading {
+                dialogue,
+                lead_turns,
+                secret: Word::default(),
+                screens: Vec::new(),
+                counts_misses: false,
+            };
         };
         let mut furniture: Vec<Shape> = dialogue.opening.iter().chain(printed[0]).map(Line::shape).collect();
         furniture.sort_unstable();
-        let prompt = last_worded(printed[0]).filter(|last| last.is_prompt || last.has(LETTER)).map(Line::shape);
+        let prompt =
+            last_worded(printed[0]).filter(|last| last.is_prompt || last.has(LETTER)).map(Line::shape);
         let counters = counter::read(&printed);
         let counts_misses = counters.is_some();
         let mut counters = counters.unwrap_or_default().into_iter();
@@ -93,13 +112,21 @@ impl<'a> Reading<'a> {
                 picture: Picture::read(lines, mask_place.map(|place| place.line)),
                 closing: closing::read(lines, &furniture, prompt),
                 has_news: lines.iter().any(|line| {
-                    let is_fact = mask_place.is_some_and(|mask| mask.line == line.index) || line.has(USED) || line.words().all(|word| word.len() == 1);
+                    let is_fact = mask_place.is_some_and(|mask| mask.line == line.index)
+                        || line.has(USED)
+                        || line.words().all(|word| word.len() == 1);
                     !is_fact && furniture.binary_search(&line.shape()).is_err()
                 }),
                 mask,
             }
         });
-        let mut reading = Reading { dialogue, lead_turns, secret: Word::default(), screens: screens.collect(), counts_misses };
+        let mut reading = Reading {
+            dialogue,
+            lead_turns,
+            secret: Word::default(),
+            screens: screens.collect(),
+            counts_misses,
+        };
         reading.secret = typed.unwrap_or_else(|| reading.deduce_word(style.length));
         reading
     }
@@ -109,19 +136,32 @@ impl<'a> Reading<'a> {
     fn deduce_word(&self, length: usize) -> Word {
         let moves: Vec<_> = self.dialogue.moves_from(self.lead_turns).map(crate::normal_form).collect();
         let solved = moves.windows(2).zip(self.screens.iter().skip(2)).find(|(pair, screen)| {
-            let is_silent_end = screen.closing.says.is_none() && !screen.closing.asks_letter && self.dialogue.ending != Ending::Waiting;
-            pair[0] == "*" && !screen.closing.asks_letter && (is_silent_end || matches!(screen.closing.says, Some((Outcome::Won, _))))
+            let is_silent_end = screen.closing.says.is_none()
+                && !screen.closing.asks_letter
+                && self.dialogue.ending != Ending::Waiting;
+            pair[0] == "*"
+                && !screen.closing.asks_letter
+                && (is_silent_end || matches!(screen.closing.says, Some((Outcome::Won, _))))
         });
         let revealed = self.screens.iter().rev().find_map(|screen| Some(screen.closing.reveals.clone()?.0));
-        let solved = solved.filter(|(_, screen)| screen.closing.says.is_some() || revealed.is_none()).map(|(pair, _)| Word::new(&pair[1]));
+        let solved = solved
+            .filter(|(_, screen)| screen.closing.says.is_some() || revealed.is_none())
+            .map(|(pair, _)| Word::new(&pair[1]));
         if let Some(word) = solved.into_iter().chain(revealed).find(|word| word.0.len() == length) {
             return word;
         }
         let (mut word, mut tried) = (vec![UNKNOWN; length], Vec::new());
         for (typed, screen) in moves.iter().zip(self.screens.iter().skip(1)) {
-            let Some((letter, mask)) = single_letter(typed).filter(|letter| !tried.contains(letter)).zip(screen.mask.as_ref()) else { continue };
+            let Some((letter, mask)) =
+                single_letter(typed).filter(|letter| !tried.contains(letter)).zip(screen.mask.as_ref())
+            else {
+                continue;
+            };
             tried.push(letter);
-            let places = word.iter_mut().zip(&mask.cells).filter(|(held, shown)| **held == UNKNOWN && **shown == Some(letter));
+            let places = word
+                .iter_mut()
+                .zip(&mask.cells)
+                .filter(|(held, shown)| **held == UNKNOWN && **shown == Some(letter));
             places.for_each(|(held, _)| *held = letter);
         }
         Word(word)
@@ -139,7 +179,8 @@ fn lead_turns(dialogue: &Dialogue) -> usize {
         return 0;
     }
     let asks_again = |turn: &&crate::Turn| {
-        !turn.reply.iter().any(super::mask::is_plain_mask) && last_worded(&turn.reply).is_some_and(|prompt| prompt.has(WORD) && !prompt.has(LETTER | SOLVE))
+        !turn.reply.iter().any(super::mask::is_plain_mask)
+            && last_worded(&turn.reply).is_some_and(|prompt| prompt.has(WORD) && !prompt.has(LETTER | SOLVE))
     };
     (dialogue.turns.iter().take_while(asks_again).count() + 1).min(dialogue.turns.len())
 }

@@ -87,7 +87,8 @@ pub(super) enum Part {
     RightLeg,
 }
 
-pub(super) const PARTS: [Part; 6] = [Part::Head, Part::Trunk, Part::LeftArm, Part::RightArm, Part::LeftLeg, Part::RightLeg];
+pub(super) const PARTS: [Part; 6] =
+    [Part::Head, Part::Trunk, Part::LeftArm, Part::RightArm, Part::LeftLeg, Part::RightLeg];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cost {
@@ -187,7 +188,16 @@ pub(super) struct Board {
 impl Board {
     pub fn new(secret: Word) -> Board {
         let revealed = vec![false; secret.0.len()];
-        Board { secret, revealed, tried: Vec::new(), listed: Vec::new(), misses: 0, attempts: 0, is_solving: false, outcome: Outcome::Unfinished }
+        Board {
+            secret,
+            revealed,
+            tried: Vec::new(),
+            listed: Vec::new(),
+            misses: 0,
+            attempts: 0,
+            is_solving: false,
+            outcome: Outcome::Unfinished,
+        }
     }
 
     pub fn is_over(&self) -> bool {
@@ -237,7 +247,8 @@ impl Board {
             None if self.tried.contains(&letter) => (Move::Repeat, laws.repeat_cost(is_in_word)),
             None => {
                 self.tried.push(letter);
-                let places = self.secret.0.iter().zip(&mut self.revealed).filter(|(held, _)| plain(**held) == letter);
+                let places =
+                    self.secret.0.iter().zip(&mut self.revealed).filter(|(held, _)| plain(**held) == letter);
                 places.take(laws.places_revealed()).for_each(|(_, revealed)| *revealed = true);
                 if is_in_word { (Move::Hit, Cost::Free) } else { (Move::Absent, Cost::Miss) }
             }

@@ -19,12 +19,17 @@ pub(super) struct Used {
 pub(super) fn read(screen: &[Line], mask: Option<Place>, typed: &[char]) -> Option<Used> {
     let mut lists: Vec<(Shape, Vec<char>, Place)> = Vec::new();
     let is_mask = |line: &Line, from: usize| {
-        let starts_there = |mask: Place| line.tokens[from..].iter().take(3).any(|token| token.start == mask.start);
+        let starts_there =
+            |mask: Place| line.tokens[from..].iter().take(3).any(|token| token.start == mask.start);
         mask.is_some_and(|mask| mask.line == line.index && starts_there(mask))
     };
-    for (at, line) in screen.iter().enumerate().filter(|(_, line)| line.has(USED | LETTERS) && !line.has(HELP)) {
+    for (at, line) in
+        screen.iter().enumerate().filter(|(_, line)| line.has(USED | LETTERS) && !line.has(HELP))
+    {
         for (label, from) in labels(line).filter(|(_, from)| !is_mask(line, *from)).take(4) {
-            let below = screen.get(at + 1).filter(|below| from == line.tokens.len() && is_bare_list(below) && !is_mask(below, 0));
+            let below = screen
+                .get(at + 1)
+                .filter(|below| from == line.tokens.len() && is_bare_list(below) && !is_mask(below, 0));
             let letters = below.map_or_else(|| letters(line, from, typed), |below| letters(below, 0, typed));
             lists.retain(|(other, ..)| *other != label);
             lists.truncate(8);
@@ -32,14 +37,28 @@ pub(super) fn read(screen: &[Line], mask: Option<Place>, typed: &[char]) -> Opti
         }
     }
     if lists.is_empty() {
-        let is_bracketed = |line: &&Line| line.tokens.iter().any(|token| token.is_sign("[{")) || line.words().nth(1).is_some();
-        let unlabelled = screen.iter().rev().filter(|line| mask.is_none_or(|mask| mask.line != line.index) && !line.is_prompt).find_map(|line| {
-            let from = line.after_prompt().unwrap_or(0);
-            let found = letters(line, from, typed);
-            let is_list = found.len() == line.tokens[from..].iter().filter(|token| token.is_word()).count() && found.iter().all(|letter| typed.contains(letter));
-            let is_labelled = from > 0 && line.words().count() <= found.len() + 3 && !line.has(WORD | ASK) && !line.has_word(&["letra"]);
-            (is_list && !found.is_empty() && (is_labelled || from == 0 && is_bracketed(&line) && is_bare_list(line))).then(|| (Shape::WORDLESS, found, line.whole()))
-        });
+        let is_bracketed = |line: &&Line| {
+            line.tokens.iter().any(|token| token.is_sign("[{")) || line.words().nth(1).is_some()
+        };
+        let unlabelled = screen
+            .iter()
+            .rev()
+            .filter(|line| mask.is_none_or(|mask| mask.line != line.index) && !line.is_prompt)
+            .find_map(|line| {
+                let from = line.after_prompt().unwrap_or(0);
+                let found = letters(line, from, typed);
+                let is_list = found.len()
+                    == line.tokens[from..].iter().filter(|token| token.is_word()).count()
+                    && found.iter().all(|letter| typed.contains(letter));
+                let is_labelled = from > 0
+                    && line.words().count() <= found.len() + 3
+                    && !line.has(WORD | ASK)
+                    && !line.has_word(&["letra"]);
+                (is_list
+                    && !found.is_empty()
+                    && (is_labelled || from == 0 && is_bracketed(&line) && is_bare_list(line)))
+                .then(|| (Shape::WORDLESS, found, line.whole()))
+            });
         lists.extend(unlabelled);
     }
     let place = lists.first()?.2;
@@ -56,16 +75,30 @@ fn labels(line: &Line) -> impl Iterator<Item = (Shape, usize)> {
         let next = tokens.get(at + 1);
         let ends_label = tokens[at].is_sign(":=>") && next.is_none_or(|next| !next.is_sign(":=>"));
         let has_no_colon = tokens[at].has(USED) && line.has(LETTERS) && line.after_prompt().is_none();
-        let words = tokens[..=at].iter().rev().skip(usize::from(ends_label)).take(8).take_while(|token| !token.is_sign("|:,") && (token.len() > 1 || !token.is_word()));
+        let words = tokens[..=at]
+            .iter()
+            .rev()
+            .skip(usize::from(ends_label))
+            .take(8)
+            .take_while(|token| !token.is_sign("|:,") && (token.len() > 1 || !token.is_word()));
         let cues = words.clone().fold(0, |cues, token| cues | token.cues);
         let is_one_letter = words.clone().any(|token| token.is_any(&["letra", "consonante", "vocal"]));
         let is_count = cues & USED == 0 && next.is_some_and(Token::is_number);
-        ((ends_label || has_no_colon) && cues & (USED | LETTERS) != 0 && cues & (ASK | LEFT | WORD) == 0 && !is_one_letter && !is_count).then(|| (Shape::of(words), at + 1))
+        ((ends_label || has_no_colon)
+            && cues & (USED | LETTERS) != 0
+            && cues & (ASK | LEFT | WORD) == 0
+            && !is_one_letter
+            && !is_count)
+            .then(|| (Shape::of(words), at + 1))
     })
 }
 
 fn is_bare_list(line: &Line) -> bool {
-    line.words().next().is_some() && line.tokens.iter().all(|token| token.is_sign(",'\"[]{}-") || token.sign().is_none() && line.text_of(token).chars().nth(1).is_none())
+    line.words().next().is_some()
+        && line.tokens.iter().all(|token| {
+            token.is_sign(",'\"[]{}-")
+                || token.sign().is_none() && line.text_of(token).chars().nth(1).is_none()
+        })
 }
 
 /// The letters from the token `from` to the next label. They may be run together.
@@ -75,7 +108,9 @@ fn letters(line: &Line, from: usize, typed: &[char]) -> Vec<char> {
     for (at, token) in rest.iter().enumerate().filter(|(_, token)| token.is_word()) {
         let word = line.text_of(token);
         let is_single = word.chars().nth(1).is_none();
-        if !is_single && (token.has(USED | LETTERS | WORD) || rest.get(at + 1).is_some_and(|next| next.is_sign(":"))) {
+        if !is_single
+            && (token.has(USED | LETTERS | WORD) || rest.get(at + 1).is_some_and(|next| next.is_sign(":")))
+        {
             break;
         }
         if is_single || word.chars().all(|letter| typed.contains(&lower(letter))) {

@@ -12,14 +12,28 @@ use crate::{Options, Outcome, Output, Status, Table};
 enum Event<'a> {
     SecretAsked,
     SecretRefused,
-    Guess { guess: &'a str, kind: Move, miss: bool },
+    Guess {
+        guess: &'a str,
+        kind: Move,
+        miss: bool,
+    },
     Clear,
-    Screen { mask: &'a str, misses: u32, used: &'a [char], #[serde(skip)] parts: &'a [Part] },
+    Screen {
+        mask: &'a str,
+        misses: u32,
+        used: &'a [char],
+        #[serde(skip)]
+        parts: &'a [Part],
+    },
     VowelRefused,
     LetterAsked,
     WordAsked,
-    Won { word: &'a str },
-    Lost { word: &'a str },
+    Won {
+        word: &'a str,
+    },
+    Lost {
+        word: &'a str,
+    },
 }
 
 impl table::Event for Event<'_> {
@@ -32,7 +46,13 @@ impl table::Event for Event<'_> {
                 let draw = |part, glyph| if parts.contains(&part) { glyph } else { " " };
                 text.push_str("  EL JUEGO DEL AHORCADO\n\n     +---+\n     |   |\n");
                 text.extend(["     ", draw(Part::Head, "o"), "   |\n"]);
-                text.extend(["    ", draw(Part::LeftArm, "/"), draw(Part::Trunk, "|"), draw(Part::RightArm, "\\"), "  |\n"]);
+                text.extend([
+                    "    ",
+                    draw(Part::LeftArm, "/"),
+                    draw(Part::Trunk, "|"),
+                    draw(Part::RightArm, "\\"),
+                    "  |\n",
+                ]);
                 text.extend(["    ", draw(Part::LeftLeg, "/"), " ", draw(Part::RightLeg, "\\"), "  |\n"]);
                 text.push_str("         |\n     ======\n\n");
                 say!(text, "  Palabra a acertar :{mask}\n  Fallos : {misses}\n  Letras utilizadas :");
@@ -64,7 +84,8 @@ impl table::Event for Event<'_> {
 /// Whether a printed line is a line of the assignment's gallows. The text draws it with tabs in one
 /// place and spaces in another, and which parts are drawn is a criterion of its own.
 pub(super) fn is_same_art(expected: &str, printed: &str) -> bool {
-    let is_figure = |line: &str| line.ends_with('|') && line.chars().all(|c| "o/|\\".contains(c) || c.is_whitespace());
+    let is_figure =
+        |line: &str| line.ends_with('|') && line.chars().all(|c| "o/|\\".contains(c) || c.is_whitespace());
     is_figure(expected) && is_figure(printed) && (printed.contains('o') || !expected.contains('o'))
 }
 
@@ -85,11 +106,15 @@ impl<L: Laws> Program<L> {
             return output.emit(&Event::WordAsked);
         }
         // The text shows neither a last screen nor one after a line that changes nothing.
-        let is_graded = !board.is_over() && last_move.is_none_or(|(kind, cost)| kind == Move::Hit || cost != Cost::Free);
+        let is_graded =
+            !board.is_over() && last_move.is_none_or(|(kind, cost)| kind == Move::Hit || cost != Cost::Free);
         let mask: String = board.mask().map(|letter| letter.unwrap_or('*')).collect();
         let parts = &self.laws.parts()[..board.misses.min(MISS_LIMIT) as usize];
         output.emit(&Event::Clear);
-        output.emit_graded(&Event::Screen { mask: &mask, misses: board.misses, used: &board.listed, parts }, is_graded);
+        output.emit_graded(
+            &Event::Screen { mask: &mask, misses: board.misses, used: &board.listed, parts },
+            is_graded,
+        );
         if last_move == Some((Move::Vowel, Cost::Free)) {
             output.emit(&Event::VowelRefused);
         }
@@ -136,7 +161,9 @@ pub(super) fn handout(options: &Options) -> String {
     let rules = Rules::new(options);
     let vowels = match rules.vowel {
         None => "Las vocales se juegan como cualquier otra letra.",
-        Some(Cost::Free) => "Las vocales nunca se destapan: se rechazan con un mensaje, sin contar como fallo.",
+        Some(Cost::Free) => {
+            "Las vocales nunca se destapan: se rechazan con un mensaje, sin contar como fallo."
+        }
         Some(_) => "Las vocales nunca se destapan, y escribir una es un fallo.",
     };
     let wrong_solve = match rules.wrong_solve {

@@ -46,7 +46,8 @@ pub(crate) struct AnswerReader {
 
 impl AnswerReader {
     pub fn new(opening: &[Line]) -> AnswerReader {
-        let mut reader = AnswerReader { furniture: BTreeSet::new(), prompts: BTreeSet::new(), guesses: BTreeSet::new() };
+        let mut reader =
+            AnswerReader { furniture: BTreeSet::new(), prompts: BTreeSet::new(), guesses: BTreeSet::new() };
         reader.learn(opening);
         reader
     }
@@ -64,20 +65,24 @@ impl AnswerReader {
     }
 
     pub fn answer(&mut self, reply: &[Line], guess: Code, ending: Ending) -> Answer {
-        let news: Vec<&Line> = reply.iter().filter(|line| !line.is_blank() && !self.furniture.contains(&line.shape())).collect();
+        let news: Vec<&Line> =
+            reply.iter().filter(|line| !line.is_blank() && !self.furniture.contains(&line.shape())).collect();
         let read = |lines: &[&Line]| counts::read(lines.iter().copied(), guess, &self.guesses);
         let claim = read(&news);
         let goes_on = matches!(ending, Ending::Waiting | Ending::Unknown) && self.asks_again(reply);
-        let mut answer = Answer { claim, won: win(&news, claim, guess, goes_on, ending), ..Answer::default() };
+        let mut answer =
+            Answer { claim, won: win(&news, claim, guess, goes_on, ending), ..Answer::default() };
         if !answer.scores() {
             // A status line may have been in the opening too, with zeros.
             let everything: Vec<&Line> = reply.iter().collect();
-            answer.claim = read(&everything).filter(|claim| claim.labelled && claim.exact.place.and(claim.misplaced.place).is_some());
+            answer.claim = read(&everything)
+                .filter(|claim| claim.labelled && claim.exact.place.and(claim.misplaced.place).is_some());
         }
         if let Some(won) = answer.won {
             answer.attempts = attempts(&news, won, guess);
             // Figures in the winning line, such as `los 4 dígitos`, are no score.
-            answer.claim = claim.filter(|claim| claim.line != won && claim.exact.place.and(claim.misplaced.place).is_some());
+            answer.claim = claim
+                .filter(|claim| claim.line != won && claim.exact.place.and(claim.misplaced.place).is_some());
         } else if !goes_on {
             answer.lost = news.iter().find(|line| is_loss(line)).map(|line| line.whole());
         }
@@ -85,7 +90,8 @@ impl AnswerReader {
             answer.revealed = news.iter().find_map(|line| revealed(line, guess));
         } else if answer.claim.is_none() {
             answer.refused = news.iter().find(|line| line.has(ERROR)).map(|line| line.whole());
-            let is_prompt = |line: &Line| line.is_prompt || self.prompts.contains(&line.shape()) || line.has(ASK);
+            let is_prompt =
+                |line: &Line| line.is_prompt || self.prompts.contains(&line.shape()) || line.has(ASK);
             answer.unclear = news.iter().find(|line| !is_prompt(line)).map(|line| line.whole());
         }
         self.guesses.insert(guess.value());
@@ -95,7 +101,8 @@ impl AnswerReader {
     fn asks_again(&self, reply: &[Line]) -> bool {
         last_worded(reply).is_some_and(|last| {
             let is_question = last.is_prompt || last.tokens.last().is_some_and(|end| end.is_sign(":>?"));
-            self.prompts.contains(&last.shape()) || is_question && last.has(MOVE | GUESS) && !last.has(PLAY | KEY | NAME)
+            self.prompts.contains(&last.shape())
+                || is_question && last.has(MOVE | GUESS) && !last.has(PLAY | KEY | NAME)
         })
     }
 }
@@ -103,7 +110,8 @@ impl AnswerReader {
 /// `Acertaste` ends one program's game and begins another's score, so words alone do not decide.
 fn win(news: &[&Line], claim: Option<Claim>, guess: Code, goes_on: bool, ending: Ending) -> Option<Place> {
     let says = |cues| {
-        let spoken = |line: &&&Line| line.affirms(cues).is_some() && !line.has(HELP) && (!line.is_prompt || !goes_on);
+        let spoken =
+            |line: &&&Line| line.affirms(cues).is_some() && !line.has(HELP) && (!line.is_prompt || !goes_on);
         news.iter().find(spoken).map(|line| line.whole())
     };
     if news.iter().any(|line| is_loss(line) && !line.has(PLAYER)) && says(WIN).is_none() {
@@ -111,17 +119,22 @@ fn win(news: &[&Line], claim: Option<Claim>, guess: Code, goes_on: bool, ending:
     }
     let all_right = |claim: &Claim| claim.exact.value == u32::from(guess.len()) && claim.labelled;
     let counted = || {
-        let counts_attempts = |line: &&&Line| !line.is_prompt && figures(line, guess).iter().any(|f| f.role == Role::Attempts);
+        let counts_attempts =
+            |line: &&&Line| !line.is_prompt && figures(line, guess).iter().any(|f| f.role == Role::Attempts);
         news.iter().find(counts_attempts).filter(|line| !line.has(ERROR)).map(|line| line.whole())
     };
     match claim {
         None if goes_on => says(WIN),
         None => says(WIN).or(says(PRAISE)).or_else(counted),
-        Some(claim) if all_right(&claim) => says(WIN).or((!goes_on && ending != Ending::Died).then_some(claim.line)),
+        Some(claim) if all_right(&claim) => {
+            says(WIN).or((!goes_on && ending != Ending::Died).then_some(claim.line))
+        }
         Some(_) if goes_on => None,
         Some(claim) => {
-            let could_be_all = !claim.labelled && claim.exact.value.max(claim.misplaced.value) == u32::from(guess.len());
-            let closing = || says(PRAISE).or_else(counted).filter(|_| could_be_all && ending == Ending::Exited);
+            let could_be_all =
+                !claim.labelled && claim.exact.value.max(claim.misplaced.value) == u32::from(guess.len());
+            let closing =
+                || says(PRAISE).or_else(counted).filter(|_| could_be_all && ending == Ending::Exited);
             says(WIN).filter(|line| *line != claim.line).or_else(closing)
         }
     }
@@ -130,24 +143,46 @@ fn win(news: &[&Line], claim: Option<Claim>, guess: Code, goes_on: bool, ending:
 fn is_loss(line: &Line) -> bool {
     let none_left = line.has(NOT) && line.has(ATTEMPT) && (line.has(LEFT) || line.has_word(&["mas"]));
     let last_one = line.has(ATTEMPT) && (line.has(END) || line.has_word(&["limite", "maximo", "superado"]));
-    !line.is_prompt && (line.affirms(LOSE).is_some() || none_left || last_one && !line.tokens.iter().any(|t| t.is_number()) || line.has_word(&["over"]))
+    !line.is_prompt
+        && (line.affirms(LOSE).is_some()
+            || none_left
+            || last_one && !line.tokens.iter().any(|t| t.is_number())
+            || line.has_word(&["over"]))
 }
 
 /// The number of attempts: from the winning line if it has one, else from the lines around it.
 fn attempts(news: &[&Line], won: Place, guess: Code) -> Option<(u64, Place)> {
     let in_line = |line: &&Line, role| {
-        let counts_digits = |at: usize| line.tokens.get(at + 1).is_some_and(|next| next.has(LABEL | DIGIT) || next.is_any(&["puntos", "segundos"]));
-        let found = figures(line, guess).into_iter().find(|figure| figure.role == role && !counts_digits(figure.at))?;
+        let counts_digits = |at: usize| {
+            line.tokens
+                .get(at + 1)
+                .is_some_and(|next| next.has(LABEL | DIGIT) || next.is_any(&["puntos", "segundos"]))
+        };
+        let found = figures(line, guess)
+            .into_iter()
+            .find(|figure| figure.role == role && !counts_digits(figure.at))?;
         Some((found.value, line.place(&line.tokens[found.at])))
     };
-    let from_win = || news.iter().filter(|line| line.index >= won.line && (!line.is_prompt || line.index == won.line));
-    let is_history = |line: &&&Line| line.index != won.line && figures(line, guess).iter().any(|f| f.role == Role::Code) && line.has(LABEL);
+    let from_win =
+        || news.iter().filter(|line| line.index >= won.line && (!line.is_prompt || line.index == won.line));
+    let is_history = |line: &&&Line| {
+        line.index != won.line && figures(line, guess).iter().any(|f| f.role == Role::Code) && line.has(LABEL)
+    };
     from_win()
         .filter(|line| !is_history(line))
         .find_map(|line| in_line(line, Role::Attempts))
-        .or_else(|| from_win().take(1).find_map(|line| in_line(line, Role::Count).filter(|_| !line.has(super::lexicon::EXACT | super::lexicon::MISPLACED))))
-        .or_else(|| news.iter().rev().filter(|line| !line.is_prompt).find_map(|line| in_line(line, Role::Attempts)))
-        .or_else(|| from_win().skip(1).filter(|line| !line.has(LABEL)).find_map(|line| in_line(line, Role::Count)))
+        .or_else(|| {
+            from_win().take(1).find_map(|line| {
+                in_line(line, Role::Count)
+                    .filter(|_| !line.has(super::lexicon::EXACT | super::lexicon::MISPLACED))
+            })
+        })
+        .or_else(|| {
+            news.iter().rev().filter(|line| !line.is_prompt).find_map(|line| in_line(line, Role::Attempts))
+        })
+        .or_else(|| {
+            from_win().skip(1).filter(|line| !line.has(LABEL)).find_map(|line| in_line(line, Role::Count))
+        })
 }
 
 fn revealed(line: &Line, guess: Code) -> Option<(u64, Place)> {
@@ -155,5 +190,8 @@ fn revealed(line: &Line, guess: Code) -> Option<(u64, Place)> {
         return None;
     }
     let mut codes = figures(line, guess).into_iter().filter(|figure| figure.role == Role::Code);
-    codes.next().filter(|_| codes.next().is_none()).map(|code| (code.value, line.place(&line.tokens[code.at])))
+    codes
+        .next()
+        .filter(|_| codes.next().is_none())
+        .map(|code| (code.value, line.place(&line.tokens[code.at])))
 }

@@ -215,7 +215,8 @@ impl Space {
     /// Guesses that come close to `secret` without being it: an anagram, and all but one digit right.
     pub fn near_misses(self, secret: Code, rng: &mut Rng) -> Vec<Code> {
         let absent: Vec<u8> = self.allowed().filter(|digit| !secret.holds(*digit)).collect();
-        let one_off = (!absent.is_empty()).then(|| secret.with(rng.below(self.length.into()), rng.pick(&absent)));
+        let one_off =
+            (!absent.is_empty()).then(|| secret.with(rng.below(self.length.into()), rng.pick(&absent)));
         [Some(secret.rotated()), one_off].into_iter().flatten().filter(|guess| *guess != secret).collect()
     }
 

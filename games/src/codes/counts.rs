@@ -43,7 +43,11 @@ pub(crate) struct Claim {
 impl Claim {
     /// With unknown labels, `misplaced_first` says in which order the program gives its counts.
     pub fn ordered(self, misplaced_first: bool) -> Claim {
-        if misplaced_first && !self.labelled { Claim { exact: self.misplaced, misplaced: self.exact, ..self } } else { self }
+        if misplaced_first && !self.labelled {
+            Claim { exact: self.misplaced, misplaced: self.exact, ..self }
+        } else {
+            self
+        }
     }
 
     #[inline]
@@ -54,7 +58,12 @@ impl Claim {
     /// The first count that is not as in `counts`.
     pub fn wrong_place(&self, counts: Counts) -> Place {
         let wrong = [(self.exact, counts.exact), (self.misplaced, counts.misplaced)];
-        wrong.iter().filter(|(count, value)| !count.allows(*value)).filter_map(|(count, _)| count.place).min().unwrap_or(self.line)
+        wrong
+            .iter()
+            .filter(|(count, value)| !count.allows(*value))
+            .filter_map(|(count, _)| count.place)
+            .min()
+            .unwrap_or(self.line)
     }
 }
 
@@ -90,12 +99,18 @@ impl Labelled<'_> {
 
 /// Reads the counts that answer `guess` in `lines`. `earlier` holds the guesses made before, whose
 /// answers a program may print again.
-pub(crate) fn read<'a>(lines: impl Iterator<Item = &'a Line> + Clone, guess: Code, earlier: &BTreeSet<u64>) -> Option<Claim> {
+pub(crate) fn read<'a>(
+    lines: impl Iterator<Item = &'a Line> + Clone,
+    guess: Code,
+    earlier: &BTreeSet<u64>,
+) -> Option<Claim> {
     let (mut current, mut history) = (Vec::new(), Vec::new());
     let mut in_history = false;
     for line in lines.clone() {
         let figures = figures(line, guess);
-        let is_guess = |figure: &&Figure| figure.role == Role::Code && (figure.value == guess.value() || earlier.contains(&figure.value));
+        let is_guess = |figure: &&Figure| {
+            figure.role == Role::Code && (figure.value == guess.value() || earlier.contains(&figure.value))
+        };
         let mut guesses = figures.iter().filter(is_guess).peekable();
         // A line about one guess is all about that guess, wherever in the line it stands.
         in_history = guesses.peek().map_or(in_history, |first| first.value != guess.value());
@@ -118,12 +133,16 @@ fn label<'a>(line: &'a Line, figures: &[Figure]) -> Vec<Labelled<'a>> {
     let clause = |at: usize, step: isize| {
         const LONGEST: isize = 16;
         let positions = (1..=LONGEST).map_while(move |distance| at.checked_add_signed(step * distance));
-        let positions = positions.take_while(|at| *at < tokens.len() && !is_figure(*at) && !ends_clause(tokens, *at, step));
-        meaning(positions.fold(0, |cues, at| cues | if names_absent_digits(tokens, at) { ABSENT } else { tokens[at].cues }))
+        let positions = positions
+            .take_while(|at| *at < tokens.len() && !is_figure(*at) && !ends_clause(tokens, *at, step));
+        meaning(positions.fold(0, |cues, at| {
+            cues | if names_absent_digits(tokens, at) { ABSENT } else { tokens[at].cues }
+        }))
     };
     let weight = |step| counts().map(|figure| u32::from(clause(figure.at, step).1)).sum::<u32>();
     let (after, before) = (weight(1), weight(-1));
-    let ends_with_label = counts().next_back().is_some_and(|last| tokens.get(last.at + 1).is_some_and(Token::is_word));
+    let ends_with_label =
+        counts().next_back().is_some_and(|last| tokens.get(last.at + 1).is_some_and(Token::is_word));
     let step = if after > before || after == before && ends_with_label { 1 } else { -1 };
     let first_code = figures.iter().find(|figure| figure.role == Role::Code).map(|code| code.at);
     let is_aside = line.is_prompt || line.has(ASK | ERROR | HELP);
@@ -140,7 +159,9 @@ fn label<'a>(line: &'a Line, figures: &[Figure]) -> Vec<Labelled<'a>> {
         }
     });
     let has_both = after.max(before) >= 2 * u32::from(NAMED);
-    numbers.filter(|number| !is_aside || number.strength >= NAMED && (has_both || !line.has(HELP | ERROR))).collect()
+    numbers
+        .filter(|number| !is_aside || number.strength >= NAMED && (has_both || !line.has(HELP | ERROR)))
+        .collect()
 }
 
 /// Whether the token at `at` ends a label. A comma or a `y` does not if the label plainly goes on,
@@ -148,13 +169,18 @@ fn label<'a>(line: &'a Line, figures: &[Figure]) -> Vec<Labelled<'a>> {
 fn ends_clause(tokens: &[Token], at: usize, step: isize) -> bool {
     let token = &tokens[at];
     let next = tokens.get(at + 1);
-    let goes_on = next.is_some_and(|next| next.is_any(&["pero", "aunque", "but"]) || next.has(POSITION) && step < 0);
-    token.is_sign(".;!?|") && next.is_none_or(|next| !next.is_sign(":=.")) || (token.is_sign(",") || token.is_any(&["y", "and"])) && !goes_on && !joins_label(tokens, at, step)
+    let goes_on =
+        next.is_some_and(|next| next.is_any(&["pero", "aunque", "but"]) || next.has(POSITION) && step < 0);
+    token.is_sign(".;!?|") && next.is_none_or(|next| !next.is_sign(":=."))
+        || (token.is_sign(",") || token.is_any(&["y", "and"])) && !goes_on && !joins_label(tokens, at, step)
 }
 
 /// Whether a `y` or a comma has a position named right after it, with no number of its own.
 fn joins_label(tokens: &[Token], at: usize, step: isize) -> bool {
-    let mut rest = tokens[at + 1..].iter().take(5).take_while(|token| token.is_word() && !token.has(crate::reading::cues::NUMBER_WORD));
+    let mut rest = tokens[at + 1..]
+        .iter()
+        .take(5)
+        .take_while(|token| token.is_word() && !token.has(crate::reading::cues::NUMBER_WORD));
     let follows_number = at.checked_sub(1).is_some_and(|before| tokens[before].is_number());
     rest.any(|token| token.has(POSITION)) && (step > 0 || !follows_number)
 }
@@ -183,19 +209,25 @@ fn meaning(cues: u64) -> (Meaning, Strength) {
 /// Picks the two counts out of the numbers about one guess.
 fn pair(numbers: &[Labelled<'_>], length: u32) -> Option<Claim> {
     let lines = numbers.chunk_by(|one, other| one.line.index == other.line.index);
-    let gives_both = |line: &&[Labelled<'_>]| [Meaning::Exact, Meaning::Misplaced].iter().all(|m| line.iter().any(|n| n.meaning == *m));
+    let gives_both = |line: &&[Labelled<'_>]| {
+        [Meaning::Exact, Meaning::Misplaced].iter().all(|m| line.iter().any(|n| n.meaning == *m))
+    };
     let numbers = lines.rev().find(gives_both).unwrap_or(numbers);
     // Of equally sure numbers the last line's wins, and on a line the first: a list of digits may follow it.
     let surest = |meaning| {
         let alike = numbers.iter().filter(|number| number.meaning == meaning);
-        alike.max_by_key(|number| (number.strength, number.line.index, core::cmp::Reverse(number.token.start)))
+        alike
+            .max_by_key(|number| (number.strength, number.line.index, core::cmp::Reverse(number.token.start)))
     };
-    let claim = |exact, misplaced, line: &Line| Some(Claim { exact, misplaced, labelled: true, line: line.whole() });
+    let claim =
+        |exact, misplaced, line: &Line| Some(Claim { exact, misplaced, labelled: true, line: line.whole() });
     match (surest(Meaning::Exact), surest(Meaning::Misplaced)) {
         (Some(exact), Some(misplaced)) => claim(exact.count(), misplaced.count(), exact.line),
         (Some(known), None) | (None, Some(known)) => {
             let partner = partner(numbers, known);
-            if let Some(twin) = partner.filter(|other| other.meaning == known.meaning && other.strength == known.strength) {
+            if let Some(twin) =
+                partner.filter(|other| other.meaning == known.meaning && other.strength == known.strength)
+            {
                 let in_order = (known.line.index, known.token.start) < (twin.line.index, twin.token.start);
                 return if in_order { unlabelled(known, twin) } else { unlabelled(twin, known) };
             }
@@ -203,11 +235,13 @@ fn pair(numbers: &[Labelled<'_>], length: u32) -> Option<Claim> {
                 let otherwise = if other.meaning == Meaning::Absent {
                     length.checked_sub(known.value.saturating_add(other.value))
                 } else {
-                    (other.line.index != known.line.index || other.about_digits || other.strength == 0).then_some(0)
+                    (other.line.index != known.line.index || other.about_digits || other.strength == 0)
+                        .then_some(0)
                 };
                 Count { otherwise, ..other.count() }
             });
-            let (exact, misplaced) = if known.meaning == Meaning::Exact { (known.count(), other) } else { (other, known.count()) };
+            let (exact, misplaced) =
+                if known.meaning == Meaning::Exact { (known.count(), other) } else { (other, known.count()) };
             claim(exact, misplaced, known.line)
         }
         (None, None) => without_labels(numbers, length),
@@ -218,8 +252,11 @@ fn pair(numbers: &[Labelled<'_>], length: u32) -> Option<Claim> {
 fn partner<'a, 'b>(numbers: &'b [Labelled<'a>], known: &Labelled<'a>) -> Option<&'b Labelled<'a>> {
     let same_line = |number: &Labelled<'_>| number.line.index == known.line.index;
     let is_repeat = |number: &Labelled<'_>| !same_line(number) && number.line.reads_like(known.line);
-    let others = numbers.iter().filter(|number| !core::ptr::eq(number.token, known.token) && !is_repeat(number));
-    others.filter(|number| number.line.index.abs_diff(known.line.index) <= 1).min_by_key(|number| !same_line(number))
+    let others =
+        numbers.iter().filter(|number| !core::ptr::eq(number.token, known.token) && !is_repeat(number));
+    others
+        .filter(|number| number.line.index.abs_diff(known.line.index) <= 1)
+        .min_by_key(|number| !same_line(number))
 }
 
 fn unlabelled(first: &Labelled<'_>, second: &Labelled<'_>) -> Option<Claim> {
@@ -237,11 +274,17 @@ fn without_labels(numbers: &[Labelled<'_>], length: u32) -> Option<Claim> {
         numbers = last;
     }
     match numbers {
-        [only] if only.value == 0 && only.token.is_word() || only.meaning == Meaning::Absent && only.value == length => {
+        [only]
+            if only.value == 0 && only.token.is_word()
+                || only.meaning == Meaning::Absent && only.value == length =>
+        {
             Some(Claim { labelled: true, line: only.line.whole(), ..Claim::default() })
         }
         [first, second] if !first.line.has(WIN) => unlabelled(first, second),
-        [first, second, third] if [first, second, third].iter().map(|n| u64::from(n.value)).sum::<u64>() == u64::from(length) => {
+        [first, second, third]
+            if [first, second, third].iter().map(|n| u64::from(n.value)).sum::<u64>()
+                == u64::from(length) =>
+        {
             unlabelled(first, second)
         }
         _ => None,

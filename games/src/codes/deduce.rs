@@ -159,7 +159,8 @@ impl<F: Fn(Code, Code, Counts) -> (Counts, bool)> Case<'_, F> {
     /// Earlier clues that together rule out the failing one, none of them needless.
     fn conflicts(&self, survey: &Survey) -> Vec<Clue> {
         let narrowing = self.clues.iter().zip(survey.left.windows(2)).take(survey.explained);
-        let mut needed: Vec<Clue> = narrowing.filter(|(_, left)| left[1] < left[0]).map(|(clue, _)| *clue).collect();
+        let mut needed: Vec<Clue> =
+            narrowing.filter(|(_, left)| left[1] < left[0]).map(|(clue, _)| *clue).collect();
         for index in (0..needed.len()).rev() {
             let dropped = needed.remove(index);
             let clues: Vec<Clue> = needed.iter().chain(self.clues.get(survey.explained)).copied().collect();
@@ -183,7 +184,8 @@ fn explain(secret: Code, guess: Code, counts: Counts, claim: &Claim, terms: &Ter
         let list = found.map(|(typed, _)| typed.to_string()).collect::<Vec<_>>().join(", ");
         Text::build(|lang| if list.is_empty() { lang.pick("ninguna", "none").into() } else { list.clone() })
     };
-    let (right, shown, in_place, elsewhere) = ((terms.say)(counts), claimed(claim, terms), digits(true), digits(false));
+    let (right, shown, in_place, elsewhere) =
+        ((terms.say)(counts), claimed(claim, terms), digits(true), digits(false));
     Text {
         es: format!(
             "{guess} contra el secreto {secret} da {right}, no {shown}. Cifras en su lugar: {}. En otro lugar: {}.",
@@ -205,7 +207,9 @@ fn contradiction(clue: &Clue, conflicts: &[Clue], only: Option<Code>, terms: &Te
         }
         None => text!("{guess} no puede ser el secreto", "{guess} cannot be the secret"),
     };
-    let earlier = conflicts.iter().filter_map(|clue| Some(format!("{} → {}", clue.guess, claimed(&clue.claim?, terms))));
+    let earlier = conflicts
+        .iter()
+        .filter_map(|clue| Some(format!("{} → {}", clue.guess, claimed(&clue.claim?, terms))));
     let earlier = earlier.collect::<Vec<_>>().join("; ");
     let after = if earlier.is_empty() {
         text!(".", ".")
@@ -220,7 +224,10 @@ fn contradiction(clue: &Clue, conflicts: &[Clue], only: Option<Code>, terms: &Te
 pub(crate) fn unanswered(guess: Code, typed: Place, answer: &Answer, terms: &Terms, trial: &mut Trial) {
     match (answer.refused, answer.unclear) {
         (Some(place), _) => trial.breach(terms.counts, place, || {
-            text!("{guess} es una propuesta válida, pero se rechaza.", "{guess} is a valid guess, but it is refused.")
+            text!(
+                "{guess} es una propuesta válida, pero se rechaza.",
+                "{guess} is a valid guess, but it is refused."
+            )
         }),
         (None, Some(place)) => trial.cannot_read(place, || {
             text!(

@@ -40,7 +40,8 @@ pub(crate) fn figures(line: &Line, guess: Code) -> Vec<Figure> {
             continue;
         }
         if let Some(value) = token.number().or_else(|| counting_word(tokens, at)) {
-            let echoes = token.len() == usize::from(guess.len()) && value == guess.value() && figures.is_empty();
+            let echoes =
+                token.len() == usize::from(guess.len()) && value == guess.value() && figures.is_empty();
             let is_code = token.is_number() && (token.len() >= 3 && !counts_attempts(tokens, at) || echoes);
             figures.push(Figure { role: if is_code { Role::Code } else { role(tokens, at) }, value, at });
         }
@@ -77,9 +78,12 @@ fn counting_word(tokens: &[Token], at: usize) -> Option<u64> {
     let before = at.checked_sub(1).map(|at| &tokens[at]);
     let next = tokens.get(at + 1).filter(|next| next.is_word());
     let counts = if token.has(ORDINAL) {
-        next.is_some_and(|next| next.has(ATTEMPT)) || before.is_some_and(|before| before.is("la")) && next.is_none()
+        next.is_some_and(|next| next.has(ATTEMPT))
+            || before.is_some_and(|before| before.is("la")) && next.is_none()
     } else if token.is_any(&["un", "una"]) {
-        let counted = next.is_none_or(|next| next.has(EXACT | MISPLACED | DIGIT | ATTEMPT) || next.is_any(&["en", "solo", "sola"]));
+        let counted = next.is_none_or(|next| {
+            next.has(EXACT | MISPLACED | DIGIT | ATTEMPT) || next.is_any(&["en", "solo", "sola"])
+        });
         counted && !before.is_some_and(|before| before.has(ASK | GUESS) || before.is_any(&["es", "ser"]))
     } else {
         !names_absent_digits(tokens, at)
@@ -89,9 +93,12 @@ fn counting_word(tokens: &[Token], at: usize) -> Option<u64> {
 
 /// Whether `ninguno` is the label of a third count, as in `2 NINGUNO`.
 pub(crate) fn names_absent_digits(tokens: &[Token], at: usize) -> bool {
-    let number = |step| neighbour(tokens, at, step).filter(|(at, _)| tokens[*at].is_number() && tokens[*at].len() == 1);
+    let number = |step| {
+        neighbour(tokens, at, step).filter(|(at, _)| tokens[*at].is_number() && tokens[*at].len() == 1)
+    };
     let labels_next = number(1).is_some() && tokens.get(at + 1).is_some_and(|next| next.is_sign(":="));
-    let labels_previous = number(-1).is_some_and(|(_, apart)| !apart) && tokens.get(at + 1).is_none_or(|t| !t.has(LABEL));
+    let labels_previous =
+        number(-1).is_some_and(|(_, apart)| !apart) && tokens.get(at + 1).is_none_or(|t| !t.has(LABEL));
     tokens[at].is_any(&["ninguno", "ninguna", "nada"]) && (labels_next || labels_previous)
 }
 
@@ -99,29 +106,36 @@ pub(crate) fn names_absent_digits(tokens: &[Token], at: usize) -> bool {
 fn unit(tokens: &[Token], at: usize) -> Option<&Token> {
     let labels_next = tokens.get(at + 2).is_some_and(|token| token.is_sign(":=#"))
         && neighbour(tokens, at + 1, 1).is_some_and(|(next, _)| tokens[next].is_number())
-        && !tokens.get(at + 4).is_some_and(|token| token.has(LABEL) && tokens.get(at + 5).is_none_or(|t| !t.is_sign(":=")));
+        && !tokens
+            .get(at + 4)
+            .is_some_and(|token| token.has(LABEL) && tokens.get(at + 5).is_none_or(|t| !t.is_sign(":=")));
     tokens.get(at + 1).filter(|next| next.is_word() && !labels_next)
 }
 
 fn counts_attempts(tokens: &[Token], at: usize) -> bool {
-    tokens[at].len() == 3 && tokens.get(at + 1).is_some_and(|next| next.has(ATTEMPT) && next.len() > "intento".len())
+    tokens[at].len() == 3
+        && tokens.get(at + 1).is_some_and(|next| next.has(ATTEMPT) && next.len() > "intento".len())
 }
 
 fn role(tokens: &[Token], at: usize) -> Role {
     let earlier = |back: usize| at.checked_sub(back).map(|at| &tokens[at]);
     let unit = unit(tokens, at);
-    let is_limit = earlier(1).is_some_and(|t| t.is_sign("/") && tokens[at].glued || t.is_any(&["de", "of", "al"]))
+    let is_limit = earlier(1)
+        .is_some_and(|t| t.is_sign("/") && tokens[at].glued || t.is_any(&["de", "of", "al"]))
         && earlier(2).is_some_and(Token::is_number)
         && !unit.is_some_and(|unit| unit.has(LABEL) && earlier(1).is_some_and(|t| t.is_sign("/")));
     // The few words before it, back to the previous number or the start of its clause.
-    let lead = tokens[..at].iter().rev().take(6).take_while(|token| !token.is_number() && !token.is_sign(",.;!|"));
+    let lead =
+        tokens[..at].iter().rev().take(6).take_while(|token| !token.is_number() && !token.is_sign(",.;!|"));
     let lead_cues = lead.clone().fold(0, |cues, token| cues | token.cues);
-    let nearest = lead.clone().find(|token| token.is_word() && !token.is_any(&["numero", "n", "no", "nro", "num"]));
+    let nearest =
+        lead.clone().find(|token| token.is_word() && !token.is_any(&["numero", "n", "no", "nro", "num"]));
     let parted = earlier(1).is_some_and(|token| token.is_sign(":=>-"));
     let is_labelled = unit.is_some_and(|unit| unit.has(LABEL | DIGIT) || unit.is("en")) && parted;
     let is_left = lead_cues & LEFT != 0 || tokens.get(at + 2).is_some_and(|token| token.has(LEFT));
     let attempts = if is_left { Role::Noise } else { Role::Attempts };
-    let out_of = tokens.get(at + 1).is_some_and(|t| t.is_sign("/") || t.is("de")) && tokens.get(at + 2).is_some_and(Token::is_number);
+    let out_of = tokens.get(at + 1).is_some_and(|t| t.is_sign("/") || t.is("de"))
+        && tokens.get(at + 2).is_some_and(Token::is_number);
 
     if is_limit {
         Role::Noise
@@ -131,11 +145,15 @@ fn role(tokens: &[Token], at: usize) -> Role {
         Role::Count
     } else if nearest.is_some_and(|word| word.has(PLAYER) || word.is("j")) && !parted {
         Role::Noise
-    } else if nearest.is_some_and(|word| word.has(ATTEMPT | TURN)) || lead_cues & ATTEMPT != 0 && lead_cues & LABEL == 0 && parted {
+    } else if nearest.is_some_and(|word| word.has(ATTEMPT | TURN))
+        || lead_cues & ATTEMPT != 0 && lead_cues & LABEL == 0 && parted
+    {
         attempts
     } else if earlier(1).is_some_and(|token| token.is_sign("#")) {
         Role::Attempts
-    } else if earlier(1).is_some_and(|t| t.is_any(&["el", "del", "numero", "digito", "cifra", "posicion", "entre"])) {
+    } else if earlier(1)
+        .is_some_and(|t| t.is_any(&["el", "del", "numero", "digito", "cifra", "posicion", "entre"]))
+    {
         Role::Noise
     } else {
         Role::Count

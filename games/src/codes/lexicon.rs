@@ -22,12 +22,18 @@ pub(crate) const ABSENT: Cues = own(8);
 pub(crate) const LABEL: Cues = EXACT | MISPLACED | EXACTLY | MOVED | POSITION | RIGHT | PRESENT | ABSENT;
 
 pub(crate) static LEXICON: Lexicon = &[
-    (EXACT, "aciert* bien buenos buenas fija fijas fijo fijos fama famas muerto* muerta* toro toros bull bulls"),
+    (
+        EXACT,
+        "aciert* bien buenos buenas fija fijas fijo fijos fama famas muerto* muerta* toro toros bull bulls",
+    ),
     (MISPLACED, "coincid* regular* pica picas toque toques herid* vaca vacas cow cows"),
     (EXACTLY, "exact* pleno plenos"),
     (MOVED, "parcial* descoloc* desorden* desubic* desplaz* semi* misplaced partial*"),
     (POSITION, "posicion* lugar* sitio* coloca* ubica* situad* orden puesto* position* place* spot*"),
-    (OTHER, "otra otro otras otros distint* diferente* incorrect* equivocad* mal mala malo fuera errone* errad*"),
+    (
+        OTHER,
+        "otra otro otras otros distint* diferente* incorrect* equivocad* mal mala malo fuera errone* errad*",
+    ),
     (OTHER, "cambiad* pero wrong other different but"),
     (RIGHT, "correct* acertad* acertaste acerto adivinaste adivinado* right hits"),
     (PRESENT, "presente* aparece* existe* contenid* present"),
@@ -35,4 +41,5 @@ pub(crate) static LEXICON: Lexicon = &[
     (MOVE, "codigo* numero cifras digitos combinacion propuesta intento jugada code number guess"),
 ];
 
-pub(crate) static LABELS: &[(&str, Cues)] = &[("exact", EXACT | EXACTLY), ("misplaced", MISPLACED | MOVED), ("win", WIN)];
+pub(crate) static LABELS: &[(&str, Cues)] =
+    &[("exact", EXACT | EXACTLY), ("misplaced", MISPLACED | MOVED), ("win", WIN)];

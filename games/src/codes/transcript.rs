@@ -5,10 +5,10 @@ use alloc::collections::BTreeSet;
 use super::answer::AnswerReader;
 use super::code::Code;
 use super::lexicon::{EXACT, MISPLACED};
-use crate::{Cut, Ending, Line, Place};
 use crate::prelude::*;
 use crate::reading::cues::*;
 use crate::reading::lines::{PROMPT_ENDS, Shape};
+use crate::{Cut, Ending, Line, Place};
 
 /// A line that may end with something typed.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +44,8 @@ pub(crate) fn entries(lines: &[Line], length: u8) -> Vec<Entry> {
             entries.push(entry);
         }
     }
-    let prompts: BTreeSet<Shape> = entries.iter().map(|entry| entry.prompt).filter(|shape| *shape != Shape::WORDLESS).collect();
+    let prompts: BTreeSet<Shape> =
+        entries.iter().map(|entry| entry.prompt).filter(|shape| *shape != Shape::WORDLESS).collect();
     let is_known = |at: usize| entries.binary_search_by_key(&at, |entry| entry.at).is_ok();
     let last_line = lines.iter().rposition(|line| !line.is_blank()).unwrap_or(0);
     let others: Vec<Entry> = (lines.iter().enumerate())
@@ -52,7 +53,8 @@ pub(crate) fn entries(lines: &[Line], length: u8) -> Vec<Entry> {
         .filter_map(|(at, line)| {
             let from = line.after_prompt()?;
             let prompt = Shape::of(&line.tokens[..from]);
-            let interrupted = line.text_from(from).starts_with('^') || from == line.tokens.len() && at == last_line;
+            let interrupted =
+                line.text_from(from).starts_with('^') || from == line.tokens.len() && at == last_line;
             (prompts.contains(&prompt) && !interrupted).then_some(Entry { at, from, prompt })
         })
         .collect();
@@ -69,20 +71,34 @@ fn typed_code(line: &Line, at: usize, length: u8) -> Option<Entry> {
     let asks = line.has(ASK | GUESS);
     let ends_prompt = before.last().is_none_or(|end| end.is_sign(PROMPT_ENDS) || asks && !end.is_number());
     let tells = line.has(REVEAL | WIN | LOSE | ERROR) || line.has(EXACT | MISPLACED) && length < 3;
-    let is_history = line.has_word(&["historial", "anteriores", "previos", "puntos", "puntaje", "puntuacion"]);
-    (ends_prompt && !is_history && (!tells || line.has(ASK))).then(|| Entry { at, from: before.len(), prompt: Shape::of(before) })
+    let is_history =
+        line.has_word(&["historial", "anteriores", "previos", "puntos", "puntaje", "puntuacion"]);
+    (ends_prompt && !is_history && (!tells || line.has(ASK))).then(|| Entry {
+        at,
+        from: before.len(),
+        prompt: Shape::of(before),
+    })
 }
 
 /// Whether `entry` only prints back what was just typed.
 fn is_echo(lines: &[Line], typed: &Entry, entry: &Entry) -> bool {
     let between = &lines[typed.at + 1..entry.at];
-    let nothing_said = between.len() <= 3 && between.iter().all(|line| !line.has(EXACT | MISPLACED | NUMBER_WORD | ERROR | WIN));
-    entry.prompt != typed.prompt && !lines[entry.at].has(ASK | PLAYER) && nothing_said && entry.text(lines) == typed.text(lines)
+    let nothing_said = between.len() <= 3
+        && between.iter().all(|line| !line.has(EXACT | MISPLACED | NUMBER_WORD | ERROR | WIN));
+    entry.prompt != typed.prompt
+        && !lines[entry.at].has(ASK | PLAYER)
+        && nothing_said
+        && entry.text(lines) == typed.text(lines)
 }
 
 /// Adds to the cuts of typed lines, each with its position, those at which another game begins: at
 /// a line that `opens` one, or else at the first thing typed after a game's end.
-pub(crate) fn split_games(lines: &[Line], typed: impl Iterator<Item = (usize, Cut)>, length: u8, opens: impl Fn(&Line) -> bool) -> Vec<Cut> {
+pub(crate) fn split_games(
+    lines: &[Line],
+    typed: impl Iterator<Item = (usize, Cut)>,
+    length: u8,
+    opens: impl Fn(&Line) -> bool,
+) -> Vec<Cut> {
     let mut cuts: Vec<Cut> = Vec::new();
     let mut opening = 0..0;
     let mut previous: Option<(usize, Option<Code>)> = None;
@@ -93,7 +109,11 @@ pub(crate) fn split_games(lines: &[Line], typed: impl Iterator<Item = (usize, Cu
                 let (furniture, reply) = (&lines[opening.clone()], &lines[before + 1..at]);
                 let end = guess.and_then(|guess| end_of_game(furniture, reply, guess));
                 let first_line = furniture.iter().find(|line| line.words().next().is_some());
-                let starts_over = |line: &Line| end.is_some_and(|end| line.index > end.line && first_line.is_some_and(|first| first.text == line.text));
+                let starts_over = |line: &Line| {
+                    end.is_some_and(|end| {
+                        line.index > end.line && first_line.is_some_and(|first| first.text == line.text)
+                    })
+                };
                 let start = (before + 1..=at).find(|at| opens(&lines[*at]) || starts_over(&lines[*at]));
                 if let Some(start) = start.or(end.map(|_| at)) {
                     cuts.push(Cut::NewGame(start));
@@ -110,11 +130,16 @@ pub(crate) fn split_games(lines: &[Line], typed: impl Iterator<Item = (usize, Cu
 
 /// The line of `reply` that ends the game. Since something is typed after it, only plain words will do.
 fn end_of_game(opening: &[Line], reply: &[Line], guess: Code) -> Option<Place> {
-    let ends = |line: &Line| line.affirms(WIN | LOSE).is_some() && !line.has(HELP) || line.has(PLAY) && line.has(AGAIN);
+    let ends = |line: &Line| {
+        line.affirms(WIN | LOSE).is_some() && !line.has(HELP) || line.has(PLAY) && line.has(AGAIN)
+    };
     if !reply.iter().any(ends) {
         return None;
     }
-    let answer = AnswerReader::new(&opening[opening.len().saturating_sub(60)..]).answer(reply, guess, Ending::Exited);
-    let is_rule = |place: &Place| reply.iter().any(|line| line.index == place.line && line.has_word(&["quien", "primero", "si"]));
+    let answer =
+        AnswerReader::new(&opening[opening.len().saturating_sub(60)..]).answer(reply, guess, Ending::Exited);
+    let is_rule = |place: &Place| {
+        reply.iter().any(|line| line.index == place.line && line.has_word(&["quien", "primero", "si"]))
+    };
     answer.won.or(answer.lost).filter(|place| !is_rule(place))
 }

@@ -22,24 +22,42 @@ impl Judge<'_> {
     fn declared(&self, first_turn: usize, last_turn: usize, is_over: bool) -> Option<(Declared, Place)> {
         let mut mentions = Vec::new();
         let (mut by_word, mut by_position): (Option<(Declared, Place)>, _) = (None, None);
-        let lines = (first_turn..=last_turn).flat_map(|turn| self.reply(turn).iter().take(200).map(move |line| (turn, line)));
+        let lines = (first_turn..=last_turn)
+            .flat_map(|turn| self.reply(turn).iter().take(200).map(move |line| (turn, line)));
         for (turn, line) in lines.filter(|(_, line)| !line.has(HELP)) {
-            if line.affirms(TIE).is_some() && turn == last_turn && (is_over || !line.tokens.iter().any(|t| t.is_number())) {
+            if line.affirms(TIE).is_some()
+                && turn == last_turn
+                && (is_over || !line.tokens.iter().any(|t| t.is_number()))
+            {
                 return Some((Declared::Tie, line.whole()));
             }
             self.names.mentions(line, &mut mentions);
             let word = line.affirms(WIN).filter(|_| !line.has(TURN) || is_over);
-            let Some(first) = mentions.first().filter(|_| word.is_some() || !self.reading.shows_score(turn, line)) else { continue };
+            let Some(first) =
+                mentions.first().filter(|_| word.is_some() || !self.reading.shows_score(turn, line))
+            else {
+                continue;
+            };
             // In `Pierde Ana, gana Luis`, the winner is the name after the word.
-            let after_word = word.and_then(|word| mentions.iter().find(|m| line.tokens[m.first].start > word.start));
+            let after_word =
+                word.and_then(|word| mentions.iter().find(|m| line.tokens[m.first].start > word.start));
             let mention = if line.has(LOSE) { after_word.unwrap_or(first) } else { first };
-            let (players, place) = (self.reading.could_be(self.names, line, mention), line.place(&line.tokens[mention.first]));
+            let (players, place) =
+                (self.reading.could_be(self.names, line, mention), line.place(&line.tokens[mention.first]));
             let other = Declared::Player([players[1], players[0]]);
             if word.is_some() {
-                let both = players[0] != players[1] && by_word.is_some_and(|(before, at)| before == other && at > self.typed_place(last_turn));
+                let both = players[0] != players[1]
+                    && by_word
+                        .is_some_and(|(before, at)| before == other && at > self.typed_place(last_turn));
                 by_word = Some((if both { Declared::Tie } else { Declared::Player(players) }, place));
-            } else if turn == last_turn && is_over && mentions.len() == 1 && !line.is_prompt && self.is_new(line, last_turn) {
-                by_position = by_position.or(Some((if line.has(LOSE) { other } else { Declared::Player(players) }, place)));
+            } else if turn == last_turn
+                && is_over
+                && mentions.len() == 1
+                && !line.is_prompt
+                && self.is_new(line, last_turn)
+            {
+                by_position = by_position
+                    .or(Some((if line.has(LOSE) { other } else { Declared::Player(players) }, place)));
             }
         }
         by_word.or(by_position)
@@ -59,7 +77,9 @@ impl Judge<'_> {
             trial.outcome = board.outcome;
         }
         match (declared, board.winner) {
-            (Some((Declared::Player(players), _)), Some(winner)) if players[winner] => return trial.reach(&ENDING),
+            (Some((Declared::Player(players), _)), Some(winner)) if players[winner] => {
+                return trial.reach(&ENDING);
+            }
             (Some((Declared::Tie, _)), None) => return trial.reach(&ENDING),
             _ => {}
         }
@@ -78,7 +98,9 @@ impl Judge<'_> {
         let dialogue = self.reading.dialogue;
         let last = dialogue.turns.len() - 1;
         let may_have_ended = dialogue.has_stopped() || dialogue.ending == Ending::Unknown;
-        if let Some((_, place)) = self.declared(last, last, false).filter(|_| may_have_ended && last > self.named_at) {
+        if let Some((_, place)) =
+            self.declared(last, last, false).filter(|_| may_have_ended && last > self.named_at)
+        {
             trial.outcome = Outcome::Won;
             let [first, second] = board.scores;
             trial.breach(&ENDING, place, || match first_turn > last {
@@ -90,10 +112,19 @@ impl Judge<'_> {
             });
             return trial.may_follow_from(&SCORING);
         }
-        let complaint = self.reply(last).iter().take(200).find(|line| line.has(ERROR) && !line.is_prompt && self.is_new(line, last));
+        let complaint = self
+            .reply(last)
+            .iter()
+            .take(200)
+            .find(|line| line.has(ERROR) && !line.is_prompt && self.is_new(line, last));
         let typed = dialogue.turns[last].typed.normal();
         match complaint.filter(|_| may_have_ended && Throw::parse(&typed).is_some()) {
-            Some(line) => trial.breach(&SCORING, line.whole(), || text!("{typed} es un lanzamiento válido, pero se rechaza.", "{typed} is a valid throw, but it is refused.")),
+            Some(line) => trial.breach(&SCORING, line.whole(), || {
+                text!(
+                    "{typed} es un lanzamiento válido, pero se rechaza.",
+                    "{typed} is a valid throw, but it is refused."
+                )
+            }),
             None => trial.must_go_on(&SCORING, dialogue),
         }
     }
@@ -103,10 +134,14 @@ impl Judge<'_> {
         let dialogue = self.reading.dialogue;
         let (last, throw) = (dialogue.turns.len() - 1, dialogue.turns[turn].typed.normal());
         let is_message = |at: usize, line: &Line| {
-            let is_other = at == last && !line.is_prompt && line.words().next().is_some() && !self.reading.shows_score(at, line);
+            let is_other = at == last
+                && !line.is_prompt
+                && line.words().next().is_some()
+                && !self.reading.shows_score(at, line);
             (line.has(ERROR) || is_other) && self.is_new(line, turn)
         };
-        let message = (turn..=last.min(round_end)).find(|at| self.reply(*at).iter().take(200).any(|line| is_message(*at, line)));
+        let message = (turn..=last.min(round_end))
+            .find(|at| self.reply(*at).iter().take(200).any(|line| is_message(*at, line)));
         let plays_on = last > round_end
             || dialogue.ending == Ending::Waiting && (last == round_end || message.is_some())
             || dialogue.ending == Ending::Unknown && message.is_some_and(|at| at < last);
@@ -114,18 +149,30 @@ impl Judge<'_> {
         let instead = if plays_on {
             text!("pero la partida sigue", "but the game goes on")
         } else if dialogue.ending == Ending::Died {
-            text!("pero el programa falla, y una traza de error no es un mensaje", "but the program dies, and a traceback is not a message")
+            text!(
+                "pero el programa falla, y una traza de error no es un mensaje",
+                "but the program dies, and a traceback is not a message"
+            )
         } else if message.is_some() {
             return trial.reach(&BAD_THROWS);
-        } else if dialogue.ending == Ending::Exited || last == round_end || last == turn && dialogue.ending == Ending::Unknown {
+        } else if dialogue.ending == Ending::Exited
+            || last == round_end
+            || last == turn && dialogue.ending == Ending::Unknown
+        {
             text!("pero no hay mensaje", "but there is no message")
         } else {
             trial.outcome = Outcome::Unfinished;
             return;
         };
         trial.breach(&BAD_THROWS, self.typed_place(turn), || Text {
-            es: format!("«{throw}» no es un lanzamiento: hay que indicar el error y terminar, {}.", instead.es),
-            en: format!("\"{throw}\" is not a throw: the error must be reported and the program must end, {}.", instead.en),
+            es: format!(
+                "«{throw}» no es un lanzamiento: hay que indicar el error y terminar, {}.",
+                instead.es
+            ),
+            en: format!(
+                "\"{throw}\" is not a throw: the error must be reported and the program must end, {}.",
+                instead.en
+            ),
         });
     }
 }

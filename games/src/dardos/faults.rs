@@ -171,11 +171,13 @@ impl Laws for Faulty {
     }
 
     fn read_throw(&self, text: &str) -> Option<Throw> {
-        self.right.read_throw(text).or_else(|| match (self.faults.form(&NO_RANGE_CHECK)?, Throw::parse_unchecked(text)?) {
-            (CHECKS_NEITHER, throw)
-            | (CHECKS_MULTIPLIER, throw @ Throw::Sector { multiplier: 1..=3, .. })
-            | (CHECKS_SECTOR, throw @ Throw::Sector { sector: 1..=20, .. }) => Some(throw),
-            _ => None,
+        self.right.read_throw(text).or_else(|| {
+            match (self.faults.form(&NO_RANGE_CHECK)?, Throw::parse_unchecked(text)?) {
+                (CHECKS_NEITHER, throw)
+                | (CHECKS_MULTIPLIER, throw @ Throw::Sector { multiplier: 1..=3, .. })
+                | (CHECKS_SECTOR, throw @ Throw::Sector { sector: 1..=20, .. }) => Some(throw),
+                _ => None,
+            }
         })
     }
 
@@ -196,12 +198,17 @@ impl Laws for Faulty {
     }
 
     fn turn_is_over(&self, score: i64, darts: &[i64]) -> bool {
-        self.right.turn_is_over(score, darts) || self.faults.form(&WIN_MID_TURN) == Some(CUTS_TURN) && self.touches_zero(score, darts)
+        self.right.turn_is_over(score, darts)
+            || self.faults.form(&WIN_MID_TURN) == Some(CUTS_TURN) && self.touches_zero(score, darts)
     }
 
     fn after_turn(&self, score: i64, darts: &[i64]) -> i64 {
         let after = self.after_darts(score, darts);
-        if self.faults.has(&WIN_MID_TURN) && !self.has_finished(after) && self.touches_zero(score, darts) { 0 } else { after }
+        if self.faults.has(&WIN_MID_TURN) && !self.has_finished(after) && self.touches_zero(score, darts) {
+            0
+        } else {
+            after
+        }
     }
 
     fn shown(&self, score: i64) -> i64 {

@@ -54,7 +54,9 @@ impl Draft {
 
     /// Plays whole rounds, without bulls or bounces, until the scores are down to `targets`.
     fn down_to(mut self, targets: [i64; 2]) -> Draft {
-        while !self.board.is_over() && self.board.scores.iter().zip(targets).any(|(score, target)| *score > target) {
+        while !self.board.is_over()
+            && self.board.scores.iter().zip(targets).any(|(score, target)| *score > target)
+        {
             for (score, target) in self.board.scores.into_iter().zip(targets) {
                 let mut left = score - target;
                 self = self.throw((0..DARTS_PER_TURN).map(|_| {
@@ -112,7 +114,9 @@ pub(super) fn suite(rules: Rules) -> Vec<Plan> {
     let new = || Draft::new(rules);
     let from = |scores, throws| new().down_to(scores).written(throws);
     let far = rules.start;
-    let by_multiplier = |skipped| new().throw(Throw::all().skip(skipped).take(20)).throw(Throw::all().skip(60)).written("1 1");
+    let by_multiplier = |skipped| {
+        new().throw(Throw::all().skip(skipped).take(20)).throw(Throw::all().skip(60)).written("1 1")
+    };
     let games = [
         ("sample", 2, new().written(SAMPLE)),
         ("clash", 0, new().written("2 20,3 20,3 19,1 5,2 20,3 20")),
@@ -125,14 +129,39 @@ pub(super) fn suite(rules: Rules) -> Vec<Plan> {
         ("second-wins", 3, from([70, 40], "1 3,1 4,1 5,1 10,2 5,1 20")),
         ("one-left", 9, from([21, 31], "NULL,2 5,1 10,1 10,1 10,1 10,NULL,NULL,1 1,NULL,NULL,NULL")),
         ("both-reach-zero", 4, from([30, 36], "1 10,1 10,1 10,2 6,2 6,2 6")),
-        ("first-bounces", 6, from([21, far], "3 20,1 10,NULL,NULL,NULL,NULL,1 5,1 4,NULL,NULL,NULL,NULL,1 10,1 10,1 20,1 1,1 2,1 3")),
-        ("second-bounces", 5, from([far, 21], "NULL,NULL,NULL,3 20,1 10,NULL,1 1,1 2,1 3,1 5,1 4,NULL,NULL,NULL,NULL,1 10,1 10,1 20")),
-        ("bounce-on-the-last-dart", 8, from([30, 20], "1 10,1 10,1 11,1 5,1 5,3 10,NULL,NULL,NULL,1 2,1 3,1 4")),
+        (
+            "first-bounces",
+            6,
+            from(
+                [21, far],
+                "3 20,1 10,NULL,NULL,NULL,NULL,1 5,1 4,NULL,NULL,NULL,NULL,1 10,1 10,1 20,1 1,1 2,1 3",
+            ),
+        ),
+        (
+            "second-bounces",
+            5,
+            from(
+                [far, 21],
+                "NULL,NULL,NULL,3 20,1 10,NULL,1 1,1 2,1 3,1 5,1 4,NULL,NULL,NULL,NULL,1 10,1 10,1 20",
+            ),
+        ),
+        (
+            "bounce-on-the-last-dart",
+            8,
+            from([30, 20], "1 10,1 10,1 11,1 5,1 5,3 10,NULL,NULL,NULL,1 2,1 3,1 4"),
+        ),
         ("first-passes-through-zero", 9, from([40, far], "2 20,1 5,1 3,1 1,1 2,1 3")),
         ("second-passes-through-zero", 7, from([far, 40], "1 1,1 2,1 3,1 20,1 20,1 7")),
     ];
-    let mut plans: Vec<Plan> = games.into_iter().map(|(name, players, draft)| Plan::new(name, draft.inputs(PLAYERS[players]))).collect();
-    for (name, before, bad) in [("bad-multiplier", "", "4 20"), ("bad-sector", "1 1,1 2,1 3,1 4", "1 21"), ("bad-word", "1 1,1 2,1 3,1 4,1 5,1 6,1 7", "hola")] {
+    let mut plans: Vec<Plan> = games
+        .into_iter()
+        .map(|(name, players, draft)| Plan::new(name, draft.inputs(PLAYERS[players])))
+        .collect();
+    for (name, before, bad) in [
+        ("bad-multiplier", "", "4 20"),
+        ("bad-sector", "1 1,1 2,1 3,1 4", "1 21"),
+        ("bad-word", "1 1,1 2,1 3,1 4,1 5,1 6,1 7", "hola"),
+    ] {
         let mut draft = new().written(before);
         end_with_bad_throw(&mut draft.throws, bad);
         plans.push(Plan::new(name, draft.inputs(PLAYERS[9])));
@@ -151,15 +180,23 @@ fn end_with_bad_throw(throws: &mut Vec<String>, bad: &str) {
 pub(super) fn fair(inputs: &Inputs<'_>) -> Result<Inputs<'static>, Text> {
     let players: Vec<_> = inputs.list("players").iter().map(|name| normal_form(name)).collect();
     if players.iter().any(|name| name.chars().take_while(|c| c.is_alphabetic()).count() < 3) {
-        return Err(text!("el enunciado no dice qué hacer con un nombre de menos de tres letras", "the assignment does not say what to do with a name of under three letters"));
+        return Err(text!(
+            "el enunciado no dice qué hacer con un nombre de menos de tres letras",
+            "the assignment does not say what to do with a name of under three letters"
+        ));
     }
     let mut throws = Vec::new();
-    for typed in inputs.list("throws").iter().map(|throw| normal_form(throw)).filter(|throw| !throw.is_empty()) {
+    for typed in
+        inputs.list("throws").iter().map(|throw| normal_form(throw)).filter(|throw| !throw.is_empty())
+    {
         let Some(throw) = Throw::parse(&typed) else {
             // `1 25` or `0 0` could be taken for a bull or a miss.
             let is_plainly_bad = matches!(
                 Throw::parse_unchecked(&typed),
-                Some(Throw::Sector { multiplier: 4..=9, sector: 4..=20 } | Throw::Sector { multiplier: 1..=3, sector: 21..=24 })
+                Some(
+                    Throw::Sector { multiplier: 4..=9, sector: 4..=20 }
+                        | Throw::Sector { multiplier: 1..=3, sector: 21..=24 }
+                )
             );
             end_with_bad_throw(&mut throws, if is_plainly_bad { &typed } else { "hola" });
             break;
@@ -188,7 +225,12 @@ impl Player for Thrower {
         let line = self.lines.pop_front()?;
         let asks_for_one = || {
             last_worded(&dialogue.opening).is_some_and(|prompt| {
-                let says = |number| prompt.tokens.iter().any(|t| t.number().or(word_value(t)) == Some(number) && !t.is_any(&["un", "una"]));
+                let says = |number| {
+                    prompt
+                        .tokens
+                        .iter()
+                        .any(|t| t.number().or(word_value(t)) == Some(number) && !t.is_any(&["un", "una"]))
+                };
                 says(1) && !says(2) && !prompt.has_word(&["nombres", "jugadores", "names"])
             })
         };

@@ -7,14 +7,19 @@ use super::rules::{Board, Laws, Rules, Throw, TurnEnd};
 use super::{BOUNCE, NICKNAMES, SCORING, wording};
 use crate::prelude::*;
 use crate::reading::cues::ERROR;
-use crate::{Ending, Facts, Hypothesis, Inputs, Line, Outcome, Place, Reconstruction, Setup, Trial, normal_form};
+use crate::{
+    Ending, Facts, Hypothesis, Inputs, Line, Outcome, Place, Reconstruction, Setup, Trial, normal_form,
+};
 
 impl Facts for Reading<'_> {
     fn test(&self, hypothesis: &Hypothesis, trial: &mut Trial) {
         let Some((names, named_at)) = &self.players else {
             if self.dialogue.moves_from(0).any(|typed| Throw::parse(typed.trim()).is_some()) {
                 trial.cannot_read(self.dialogue.start(), || {
-                    text!("No se encuentran los nombres de los dos jugadores.", "The two players' names cannot be found.")
+                    text!(
+                        "No se encuentran los nombres de los dos jugadores.",
+                        "The two players' names cannot be found."
+                    )
                 });
             }
             return trial.must_go_on(&NICKNAMES, self.dialogue);
@@ -37,7 +42,12 @@ impl Facts for Reading<'_> {
             !was_over
         });
         let inputs = Inputs::default().with("players", &names.typed).with("throws", throws);
-        Some(Reconstruction { setup: Setup::default(), lead: vec![names.typed.join(" ")], lead_turns: named_at + 1, inputs: Ok(inputs) })
+        Some(Reconstruction {
+            setup: Setup::default(),
+            lead: vec![names.typed.join(" ")],
+            lead_turns: named_at + 1,
+            inputs: Ok(inputs),
+        })
     }
 
     fn words_as_well(&self, expected: &str, printed: &str) -> bool {
@@ -86,23 +96,35 @@ impl Judge<'_> {
             let mut printed = dialogue.turns[turn..].iter().flat_map(|turn| &turn.reply);
             match printed.find(|line| has_score(line) && !line.is_prompt) {
                 Some(line) if dialogue.ending != Ending::Died => trial.cannot_read(line.whole(), || {
-                    text!("No se encuentra ningún marcador con los jugadores y sus puntos.", "No scoreboard with the players and their points can be found.")
+                    text!(
+                        "No se encuentra ningún marcador con los jugadores y sus puntos.",
+                        "No scoreboard with the players and their points can be found."
+                    )
                 }),
-                _ => trial.breach(&NICKNAMES, self.typed_place(turn), || text!("Falta el marcador inicial.", "The first scoreboard is missing.")),
+                _ => trial.breach(&NICKNAMES, self.typed_place(turn), || {
+                    text!("Falta el marcador inicial.", "The first scoreboard is missing.")
+                }),
             }
             return false;
         }
-        let names_start = self.reply(turn).iter().any(|line| line.tokens.iter().any(|t| t.number() == Some(start as u64)));
+        let names_start =
+            self.reply(turn).iter().any(|line| line.tokens.iter().any(|t| t.number() == Some(start as u64)));
         for (player, claim) in shown.iter().enumerate() {
             let nickname = &self.nicknames[player];
             let is_named = self.nickname(player, &labels, claim.map(|claim| claim.place.line), trial);
             match claim {
                 Some(claim) if claim.value != start => trial.breach(&SCORING, claim.place, || {
                     let shown = claim.value;
-                    text!("{nickname} empieza con {start} puntos, no con {shown}.", "{nickname} starts with {start} points, not {shown}.")
+                    text!(
+                        "{nickname} empieza con {start} puntos, no con {shown}.",
+                        "{nickname} starts with {start} points, not {shown}."
+                    )
                 }),
                 None if !names_start && is_named => trial.breach(&NICKNAMES, self.typed_place(turn), || {
-                    text!("Falta el puntaje inicial: {nickname} {start}.", "The starting score is missing: {nickname} {start}.")
+                    text!(
+                        "Falta el puntaje inicial: {nickname} {start}.",
+                        "The starting score is missing: {nickname} {start}."
+                    )
                 }),
                 _ => {}
             }
@@ -116,7 +138,11 @@ impl Judge<'_> {
             self.names.mentions(line, &mut mentions);
             labels.extend(mentions.iter().filter(|mention| !mention.by_number).map(|mention| {
                 let (start, end) = (line.tokens[mention.first].start, line.tokens[mention.last].end);
-                Label { text: &line.text[start as usize..end as usize], place: Place { line: line.index, start, end }, fits: mention.fits }
+                Label {
+                    text: &line.text[start as usize..end as usize],
+                    place: Place { line: line.index, start, end },
+                    fits: mention.fits,
+                }
             }));
         }
         labels
@@ -125,7 +151,13 @@ impl Judge<'_> {
     /// Checks that the first scoreboard calls a player, whose score is on `line`, by the right nickname.
     fn nickname(&self, player: usize, labels: &[Label<'_>], line: Option<u32>, trial: &mut Trial) -> bool {
         let (name, nickname) = (&self.names.typed[player], &self.nicknames[player]);
-        let is_right = |label: &Label<'_>| label.text.chars().filter(|c| c.is_alphanumeric()).eq(nickname.chars().filter(|c| c.is_alphanumeric()));
+        let is_right = |label: &Label<'_>| {
+            label
+                .text
+                .chars()
+                .filter(|c| c.is_alphanumeric())
+                .eq(nickname.chars().filter(|c| c.is_alphanumeric()))
+        };
         let own = labels.iter().rfind(|label| Some(label.place.line) == line && label.fits[player]);
         // Where both should be alike, finding one proves nothing about the second player's line.
         let is_twin = player == 1 && self.nicknames[0] == *nickname;
@@ -133,7 +165,8 @@ impl Judge<'_> {
             trial.reach(&NICKNAMES);
             return true;
         }
-        let stray = || self.reply(self.named_at).iter().filter(|line| has_score(line)).nth(player).map(Line::whole);
+        let stray =
+            || self.reply(self.named_at).iter().filter(|line| has_score(line)).nth(player).map(Line::whole);
         let place = own.map(|label| label.place).or_else(stray).unwrap_or(self.typed_place(self.named_at));
         trial.breach(&NICKNAMES, place, || match player == 1 && self.names.clash {
             true => text!(
@@ -149,7 +182,8 @@ impl Judge<'_> {
     }
 
     fn rounds(&self, trial: &mut Trial) {
-        let mut next = Some(Next { turn: self.named_at + 1, board: Board::new(self.laws.rules()), as_shown: None });
+        let mut next =
+            Some(Next { turn: self.named_at + 1, board: Board::new(self.laws.rules()), as_shown: None });
         while let Some(Next { turn, board, as_shown }) = next {
             let Some(as_shown) = as_shown else {
                 next = self.round(turn, board, trial);
@@ -160,7 +194,9 @@ impl Judge<'_> {
                 let mut fork = trial.fork();
                 (self.round(turn, board, &mut fork), fork)
             });
-            let Some((after, fork)) = attempts.into_iter().min_by_key(|(_, fork)| fork.findings.len()) else { return };
+            let Some((after, fork)) = attempts.into_iter().min_by_key(|(_, fork)| fork.findings.len()) else {
+                return;
+            };
             trial.absorb(fork);
             next = after;
         }
@@ -172,8 +208,15 @@ impl Judge<'_> {
         for (index, turn) in turns.iter().enumerate().skip(first_turn) {
             let complains = turn.reply.iter().any(|line| line.has(ERROR) && !line.is_prompt);
             let is_last = index + 1 == turns.len();
-            if (complains || is_last && self.reading.dialogue.ending == Ending::Died) && is_unusual(turn.typed.text.as_deref().unwrap_or_default()) {
-                trial.note(turn.typed.place, || text!("El enunciado no pide aceptar esta forma de lanzamiento.", "The assignment does not ask for this way of writing a throw."));
+            if (complains || is_last && self.reading.dialogue.ending == Ending::Died)
+                && is_unusual(turn.typed.text.as_deref().unwrap_or_default())
+            {
+                trial.note(turn.typed.place, || {
+                    text!(
+                        "El enunciado no pide aceptar esta forma de lanzamiento.",
+                        "The assignment does not ask for this way of writing a throw."
+                    )
+                });
                 if is_last {
                     trial.outcome = Outcome::Aborted;
                     return None;
@@ -197,18 +240,33 @@ impl Judge<'_> {
         None
     }
 
-    fn scoreboard(&self, first_turn: usize, last_turn: usize, board: Board, ended: [Option<(usize, TurnEnd)>; 2], trial: &mut Trial) -> Option<Next> {
+    fn scoreboard(
+        &self,
+        first_turn: usize,
+        last_turn: usize,
+        board: Board,
+        ended: [Option<(usize, TurnEnd)>; 2],
+        trial: &mut Trial,
+    ) -> Option<Next> {
         let expected = board.scores.map(|score| self.laws.shown(score));
         // Once the first player has won, a program need not count the second player's darts.
         let fits = |player: usize, value: i64| {
-            value == expected[player] || player == 1 && board.winner == Some(0) && ended[1].is_some_and(|(_, end)| self.laws.shown(end.before) == value)
+            value == expected[player]
+                || player == 1
+                    && board.winner == Some(0)
+                    && ended[1].is_some_and(|(_, end)| self.laws.shown(end.before) == value)
         };
         let claims = [0, 1].map(|player| {
             let since = ended[player].map_or(last_turn, |(turn, _)| turn);
             let claim = self.reading.score(player, since..=last_turn, |value| fits(player, value));
-            claim.filter(|claim| !board.is_over() || self.reading.is_scoreboard(claim) || fits(player, claim.value))
+            claim.filter(|claim| {
+                !board.is_over() || self.reading.is_scoreboard(claim) || fits(player, claim.value)
+            })
         });
-        let shows_board = claims.iter().flatten().any(|claim| self.reading.is_scoreboard(claim) && claim.place > self.typed_place(last_turn));
+        let shows_board = claims
+            .iter()
+            .flatten()
+            .any(|claim| self.reading.is_scoreboard(claim) && claim.place > self.typed_place(last_turn));
         let (mut as_shown, mut is_lost) = (board, false);
         for (player, claim) in claims.iter().enumerate() {
             let end = ended[player].map(|(_, end)| end);
@@ -216,7 +274,9 @@ impl Judge<'_> {
             match claim {
                 Some(claim) if fits(player, claim.value) => trial.reach(criterion),
                 Some(claim) => {
-                    trial.breach(criterion, claim.place, || self.wrong_score(player, end, expected[player], claim.value));
+                    trial.breach(criterion, claim.place, || {
+                        self.wrong_score(player, end, expected[player], claim.value)
+                    });
                     trial.may_follow_from(&SCORING);
                     as_shown.scores[player] = claim.value.clamp(-1_000_000, 1_000_000);
                     is_lost |= claim.value <= 0 || expected[player] == 0;
@@ -226,7 +286,10 @@ impl Judge<'_> {
                 None => {
                     trial.breach(criterion, self.typed_place(last_turn), || {
                         let (nickname, score) = (&self.nicknames[player], expected[player]);
-                        text!("Falta el puntaje de {nickname} tras esta ronda: {nickname} {score}.", "{nickname}'s score is missing after this round: {nickname} {score}.")
+                        text!(
+                            "Falta el puntaje de {nickname} tras esta ronda: {nickname} {score}.",
+                            "{nickname}'s score is missing after this round: {nickname} {score}."
+                        )
                     });
                     trial.may_follow_from(&SCORING);
                     is_lost = true;
@@ -242,10 +305,14 @@ impl Judge<'_> {
 
     fn wrong_score(&self, player: usize, end: Option<TurnEnd>, right: i64, shown: i64) -> Text {
         let nickname = &self.nicknames[player];
-        let verdict = text!("{nickname} debe tener {right}, no {shown}.", "{nickname} must have {right}, not {shown}.");
+        let verdict =
+            text!("{nickname} debe tener {right}, no {shown}.", "{nickname} must have {right}, not {shown}.");
         let Some(end @ TurnEnd { before, darts: [a, b, c], .. }) = end else { return verdict };
         let (total, left) = (end.total(), before - end.total());
-        let sum = text!("Sus dardos suman {a} + {b} + {c} = {total}, y {before} - {total} = {left}", "The darts add up to {a} + {b} + {c} = {total}, and {before} - {total} = {left}");
+        let sum = text!(
+            "Sus dardos suman {a} + {b} + {c} = {total}, y {before} - {total} = {left}",
+            "The darts add up to {a} + {b} + {c} = {total}, and {before} - {total} = {left}"
+        );
         let end = match left {
             0.. => text!(".", "."),
             _ if self.laws.rules().bounces => text!(", que rebota a {right}.", ", which bounces to {right}."),

@@ -15,8 +15,8 @@ use self::rules::{BOTH_ZERO, FINISH, OVERSHOOT, Rules, START};
 use self::wording::Program;
 use crate::prelude::*;
 use crate::{
-    Criterion, Cut, Dialogue, Facts, Field, Game, Hypothesis, Info, InputError, Inputs, Line, Options, Plan, Player,
-    Rng, Script, Setup, Shape, Table, WORDING,
+    Criterion, Cut, Dialogue, Facts, Field, Game, Hypothesis, Info, InputError, Inputs, Line, Options, Plan,
+    Player, Rng, Script, Setup, Shape, Table, WORDING,
 };
 
 static NICKNAMES: Criterion = Criterion { id: "nicknames", title: Phrase("Apodos", "Nicknames"), weight: 15 };
@@ -40,7 +40,14 @@ static INFO: Info = Info {
     options: &[&START, &FINISH, &BOTH_ZERO, &OVERSHOOT],
     criteria: &[&NICKNAMES, &SCORING, &BOUNCE, &ENDING, &BAD_THROWS, &WORDING],
     faults: faults::ALL,
-    telltales: &[("le bull", 3), ("dardo", 3), ("lanzamiento", 3), ("null", 2), (" 501\n", 3), ("nombres de los", 1)],
+    telltales: &[
+        ("le bull", 3),
+        ("dardo", 3),
+        ("lanzamiento", 3),
+        ("null", 2),
+        (" 501\n", 3),
+        ("nombres de los", 1),
+    ],
     first_words: "Ingrese los nombres",
     names_are_moves: true,
     draws_secret: false,

@@ -69,7 +69,13 @@ impl Names {
             found.extend(line.tokens.windows(2).enumerate().filter_map(|(first, pair)| {
                 let number = pair[1].number().or(word_value(&pair[1])).filter(|_| pair[0].has(PLAYER))?;
                 let fits = [number == 1, number == 2];
-                fits.contains(&true).then_some(Mention { first, last: first + 1, fits, marked: false, by_number: true })
+                fits.contains(&true).then_some(Mention {
+                    first,
+                    last: first + 1,
+                    fits,
+                    marked: false,
+                    by_number: true,
+                })
             }));
         }
     }
@@ -99,12 +105,14 @@ impl Names {
             // `con` in a sentence is not Conrado, though `CON` is.
             let written = line.text_of(token);
             let is_upper = !written.chars().any(char::is_lowercase);
-            let stands_out = letters >= 2 && (is_upper || line.words().nth(2).is_none()) || letters >= 3 && token.cues == 0 && !written.starts_with(char::is_lowercase);
+            let stands_out = letters >= 2 && (is_upper || line.words().nth(2).is_none())
+                || letters >= 3 && token.cues == 0 && !written.starts_with(char::is_lowercase);
             return stands_out.then_some(first);
         }
         let rest = line.tokens[first + 1..].iter().zip(name.tokens.iter().skip(1));
         let continues = |(printed, typed): &(&Token, &Token)| {
-            let typed_text = self.typed[player].get(typed.start as usize..typed.end as usize).unwrap_or_default();
+            let typed_text =
+                self.typed[player].get(typed.start as usize..typed.end as usize).unwrap_or_default();
             printed.glued && fold(typed_text).starts_with(&fold(line.text_of(printed)))
         };
         Some(first + rest.take_while(continues).count())
@@ -117,7 +125,11 @@ fn mark_after(tokens: &[Token], end: usize) -> Option<usize> {
     match tokens.get(end + 1..)? {
         [two, ..] if is_two(two) && two.glued => Some(end + 1),
         [link, two, ..] if link.is_sign("_(") && link.glued && is_two(two) && two.glued => Some(end + 2),
-        [two, next, ..] if is_two(two) && (next.is_number() || next.is_sign(":") && tokens.len() > end + 3) => Some(end + 1),
+        [two, next, ..]
+            if is_two(two) && (next.is_number() || next.is_sign(":") && tokens.len() > end + 3) =>
+        {
+            Some(end + 1)
+        }
         _ => None,
     }
 }

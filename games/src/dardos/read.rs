@@ -57,7 +57,8 @@ pub(super) struct Reading<'a> {
 impl<'a> Reading<'a> {
     pub fn new(dialogue: &'a Dialogue, rules: &Rules) -> Reading<'a> {
         let players = typed_names(dialogue);
-        let mut reading = Reading { dialogue, players: None, claims: Vec::new(), scoreboard: None, marks_clash: false };
+        let mut reading =
+            Reading { dialogue, players: None, claims: Vec::new(), scoreboard: None, marks_clash: false };
         if let Some((names, named_at)) = &players {
             reading.collect_claims(names, *named_at);
             reading.scoreboard = reading.find_scoreboard(*named_at, rules);
@@ -72,14 +73,22 @@ impl<'a> Reading<'a> {
             for (at, line) in reply.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
                 names.mentions(line, &mut mentions);
                 self.marks_clash |= mentions.iter().any(|mention| mention.marked);
-                let below = reply[at + 1..].iter().take(2).find(|line| line.tokens.iter().any(|t| t.sign().is_none()));
-                let below = below.filter(|line| !line.tokens.iter().any(|token| names.begins_one(token)) && !line.has(MOVE));
+                let below = reply[at + 1..]
+                    .iter()
+                    .take(2)
+                    .find(|line| line.tokens.iter().any(|t| t.sign().is_none()));
+                let below = below.filter(|line| {
+                    !line.tokens.iter().any(|token| names.begins_one(token)) && !line.has(MOVE)
+                });
                 claims_of(line, below, &mentions, turn, &mut self.claims);
             }
             // Where two nicknames are alike, a marked second one leaves the plain one to the first player.
             // Otherwise only their order tells them apart.
             let thrower = (turn - named_at + 5) % 6 / 3;
-            let mut unowned: Vec<_> = self.claims[first_claim..].iter_mut().filter(|c| c.player.is_none() && !c.in_prompt).collect();
+            let mut unowned: Vec<_> = self.claims[first_claim..]
+                .iter_mut()
+                .filter(|c| c.player.is_none() && !c.in_prompt)
+                .collect();
             let count = unowned.len();
             for (index, claim) in unowned.iter_mut().enumerate() {
                 let by_order = if count == 1 { thrower } else { (index + count) % 2 };
@@ -96,7 +105,11 @@ impl<'a> Reading<'a> {
         let mut board = Board::new(rules);
         // For each slot, the rounds in which it is right, and whether it shows the starting score.
         let mut votes: BTreeMap<Slot, (usize, bool)> = BTreeMap::new();
-        for claim in self.among(named_at..=named_at).iter().filter(|claim| claim.value == rules.start && !claim.in_prompt) {
+        for claim in self
+            .among(named_at..=named_at)
+            .iter()
+            .filter(|claim| claim.value == rules.start && !claim.in_prompt)
+        {
             votes.entry(claim.slot).or_default().1 = true;
         }
         let mut turn_ends = [0; 2];
@@ -107,7 +120,10 @@ impl<'a> Reading<'a> {
             }
             for player in (0..2).filter(|_| step.ends_round) {
                 let window = self.among(turn_ends[player].max(turn_ends[0])..=index).iter();
-                let mut right: Vec<Slot> = window.filter(|c| c.player == Some(player) && c.value == board.scores[player]).map(|c| c.slot).collect();
+                let mut right: Vec<Slot> = window
+                    .filter(|c| c.player == Some(player) && c.value == board.scores[player])
+                    .map(|c| c.slot)
+                    .collect();
                 right.sort_unstable();
                 right.dedup();
                 right.into_iter().for_each(|slot| votes.entry(slot).or_default().0 += 1);
@@ -117,7 +133,9 @@ impl<'a> Reading<'a> {
             }
         }
         // The line that showed the starting scores is the scoreboard as soon as it is seen again.
-        let merit = |slot: &Slot, (right, opens): (usize, bool)| (opens && right > 0, right, opens, slot.0 == Shape::WORDLESS);
+        let merit = |slot: &Slot, (right, opens): (usize, bool)| {
+            (opens && right > 0, right, opens, slot.0 == Shape::WORDLESS)
+        };
         votes.into_iter().max_by_key(|(slot, votes)| merit(slot, *votes)).map(|(slot, _)| slot)
     }
 
@@ -129,10 +147,18 @@ impl<'a> Reading<'a> {
 
     /// The score shown for `player` in the replies of `turns`. Where the scoreboard's own line is not
     /// there, any number beside the name that `fits` will do.
-    pub fn score(&self, player: usize, turns: RangeInclusive<usize>, fits: impl Fn(i64) -> bool) -> Option<Claim> {
+    pub fn score(
+        &self,
+        player: usize,
+        turns: RangeInclusive<usize>,
+        fits: impl Fn(i64) -> bool,
+    ) -> Option<Claim> {
         let own = self.among(turns).iter().rev().filter(|claim| claim.player == Some(player));
         let on_scoreboard = own.clone().find(|claim| self.is_scoreboard(claim));
-        on_scoreboard.or_else(|| own.clone().find(|claim| fits(claim.value))).or_else(|| own.clone().find(|claim| !claim.in_prompt)).copied()
+        on_scoreboard
+            .or_else(|| own.clone().find(|claim| fits(claim.value)))
+            .or_else(|| own.clone().find(|claim| !claim.in_prompt))
+            .copied()
     }
 
     pub fn is_scoreboard(&self, claim: &Claim) -> bool {
@@ -150,7 +176,9 @@ impl<'a> Reading<'a> {
     pub fn could_be(&self, names: &Names, line: &Line, mention: &Mention) -> [bool; 2] {
         match mention.fits {
             [true, true] if mention.marked => [false, true],
-            [true, true] if self.marks_clash && !names.is_whole(1, &line.tokens[mention.first]) => [true, false],
+            [true, true] if self.marks_clash && !names.is_whole(1, &line.tokens[mention.first]) => {
+                [true, false]
+            }
             fits => fits,
         }
     }
@@ -173,8 +201,12 @@ fn typed_names(dialogue: &Dialogue) -> Option<(Names, usize)> {
         let asks_again = !shows_board && turn.reply.iter().any(|line| line.has(NAME));
         let mut words = text.split_whitespace().map(String::from);
         match (words.next(), words.next(), lone.take()) {
-            (Some(first), Some(second), _) if words.next().is_none() || !asks_again => return Some((Names::new([first, second]), index)),
-            (Some(second), None, Some(first)) if !asks_again => return Some((Names::new([first, second]), index)),
+            (Some(first), Some(second), _) if words.next().is_none() || !asks_again => {
+                return Some((Names::new([first, second]), index));
+            }
+            (Some(second), None, Some(first)) if !asks_again => {
+                return Some((Names::new([first, second]), index));
+            }
             (only, None, _) => lone = only,
             _ => {}
         }
@@ -187,9 +219,15 @@ fn scores(tokens: &[Token], range: Range<usize>) -> impl Iterator<Item = (usize,
     range.filter_map(move |at| {
         let value = i64::try_from(tokens[at].number()?).unwrap_or(i64::MAX);
         let before = at.checked_sub(1).map(|at| &tokens[at]);
-        let numbers_something = before.is_some_and(|word| word.has(PLAYER | TURN | MOVE) || word.is_sign("#/") && tokens[at].glued) && value < 100;
-        let is_ordinal = tokens.get(at + 1).is_some_and(|next| next.is_sign("º°ª") || next.has(MOVE) && value <= 3);
-        let is_negative = tokens[at].glued && before.is_some_and(|sign| sign.is_sign("-−") && (!sign.glued || at >= 2 && tokens[at - 2].is_sign(":=(")));
+        let numbers_something = before
+            .is_some_and(|word| word.has(PLAYER | TURN | MOVE) || word.is_sign("#/") && tokens[at].glued)
+            && value < 100;
+        let is_ordinal =
+            tokens.get(at + 1).is_some_and(|next| next.is_sign("º°ª") || next.has(MOVE) && value <= 3);
+        let is_negative = tokens[at].glued
+            && before.is_some_and(|sign| {
+                sign.is_sign("-−") && (!sign.glued || at >= 2 && tokens[at - 2].is_sign(":=("))
+            });
         (!numbers_something && !is_ordinal).then_some((at, if is_negative { -value } else { value }))
     })
 }
@@ -198,7 +236,8 @@ fn scores(tokens: &[Token], range: Range<usize>) -> impl Iterator<Item = (usize,
 fn claims_of(line: &Line, below: Option<&Line>, mentions: &[Mention], turn: usize, claims: &mut Vec<Claim>) {
     let (Some(first), Some(last)) = (mentions.first(), mentions.last()) else { return };
     let tokens = &line.tokens;
-    let is_name = |at: usize| mentions.get(mentions.partition_point(|m| m.last < at)).is_some_and(|m| m.first <= at);
+    let is_name =
+        |at: usize| mentions.get(mentions.partition_point(|m| m.last < at)).is_some_and(|m| m.first <= at);
     let shape = Shape::of(tokens.iter().enumerate().filter(|(at, _)| !is_name(*at)).map(|(_, token)| token));
     let mut claim = |mention: &Mention, source: &Line, position: usize, (at, value): (usize, i64)| {
         let player = match mention.fits {
@@ -212,7 +251,11 @@ fn claims_of(line: &Line, below: Option<&Line>, mentions: &[Mention], turn: usiz
     let after_last = scores(tokens, last.last + 1..tokens.len());
     let has_before = scores(tokens, 0..last.first).any(|(at, _)| !is_name(at));
     let has_after = after_last.clone().next().is_some();
-    if mentions.len() == 2 && !has_before && after_last.clone().count() == 2 && (first.fits != last.fits || last.marked) {
+    if mentions.len() == 2
+        && !has_before
+        && after_last.clone().count() == 2
+        && (first.fits != last.fits || last.marked)
+    {
         mentions.iter().zip(after_last).for_each(|(mention, number)| claim(mention, line, 0, number));
     } else if has_after || has_before {
         let numbers_lead = !has_after && scores(tokens, 0..first.first).next().is_some();
@@ -221,7 +264,9 @@ fn claims_of(line: &Line, below: Option<&Line>, mentions: &[Mention], turn: usiz
                 true => index.checked_sub(1).map_or(0, |before| mentions[before].last + 1)..mention.first,
                 false => mention.last + 1..mentions.get(index + 1).map_or(tokens.len(), |next| next.first),
             };
-            scores(tokens, stretch).enumerate().for_each(|(position, number)| claim(mention, line, position, number));
+            scores(tokens, stretch)
+                .enumerate()
+                .for_each(|(position, number)| claim(mention, line, position, number));
         }
     } else if let Some(below) = below.filter(|_| !line.has(WIN | MOVE)) {
         let numbers = scores(&below.tokens, 0..below.tokens.len());

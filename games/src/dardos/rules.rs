@@ -22,7 +22,10 @@ pub(super) static FINISH: OptionSpec = OptionSpec {
 pub(super) static BOTH_ZERO: OptionSpec = OptionSpec {
     key: "both_zero",
     kind: OptionKind::Choice(&[("first", Reading), ("tie", Reading), ("second", Reading)]),
-    about: Phrase("Quién gana si los dos llegan a 0 en la misma ronda.", "Who wins when both reach 0 in one round."),
+    about: Phrase(
+        "Quién gana si los dos llegan a 0 en la misma ronda.",
+        "Who wins when both reach 0 in one round.",
+    ),
 };
 pub(super) static OVERSHOOT: OptionSpec = OptionSpec {
     key: "overshoot",
@@ -46,7 +49,8 @@ pub(super) enum Throw {
 impl Throw {
     /// The 63 throws, those with a sector first.
     pub fn all() -> impl Iterator<Item = Throw> {
-        let sectors = (1..=3).flat_map(|multiplier| (1..=20).map(move |sector| Throw::Sector { multiplier, sector }));
+        let sectors =
+            (1..=3).flat_map(|multiplier| (1..=20).map(move |sector| Throw::Sector { multiplier, sector }));
         sectors.chain([Throw::SingleBull, Throw::Null, Throw::DoubleBull])
     }
 
@@ -55,7 +59,9 @@ impl Throw {
     pub fn parse(text: &str) -> Option<Throw> {
         match Throw::parse_unchecked(text)? {
             throw @ Throw::Sector { multiplier: 1..=3, sector: 1..=20 } => Some(throw),
-            Throw::Sector { multiplier: sector @ 1..=20, sector: multiplier @ 1..=3 } => Some(Throw::Sector { multiplier, sector }),
+            Throw::Sector { multiplier: sector @ 1..=20, sector: multiplier @ 1..=3 } => {
+                Some(Throw::Sector { multiplier, sector })
+            }
             Throw::Sector { .. } => None,
             keyword => Some(keyword),
         }
@@ -66,7 +72,9 @@ impl Throw {
     pub fn parse_unchecked(text: &str) -> Option<Throw> {
         let digit = |byte: &u8| u32::from(byte - b'0');
         match text.as_bytes() {
-            [first @ b'0'..=b'9', b' ', ones @ b'0'..=b'9'] => Some(Throw::Sector { multiplier: digit(first), sector: digit(ones) }),
+            [first @ b'0'..=b'9', b' ', ones @ b'0'..=b'9'] => {
+                Some(Throw::Sector { multiplier: digit(first), sector: digit(ones) })
+            }
             [first @ b'0'..=b'9', b' ', tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
                 Some(Throw::Sector { multiplier: digit(first), sector: digit(tens) * 10 + digit(ones) })
             }
@@ -83,9 +91,15 @@ impl Throw {
         let number = |word: &str| word.parse::<u16>().ok().filter(|_| !word.starts_with('+')).map(u32::from);
         match (words.next()?, words.next(), words.next()) {
             (only, None, _) => is(only, "null").then_some(Throw::Null),
-            (first, Some(second), None) if is(second, "bull") && is(first, "single") => Some(Throw::SingleBull),
-            (first, Some(second), None) if is(second, "bull") && is(first, "double") => Some(Throw::DoubleBull),
-            (first, Some(second), None) => Some(Throw::Sector { multiplier: number(first)?, sector: number(second)? }),
+            (first, Some(second), None) if is(second, "bull") && is(first, "single") => {
+                Some(Throw::SingleBull)
+            }
+            (first, Some(second), None) if is(second, "bull") && is(first, "double") => {
+                Some(Throw::DoubleBull)
+            }
+            (first, Some(second), None) => {
+                Some(Throw::Sector { multiplier: number(first)?, sector: number(second)? })
+            }
             _ => None,
         }
     }
@@ -276,7 +290,8 @@ impl Board {
         let finished = self.scores.map(|score| laws.has_finished(score));
         let ends_round = player == 1 || finished[0] && !laws.rules().finishes_round;
         if ends_round && finished.contains(&true) {
-            self.winner = if finished == [true; 2] { laws.rules().both_zero } else { Some(usize::from(finished[1])) };
+            self.winner =
+                if finished == [true; 2] { laws.rules().both_zero } else { Some(usize::from(finished[1])) };
             self.outcome = if self.winner.is_some() { Outcome::Won } else { Outcome::Tie };
         }
         Step { is_bad: false, points: Some(points), turn: Some(turn), ends_round }

@@ -17,9 +17,11 @@ pub(super) fn cuts(lines: &[Line]) -> Vec<Cut> {
         let mut is_over = false;
         next = (first_throw..lines.len()).find(|at| {
             let line = &lines[*at];
-            let asks_alike = line.has(NAME) && line.tokens.first().zip(lines[start].tokens.first()).is_some_and(|(a, b)| a.same_as(b));
+            let asks_alike = line.has(NAME)
+                && line.tokens.first().zip(lines[start].tokens.first()).is_some_and(|(a, b)| a.same_as(b));
             is_over |= line.has(WIN | TIE | ERROR);
-            (is_over || asks_alike || lines[at - 1].has(NAME) && *at > first_throw) && typed_names(lines, *at).is_some()
+            (is_over || asks_alike || lines[at - 1].has(NAME) && *at > first_throw)
+                && typed_names(lines, *at).is_some()
         });
         take_throws(&lines[..next.unwrap_or(lines.len())], first_throw, &names, &mut cuts);
     }
@@ -34,12 +36,18 @@ fn typed_names(lines: &[Line], at: usize) -> Option<usize> {
     let is_word_like = typed.first()?.is_word() && typed.iter().all(|token| token.glued || token.is_word());
     let words = line.text_from(from).split_whitespace().count();
     let cues = prompt.iter().fold(0, |cues, token| cues | token.cues);
-    if !is_word_like || words > 4 || cues & (WIN | TURN | HELP | ERROR) != 0 || Throw::parse(line.text_from(from).trim()).is_some() {
+    if !is_word_like
+        || words > 4
+        || cues & (WIN | TURN | HELP | ERROR) != 0
+        || Throw::parse(line.text_from(from).trim()).is_some()
+    {
         return None;
     }
     let above = lines[..at].iter().rev().take(2).find(|line| !line.is_blank());
     let is_asked_above = Shape::of(prompt) == Shape::WORDLESS
-        && above.is_some_and(|above| above.has(NAME) && above.after_prompt().map_or(above.has(ASK), |end| end == above.tokens.len()))
+        && above.is_some_and(|above| {
+            above.has(NAME) && above.after_prompt().map_or(above.has(ASK), |end| end == above.tokens.len())
+        })
         && !line.has(NAME | PLAYER | WELCOME);
     let nickname_follows = || {
         let wanted = nickname(line.text_from(from).trim_start());
@@ -83,8 +91,10 @@ fn take_throws(lines: &[Line], first: usize, names: &Names, cuts: &mut Vec<Cut>)
     for (at, line) in lines.iter().enumerate().skip(first).filter(|(_, line)| !line.is_blank()) {
         let from = line.after_prompt().unwrap_or(0);
         let (asked, typed) = (&line.tokens[..from], line.text_from(from).trim_start());
-        let is_example = from >= 2 && asked[from - 2].has(HELP | ERROR) || asked.iter().any(|word| word.is("error"));
-        let prompt = (from > 0).then(|| Shape::of(asked.iter().filter(|word| !names.begins_one(word) && !word.has(ORDINAL))));
+        let is_example =
+            from >= 2 && asked[from - 2].has(HELP | ERROR) || asked.iter().any(|word| word.is("error"));
+        let prompt = (from > 0)
+            .then(|| Shape::of(asked.iter().filter(|word| !names.begins_one(word) && !word.has(ORDINAL))));
         let echoes = candidates.last().zip(candidates.first()).is_some_and(|(last, first)| {
             let is_other_line = last.prompt != prompt && first.prompt != prompt && !line.has(ASK);
             is_other_line && at - last.at <= 2 && lines[last.at].text_from(last.from).trim_start() == typed
@@ -97,9 +107,14 @@ fn take_throws(lines: &[Line], first: usize, names: &Names, cuts: &mut Vec<Cut>)
         }
     }
     // Where throws have prompts, a throw alone on its line is part of some instructions.
-    let count = |prompted: bool| candidates.iter().filter(|c| c.is_throw && c.prompt.is_some() == prompted).count();
+    let count =
+        |prompted: bool| candidates.iter().filter(|c| c.is_throw && c.prompt.is_some() == prompted).count();
     let has_prompts = count(true) > count(false);
-    let mut prompts: Vec<Option<Shape>> = candidates.iter().filter(|c| c.is_throw && c.prompt.is_some() == has_prompts).map(|c| c.prompt).collect();
+    let mut prompts: Vec<Option<Shape>> = candidates
+        .iter()
+        .filter(|c| c.is_throw && c.prompt.is_some() == has_prompts)
+        .map(|c| c.prompt)
+        .collect();
     prompts.sort_unstable();
     prompts.dedup();
     let typed = candidates.iter().filter(|c| prompts.is_empty() || prompts.binary_search(&c.prompt).is_ok());
@@ -108,9 +123,12 @@ fn take_throws(lines: &[Line], first: usize, names: &Names, cuts: &mut Vec<Cut>)
 
 /// Whether the line at `at` stands under a heading that names both players.
 fn is_table_row(lines: &[Line], at: usize, names: &Names) -> bool {
-    let above = lines[..at].iter().rev().take(2).find(|line| line.tokens.iter().any(|token| token.sign().is_none()));
+    let above =
+        lines[..at].iter().rev().take(2).find(|line| line.tokens.iter().any(|token| token.sign().is_none()));
     above.is_some_and(|line| {
-        line.tokens.iter().all(|token| !token.is_number() || token.glued) && line.words().count() == 2 && line.words().all(|word| names.begins_one(word))
+        line.tokens.iter().all(|token| !token.is_number() || token.glued)
+            && line.words().count() == 2
+            && line.words().all(|word| names.begins_one(word))
     })
 }
 
@@ -119,15 +137,29 @@ fn looks_typed(lines: &[Line], at: usize, from: usize, names: &Names) -> bool {
     let line = &lines[at];
     let (typed, text) = (&line.tokens[from..], line.text_from(from).trim_start());
     let below = lines[at + 1..].iter().take(2).find(|line| !line.is_blank());
-    let is_refused = below.is_some_and(|below| below.has(ERROR) && !below.has(ASK) || ["Traceback", "Exception"].iter().any(|word| below.text.starts_with(word)));
+    let is_refused = below.is_some_and(|below| {
+        below.has(ERROR) && !below.has(ASK)
+            || ["Traceback", "Exception"].iter().any(|word| below.text.starts_with(word))
+    });
     if is_refused && below.is_some_and(|below| below.text.trim_end().ends_with(text)) {
         return true;
     }
-    if typed.iter().any(|token| names.begins_one(token) || token.has(WIN | TIE | POINTS | ERROR | TURN)) || text.starts_with('^') {
+    if typed.iter().any(|token| names.begins_one(token) || token.has(WIN | TIE | POINTS | ERROR | TURN))
+        || text.starts_with('^')
+    {
         return false;
     }
     let is_pair = Throw::parse_unchecked(text).is_some() && !is_table_row(lines, at, names);
-    let is_asked = line.tokens[..from].iter().any(|token| token.has(MOVE | ASK)) && typed.iter().any(|token| token.is_word());
-    let is_stray_word = typed.len() <= 2 && (typed.iter().any(|t| t.has(BULL)) || typed.iter().all(|t| t.is_word() && t.cues == 0) && text.starts_with(char::is_lowercase));
-    is_pair || is_refused && typed.iter().any(|token| token.sign().is_none()) && typed.len() <= 8 && !line.has(POINTS) || is_asked || is_stray_word
+    let is_asked = line.tokens[..from].iter().any(|token| token.has(MOVE | ASK))
+        && typed.iter().any(|token| token.is_word());
+    let is_stray_word = typed.len() <= 2
+        && (typed.iter().any(|t| t.has(BULL))
+            || typed.iter().all(|t| t.is_word() && t.cues == 0) && text.starts_with(char::is_lowercase));
+    is_pair
+        || is_refused
+            && typed.iter().any(|token| token.sign().is_none())
+            && typed.len() <= 8
+            && !line.has(POINTS)
+        || is_asked
+        || is_stray_word
 }

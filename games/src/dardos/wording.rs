@@ -58,7 +58,9 @@ const WIN_END: &str = "! Felicitaciones.";
 
 /// Whether a line is the winning line, however it names the winner.
 pub(super) fn is_winning_line(line: &str) -> bool {
-    line.strip_prefix(WIN_START).and_then(|rest| rest.strip_suffix(WIN_END)).is_some_and(|name| !name.contains(' '))
+    line.strip_prefix(WIN_START)
+        .and_then(|rest| rest.strip_suffix(WIN_END))
+        .is_some_and(|name| !name.contains(' '))
 }
 
 /// The program: it takes the names, then passes each line to the board.
@@ -81,7 +83,12 @@ impl<L: Laws> Program<L> {
             return output.emit(&Event::NamesAsked);
         };
         let nicknames = self.laws.nicknames([first, second]);
-        output.emit(&Event::Scoreboard { nicknames: &nicknames, scores: self.board.scores, first: true, last: false });
+        output.emit(&Event::Scoreboard {
+            nicknames: &nicknames,
+            scores: self.board.scores,
+            first: true,
+            last: false,
+        });
         self.players = Some(([first.into(), second.into()], nicknames));
     }
 
@@ -111,7 +118,12 @@ impl<L: Laws> Table for Program<L> {
             output.emit(&Event::Turn { player, before: turn.before, points: turn.total(), score });
         }
         if step.ends_round {
-            output.emit(&Event::Scoreboard { nicknames, scores: self.scores(), first: false, last: self.board.is_over() });
+            output.emit(&Event::Scoreboard {
+                nicknames,
+                scores: self.scores(),
+                first: false,
+                last: self.board.is_over(),
+            });
             match self.board.winner {
                 Some(winner) => output.emit(&Event::Won { winner: &names[winner] }),
                 None if self.board.is_over() => output.emit(&Event::Tie),
@@ -125,7 +137,8 @@ impl<L: Laws> Table for Program<L> {
     }
 
     fn status(&self) -> Status {
-        let winner = self.players.as_ref().zip(self.board.winner).map(|((names, _), winner)| names[winner].clone());
+        let winner =
+            self.players.as_ref().zip(self.board.winner).map(|((names, _), winner)| names[winner].clone());
         Status { winner, scores: Some(self.scores().into()), ..Status::default() }
     }
 }

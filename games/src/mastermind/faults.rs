@@ -119,7 +119,8 @@ impl Faulty {
 
     /// Whether a winning guess must be the secret.
     pub fn wins_only_on_secret(&self) -> bool {
-        !self.faults.has(&WINS_EARLY) && self.faults.form(&COUNTS_NOT_RESET).is_none_or(|form| form < WINS_ON_REACHING_TOTAL)
+        !self.faults.has(&WINS_EARLY)
+            && self.faults.form(&COUNTS_NOT_RESET).is_none_or(|form| form < WINS_ON_REACHING_TOTAL)
     }
 
     /// Ways of counting that agree on distinct digits differ once the secret repeats one.
@@ -128,7 +129,8 @@ impl Faulty {
         match self.faults.form(&SECRET_REPEATS).filter(|_| secret.has_repeats()) {
             Some(GOES_THROUGH_SECRET) => guess.score(secret),
             Some(COUNTS_EVERY_PAIR) => {
-                let pairs = guess.digits().map(|digit| secret.digits().filter(|held| *held == digit).count() as u32);
+                let pairs =
+                    guess.digits().map(|digit| secret.digits().filter(|held| *held == digit).count() as u32);
                 Counts { misplaced: pairs.sum::<u32>() - right.exact, ..right }
             }
             _ => right,

@@ -43,11 +43,13 @@ pub(super) fn generate(rng: &mut Rng, rules: &Rules) -> Inputs<'static> {
 
 pub(super) fn suite(rules: &Rules) -> Vec<Plan> {
     let (space, mut rng) = (rules.space, Rng::new(0, 0));
-    let sample = ["1234", "5678", "1590", "2960", "0963", "9460"].iter().filter_map(|guess| space.parse(guess));
+    let sample =
+        ["1234", "5678", "1590", "2960", "0963", "9460"].iter().filter_map(|guess| space.parse(guess));
     let secret = space.parse("6940").unwrap_or_else(|| space.draw(&mut rng));
     let lowest: Code = space.allowed().take(space.length.into()).collect();
     let absent = space.allowed().find(|digit| !secret.holds(*digit));
-    let one_off = [0, usize::from(space.length) - 1].into_iter().filter_map(|at| Some(secret.with(at, absent?)));
+    let one_off =
+        [0, usize::from(space.length) - 1].into_iter().filter_map(|at| Some(secret.with(at, absent?)));
     let mut plans = vec![
         Plan::new("sample", scenario(secret, sample.collect())),
         Plan::new("lowest-digits", scenario(secret, vec![lowest])),
@@ -85,15 +87,24 @@ impl Codebreaker {
         let rules = Rules::new(options);
         let mut fault_sets = vec![Faults::default()];
         for fault in [&EXACT_COUNTED_TWICE, &COUNTS_SWAPPED, &SECRET_REPEATS, &COUNTS_NOT_RESET] {
-            let others: Vec<Faults> = fault_sets.iter().filter(|set| set.iter().count() < 2).cloned().collect();
-            fault_sets.extend(others.iter().flat_map(|set| (0..fault.forms).map(|form| set.with(fault, form))));
+            let others: Vec<Faults> =
+                fault_sets.iter().filter(|set| set.iter().count() < 2).cloned().collect();
+            fault_sets
+                .extend(others.iter().flat_map(|set| (0..fault.forms).map(|form| set.with(fault, form))));
         }
         fault_sets.sort_by_key(|set| set.iter().count());
         let readings = options.readings(super::INFO.options);
-        let hypotheses = fault_sets.iter().flat_map(|faults| readings.iter().map(|options| Hypothesis { options: options.clone(), faults: faults.clone() }));
+        let hypotheses = fault_sets.iter().flat_map(|faults| {
+            readings.iter().map(|options| Hypothesis { options: options.clone(), faults: faults.clone() })
+        });
         Codebreaker {
             rng: Rng::new(plan.seed, 0),
-            planned: plan.inputs.list("guesses").iter().filter_map(|guess| rules.well_formed(guess)).collect(),
+            planned: plan
+                .inputs
+                .list("guesses")
+                .iter()
+                .filter_map(|guess| rules.well_formed(guess))
+                .collect(),
             teases: plan.twist == TEASE,
             hypotheses: hypotheses.collect(),
             rules,
@@ -115,19 +126,29 @@ impl Codebreaker {
     /// A guess that cannot be the secret and yet tells the most candidates apart.
     fn probe(&mut self, candidates: &[Code]) -> Option<Code> {
         let space = self.rules.space;
-        let guesses: Vec<Code> = (0..40).map(|_| space.draw(&mut self.rng)).filter(|guess| !candidates.contains(guess)).collect();
+        let guesses: Vec<Code> =
+            (0..40).map(|_| space.draw(&mut self.rng)).filter(|guess| !candidates.contains(guess)).collect();
         let groups = |guess: &Code| {
-            let answers = candidates.iter().map(|secret| self.rules.answer(*secret, *guess, Counts::default()).0);
+            let answers =
+                candidates.iter().map(|secret| self.rules.answer(*secret, *guess, Counts::default()).0);
             answers.map(|counts| (counts.exact, counts.misplaced)).collect::<BTreeSet<_>>().len()
         };
-        guesses.into_iter().map(|guess| (groups(&guess), guess)).max().filter(|(groups, _)| *groups > 1).map(|(_, guess)| guess)
+        guesses
+            .into_iter()
+            .map(|guess| (groups(&guess), guess))
+            .max()
+            .filter(|(groups, _)| *groups > 1)
+            .map(|(_, guess)| guess)
     }
 }
 
 impl Player for Codebreaker {
     fn next_move(&mut self, dialogue: &Dialogue) -> Option<String> {
         let reading = Reading::new(dialogue, &self.rules);
-        let unanswered = reading.turns.iter().filter(|(guess, answer)| guess.is_some_and(|guess| !guess.has_repeats()) && !answer.scores());
+        let unanswered = reading
+            .turns
+            .iter()
+            .filter(|(guess, answer)| guess.is_some_and(|guess| !guess.has_repeats()) && !answer.scores());
         if reading.is_over() || reading.turns.len() >= LONGEST_GAME || unanswered.count() >= 2 {
             return None;
         }

@@ -7,7 +7,9 @@ use crate::codes::answer::{Answer, AnswerReader};
 use crate::codes::code::{Code, Counts};
 use crate::codes::deduce::{Case, Clue, MISPLACED_FIRST, Terms, unanswered};
 use crate::prelude::*;
-use crate::{Detail, Dialogue, Ending, Facts, Hypothesis, Inputs, Outcome, Place, Reconstruction, Setup, Trial};
+use crate::{
+    Detail, Dialogue, Ending, Facts, Hypothesis, Inputs, Outcome, Place, Reconstruction, Setup, Trial,
+};
 
 static TERMS: Terms = Terms { say: wording::say_counts, counts: &COUNTS, win: &WINNING };
 
@@ -51,14 +53,22 @@ impl<'a> Reading<'a> {
         let mut uncounted = 0;
         for (index, (guess, answer)) in self.turns.iter().enumerate() {
             let (place, ending) = (self.dialogue.turns[index].typed.place, self.dialogue.ending_after(index));
-            let is_turned_down = ending == Ending::Waiting || ending != Ending::Died && answer.refused.or(answer.unclear).is_some();
+            let is_turned_down = ending == Ending::Waiting
+                || ending != Ending::Died && answer.refused.or(answer.unclear).is_some();
             match *guess {
-                Some(guess) if rules.refuses(guess) && answer.scores() => trial.breach(&COUNTS, place, || {
-                    text!("{guess} repite cifras, así que hay que rechazarla.", "{guess} repeats a digit, so it must be refused.")
-                }),
+                Some(guess) if rules.refuses(guess) && answer.scores() => {
+                    trial.breach(&COUNTS, place, || {
+                        text!(
+                            "{guess} repite cifras, así que hay que rechazarla.",
+                            "{guess} repeats a digit, so it must be refused."
+                        )
+                    })
+                }
                 Some(_) if answer.scores() || answer.lost.is_some() => {}
                 Some(_) if ending == Ending::Died => trial.must_go_on(&COUNTS, self.dialogue),
-                Some(guess) if !rules.refuses(guess) || !is_turned_down => unanswered(guess, place, answer, &TERMS, trial),
+                Some(guess) if !rules.refuses(guess) || !is_turned_down => {
+                    unanswered(guess, place, answer, &TERMS, trial)
+                }
                 _ => {
                     uncounted += 1;
                     if matches!(ending, Ending::Exited | Ending::Died) {
@@ -74,7 +84,8 @@ impl<'a> Reading<'a> {
     fn revealed(&self, laws: &Faulty) -> Option<Code> {
         let (guess, answer) = self.turns.last()?;
         let length = usize::from(laws.space().length);
-        let told = answer.revealed.and_then(|(value, _)| laws.rules().well_formed(&format!("{value:0length$}")));
+        let told =
+            answer.revealed.and_then(|(value, _)| laws.rules().well_formed(&format!("{value:0length$}")));
         told.or(guess.filter(|_| answer.won.is_some() && laws.wins_only_on_secret()))
     }
 
@@ -83,7 +94,8 @@ impl<'a> Reading<'a> {
         let case = case(laws, &clues);
         let Some(secret) = self.revealed(laws) else {
             let survey = case.check_unknown(&TERMS, trial);
-            trial.secret = (survey.explained == clues.len() && survey.left.last() == Some(&1)).then(|| survey.best.to_string());
+            trial.secret = (survey.explained == clues.len() && survey.left.last() == Some(&1))
+                .then(|| survey.best.to_string());
             trial.candidates = survey.left;
             return;
         };
@@ -98,7 +110,12 @@ impl<'a> Reading<'a> {
             trial.secret = Some(secret.to_string());
         } else {
             let place = self.dialogue.turns[self.turns.len() - 1].typed.place;
-            trial.breach(&SECRET, place, || text!("El código secreto es {secret}, pero sus cifras deben ser distintas.", "The secret code is {secret}, but its digits must be distinct."));
+            trial.breach(&SECRET, place, || {
+                text!(
+                    "El código secreto es {secret}, pero sus cifras deben ser distintas.",
+                    "The secret code is {secret}, but its digits must be distinct."
+                )
+            });
         }
     }
 
@@ -118,21 +135,35 @@ impl<'a> Reading<'a> {
     fn check_giving_up(&self, answer: &Answer, trial: &mut Trial) {
         let place = answer.lost.unwrap_or(self.dialogue.end());
         if self.turns.len() < SAMPLE_ATTEMPTS {
-            return trial.breach(&WINNING, place, || text!("La partida termina aquí, pero nadie ha adivinado el código.", "The game ends here, but the code has not been guessed."));
+            return trial.breach(&WINNING, place, || {
+                text!(
+                    "La partida termina aquí, pero nadie ha adivinado el código.",
+                    "The game ends here, but the code has not been guessed."
+                )
+            });
         }
         trial.outcome = Outcome::Lost;
-        trial.note(place, || text!("El programa limita los intentos, cosa que el enunciado no pide.", "The program limits the attempts, which the assignment does not ask for."));
+        trial.note(place, || {
+            text!(
+                "El programa limita los intentos, cosa que el enunciado no pide.",
+                "The program limits the attempts, which the assignment does not ask for."
+            )
+        });
     }
 }
 
-pub(super) fn case<'a>(laws: &'a Faulty, clues: &'a [Clue]) -> Case<'a, impl Fn(Code, Code, Counts) -> (Counts, bool)> {
+pub(super) fn case<'a>(
+    laws: &'a Faulty,
+    clues: &'a [Clue],
+) -> Case<'a, impl Fn(Code, Code, Counts) -> (Counts, bool)> {
     Case { space: laws.space(), clues, answer: |secret, guess, before| laws.answer(secret, guess, before) }
 }
 
 /// The one secret that fits every answer before the win, if the winning guess only comes close to it
 /// and would make several of those answers wrong. Then the win is the wrong line.
 fn nearly_guessed(laws: &Faulty, clues: &[Clue], guess: Code) -> Option<Code> {
-    let (_, before) = clues.split_last().filter(|(last, _)| last.won.is_some() && case(laws, clues).misfits(guess) > 1)?;
+    let (_, before) =
+        clues.split_last().filter(|(last, _)| last.won.is_some() && case(laws, clues).misfits(guess) > 1)?;
     let survey = case(laws, before).survey();
     let (counts, length) = (survey.best.score(guess), u32::from(guess.len()));
     let is_close = counts.exact + 1 == length || counts.exact + counts.misplaced == length;
@@ -166,7 +197,9 @@ impl Facts for Reading<'_> {
         };
         let mut is_won = false;
         let guesses = self.dialogue.moves_from(0).take(self.turns.len()).map(crate::normal_form);
-        let guesses = guesses.take_while(|guess| !core::mem::replace(&mut is_won, laws.rules().well_formed(guess) == Some(secret)));
+        let guesses = guesses.take_while(|guess| {
+            !core::mem::replace(&mut is_won, laws.rules().well_formed(guess) == Some(secret))
+        });
         let inputs = Inputs::default().with("secret", [secret]).with("guesses", guesses);
         let secret = secret.to_string();
         Some(Reconstruction {

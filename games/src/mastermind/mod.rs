@@ -15,12 +15,13 @@ use crate::codes::deduce::MISPLACED_FIRST;
 use crate::codes::lexicon;
 use crate::prelude::*;
 use crate::{
-    Criterion, Cut, Dialogue, Facts, Field, Game, Hypothesis, Info, InputError, Inputs, Line, Options, Plan, Player,
-    Rng, Script, Setup, Shape, Suspicion, Table, WORDING, normal_form,
+    Criterion, Cut, Dialogue, Facts, Field, Game, Hypothesis, Info, InputError, Inputs, Line, Options, Plan,
+    Player, Rng, Script, Setup, Shape, Suspicion, Table, WORDING, normal_form,
 };
 
 static SECRET: Criterion = Criterion { id: "secret", title: Phrase("Código secreto", "Secret"), weight: 20 };
-static COUNTS: Criterion = Criterion { id: "counts", title: Phrase("Aciertos y coincidencias", "Counts"), weight: 40 };
+static COUNTS: Criterion =
+    Criterion { id: "counts", title: Phrase("Aciertos y coincidencias", "Counts"), weight: 40 };
 static WINNING: Criterion = Criterion { id: "win", title: Phrase("Victoria", "Winning"), weight: 15 };
 static ATTEMPTS: Criterion = Criterion { id: "attempts", title: Phrase("Intentos", "Attempts"), weight: 15 };
 
@@ -30,7 +31,12 @@ static INFO: Info = Info {
     title: "Mastermind",
     fields: &[
         Field { key: "secret", shape: Shape::One, required: false, about: "The code to guess." },
-        Field { key: "seed", shape: Shape::One, required: false, about: "Draws the secret, if none is given." },
+        Field {
+            key: "seed",
+            shape: Shape::One,
+            required: false,
+            about: "Draws the secret, if none is given.",
+        },
         Field { key: "guesses", shape: Shape::Many, required: true, about: "The guesses, in order." },
     ],
     moves: "guesses",
@@ -60,7 +66,10 @@ impl Game for Mastermind {
         let space = Rules::new(options).space;
         let at_secret = |problem| InputError::at("secret", None, problem);
         let setup = match (inputs.one("secret"), inputs.seed()?) {
-            (Some(secret), _) => Setup { secrets: vec![space.secret(secret).map_err(at_secret)?.to_string()], ..Setup::default() },
+            (Some(secret), _) => Setup {
+                secrets: vec![space.secret(secret).map_err(at_secret)?.to_string()],
+                ..Setup::default()
+            },
             (None, Some(seed)) => Setup { seed, ..Setup::default() },
             (None, None) => {
                 return Err(at_secret(text!(
@@ -104,7 +113,8 @@ impl Game for Mastermind {
 
     fn fair(&self, inputs: &Inputs<'_>, options: &Options) -> Result<Inputs<'static>, Text> {
         let rules = Rules::new(options);
-        let guesses = inputs.list("guesses").iter().filter_map(|guess| rules.well_formed(&normal_form(guess)));
+        let guesses =
+            inputs.list("guesses").iter().filter_map(|guess| rules.well_formed(&normal_form(guess)));
         Ok(inputs.to_static().with("guesses", guesses))
     }
 

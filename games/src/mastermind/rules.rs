@@ -57,7 +57,11 @@ pub(super) trait Laws {
     /// The counts for a guess and whether it wins. `_before` is the answer to the guess before it.
     #[inline]
     fn answer(&self, secret: Code, guess: Code, _before: Counts) -> (Counts, bool) {
-        let counts = if self.rules().repeats == Repeats::Classic { secret.score_classic(guess) } else { secret.score(guess) };
+        let counts = if self.rules().repeats == Repeats::Classic {
+            secret.score_classic(guess)
+        } else {
+            secret.score(guess)
+        };
         (counts, guess == secret)
     }
 

@@ -9,17 +9,23 @@ use crate::prelude::*;
 const RISK: f64 = 1e-6;
 
 pub(super) fn suspect(secrets: &[String], space: Space) -> Suspicion {
-    let mut drawn: Vec<Code> = secrets.iter().filter_map(|secret| Code::parse(secret, space.length)).collect();
-    let (games, digits, length) = (drawn.len(), f64::from(space.digits.count_ones()), f64::from(space.length));
+    let mut drawn: Vec<Code> =
+        secrets.iter().filter_map(|secret| Code::parse(secret, space.length)).collect();
+    let (games, digits, length) =
+        (drawn.len(), f64::from(space.digits.count_ones()), f64::from(space.length));
     // Games started in one tick of the clock share a secret, and count as one draw.
     drawn.dedup();
     let power = |base: f64, times: usize| (0..times).fold(1.0, |product, _| product * base);
     if let [only] = drawn[..] {
         let codes = (0..space.length).map(|taken| digits - f64::from(taken)).product::<f64>();
         return match codes > 1.0 {
-            true if games >= 4 && power(1.0 / codes, games - 1) < RISK => {
-                Suspicion::Fault(&SECRET_FIXED, text!("El código fue {only} en las {games} partidas.", "The code was {only} in all {games} games."))
-            }
+            true if games >= 4 && power(1.0 / codes, games - 1) < RISK => Suspicion::Fault(
+                &SECRET_FIXED,
+                text!(
+                    "El código fue {only} en las {games} partidas.",
+                    "The code was {only} in all {games} games."
+                ),
+            ),
             true => Suspicion::NeedsMore,
             false => Suspicion::Clear,
         };
@@ -27,12 +33,16 @@ pub(super) fn suspect(secrets: &[String], space: Space) -> Suspicion {
     let absent = space.allowed().filter(|digit| !drawn.iter().any(|secret| secret.holds(*digit)));
     let absent = absent.map(|digit| digit.to_string()).collect::<Vec<_>>().join(", ");
     // A program may keep 0 out of the first place, which leaves it the fewest chances of any digit.
-    let missed_by_chance = power((digits - length) / (digits - 1.0), drawn.len()) + digits * power(1.0 - length / digits, drawn.len());
+    let missed_by_chance = power((digits - length) / (digits - 1.0), drawn.len())
+        + digits * power(1.0 - length / digits, drawn.len());
     if absent.is_empty() {
         Suspicion::Clear
     } else if missed_by_chance < RISK {
         let count = drawn.len();
-        Suspicion::Fault(&DIGIT_NEVER_DRAWN, text!("En {count} códigos no salió nunca: {absent}.", "Never drawn in {count} codes: {absent}."))
+        Suspicion::Fault(
+            &DIGIT_NEVER_DRAWN,
+            text!("En {count} códigos no salió nunca: {absent}.", "Never drawn in {count} codes: {absent}."),
+        )
     } else {
         Suspicion::NeedsMore
     }

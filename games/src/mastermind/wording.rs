@@ -11,12 +11,29 @@ use crate::{Options, Outcome, Output, Status, Table};
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
 enum Event<'a> {
-    Started { length: u8 },
-    GuessAsked { first: bool },
-    Malformed { guess: &'a str, #[serde(skip)] space: Space },
-    RepeatsRefused { guess: &'a str },
-    Scored { guess: Code, exact: u32, misplaced: u32 },
-    Won { guess: Code, attempts: u32 },
+    Started {
+        length: u8,
+    },
+    GuessAsked {
+        first: bool,
+    },
+    Malformed {
+        guess: &'a str,
+        #[serde(skip)]
+        space: Space,
+    },
+    RepeatsRefused {
+        guess: &'a str,
+    },
+    Scored {
+        guess: Code,
+        exact: u32,
+        misplaced: u32,
+    },
+    Won {
+        guess: Code,
+        attempts: u32,
+    },
 }
 
 impl table::Event for Event<'_> {
@@ -28,10 +45,16 @@ impl table::Event for Event<'_> {
             }
             Event::GuessAsked { first: true } => text.push_str("Que código propones?: "),
             Event::GuessAsked { first: false } => text.push_str("Propone otro código: "),
-            Event::Malformed { space, .. } => say!(text, "El código debe tener {} cifras {}.\n", space.length, space.range_in_spanish()),
+            Event::Malformed { space, .. } => {
+                say!(text, "El código debe tener {} cifras {}.\n", space.length, space.range_in_spanish())
+            }
             Event::RepeatsRefused { .. } => text.push_str("El código no puede repetir cifras.\n"),
-            Event::Scored { guess, exact, misplaced } => say!(text, "Tu propuesta ( {guess} ) tiene {exact} aciertos y  {misplaced} coincidencias.\n"),
-            Event::Won { attempts, .. } => say!(text, "Felicitaciones! Adivinaste el código en {attempts} intentos.\n"),
+            Event::Scored { guess, exact, misplaced } => {
+                say!(text, "Tu propuesta ( {guess} ) tiene {exact} aciertos y  {misplaced} coincidencias.\n")
+            }
+            Event::Won { attempts, .. } => {
+                say!(text, "Felicitaciones! Adivinaste el código en {attempts} intentos.\n")
+            }
         }
     }
 
@@ -99,7 +122,9 @@ pub(super) fn handout(options: &Options) -> String {
     let repeats = match repeats {
         Repeats::PerPosition => "Si la propuesta repite cifras, cada posición se cuenta por separado.",
         Repeats::Classic => "Si la propuesta repite cifras, cada cifra del código se cuenta una sola vez.",
-        Repeats::Refuse => "Una propuesta con cifras repetidas se rechaza con un mensaje y no cuenta como intento.",
+        Repeats::Refuse => {
+            "Una propuesta con cifras repetidas se rechaza con un mensaje y no cuenta como intento."
+        }
     };
     format!(
         "1. El programa sortea un código de {length} cifras distintas {range}, nuevo en cada partida.\n\

@@ -47,11 +47,20 @@ fn game(rng: &mut Rng, space: Space, players: usize, rounds: usize, winner: usiz
     let mut guesses: Vec<Code> = Vec::new();
     for turn in 0..rounds * players + winner {
         let target = secrets[(turn + 1) % players];
-        let strangers: Code = space.allowed().filter(|digit| !target.holds(*digit)).chain(target.digits()).take(space.length.into()).collect();
+        let strangers: Code = space
+            .allowed()
+            .filter(|digit| !target.holds(*digit))
+            .chain(target.digits())
+            .take(space.length.into())
+            .collect();
         let mut options = space.near_misses(target, rng);
         options.extend([strangers, space.draw(rng), space.draw(rng), space.draw(rng)]);
         rng.shuffle(&mut options);
-        match options.into_iter().filter(|guess| *guess != target).min_by_key(|guess| secrets.contains(guess) || guesses.contains(guess)) {
+        match options
+            .into_iter()
+            .filter(|guess| *guess != target)
+            .min_by_key(|guess| secrets.contains(guess) || guesses.contains(guess))
+        {
             Some(guess) => guesses.push(guess),
             None => break,
         }
@@ -70,13 +79,26 @@ pub(super) fn suite(options: &Options) -> Vec<Plan> {
     let (space, mut rng) = (Rules::new(options).space, Rng::new(0, 0));
     let mut plans = Vec::new();
     if ["5432", "9581", "1429", "6789"].iter().all(|code| space.parse(code).is_some()) {
-        let written = |name, guesses: &str| Plan::new(name, Inputs::default().with("secrets", ["5432", "9581"]).with("guesses", guesses.split(' ')));
+        let written = |name, guesses: &str| {
+            Plan::new(
+                name,
+                Inputs::default().with("secrets", ["5432", "9581"]).with("guesses", guesses.split(' ')),
+            )
+        };
         plans.push(written("sample", "1429 6789 9581"));
         plans.push(written("own-number", "5432 9581 9518 5423 1859 5432"));
         plans.push(written("one-digit-off", "2581 1432 9281 5132 9521 5412 9582 5431 9581"));
     }
-    for (name, players, rounds, winner) in [("first-guess-wins", 2, 0, 0), ("second-wins", 2, 3, 1), ("long-game", 2, 4, 0), ("three-players", 3, 2, 2)] {
-        plans.push(Plan { optional: players > 2, ..Plan::new(name, game(&mut rng, space, players, rounds, winner)) });
+    for (name, players, rounds, winner) in [
+        ("first-guess-wins", 2, 0, 0),
+        ("second-wins", 2, 3, 1),
+        ("long-game", 2, 4, 0),
+        ("three-players", 3, 2, 2),
+    ] {
+        plans.push(Plan {
+            optional: players > 2,
+            ..Plan::new(name, game(&mut rng, space, players, rounds, winner))
+        });
     }
     for (twist, (name, _)) in (1..).zip(PROBES) {
         plans.push(Plan { twist, ..Plan::new(name, game(&mut rng, space, 2, 1, 0)) });
@@ -84,7 +106,10 @@ pub(super) fn suite(options: &Options) -> Vec<Plan> {
     if options.pinned(&INVALID_GUESS).is_some() {
         let inputs = game(&mut rng, space, 2, 1, 0);
         let invalid = probe(3, space.draw(&mut rng), space).map(Cow::Owned);
-        let guesses: Vec<_> = invalid.into_iter().chain(inputs.list("guesses")[..2.min(inputs.list("guesses").len() - 1)].iter().cloned()).collect();
+        let guesses: Vec<_> = invalid
+            .into_iter()
+            .chain(inputs.list("guesses")[..2.min(inputs.list("guesses").len() - 1)].iter().cloned())
+            .collect();
         plans.push(Plan::new("invalid-guess", inputs.clone().with("guesses", guesses)));
     }
     plans
@@ -93,9 +118,12 @@ pub(super) fn suite(options: &Options) -> Vec<Plan> {
 /// The text says nothing of invalid guesses, so they are typed only where the teacher has ruled on them.
 pub(super) fn fair(inputs: &Inputs<'_>, options: &Options) -> Inputs<'static> {
     let space = Rules::new(options).space;
-    let guesses = inputs.list("guesses").iter().filter_map(|guess| Code::parse(&normal_form(guess), space.length));
+    let guesses =
+        inputs.list("guesses").iter().filter_map(|guess| Code::parse(&normal_form(guess), space.length));
     let guesses = guesses.filter(|guess| space.holds(*guess) || options.pinned(&INVALID_GUESS).is_some());
-    Inputs::default().with("secrets", inputs.list("secrets").iter().map(|secret| secret.trim())).with("guesses", guesses)
+    Inputs::default()
+        .with("secrets", inputs.list("secrets").iter().map(|secret| secret.trim()))
+        .with("guesses", guesses)
 }
 
 /// Types for every player: their number, their secrets, then the guesses.
@@ -109,28 +137,44 @@ pub(super) struct Guessers {
 
 impl Guessers {
     pub fn new(plan: &Plan, rules: Rules, manner: u8) -> Guessers {
-        let mut secrets: Vec<String> = plan.inputs.list("secrets").iter().map(|secret| secret.to_string()).collect();
+        let mut secrets: Vec<String> =
+            plan.inputs.list("secrets").iter().map(|secret| secret.to_string()).collect();
         let players = secrets.len();
         // Whoever starts, and whichever secrets the program kept, some player soon says the right one.
-        let mut closing: Vec<String> = secrets.iter().flat_map(|secret| core::iter::repeat_n(secret.clone(), players)).collect();
-        if let Some((_, player)) = usize::from(plan.twist).checked_sub(1).and_then(|index| PROBES.get(index)) {
-            let invalid = rules.space.parse(&secrets[1]).and_then(|like| probe(plan.twist, like.rotated(), rules.space));
+        let mut closing: Vec<String> =
+            secrets.iter().flat_map(|secret| core::iter::repeat_n(secret.clone(), players)).collect();
+        if let Some((_, player)) = usize::from(plan.twist).checked_sub(1).and_then(|index| PROBES.get(index))
+        {
+            let invalid = rules
+                .space
+                .parse(&secrets[1])
+                .and_then(|like| probe(plan.twist, like.rotated(), rules.space));
             secrets.splice(*player..*player, invalid);
             // Scored as a guess, the last secret has digits in common with both of the others.
-            let giveaway = rules.space.parse(&secrets[0]).or(rules.space.parse(&secrets[1])).map(|secret| secret.rotated().to_string());
+            let giveaway = rules
+                .space
+                .parse(&secrets[0])
+                .or(rules.space.parse(&secrets[1]))
+                .map(|secret| secret.rotated().to_string());
             if let Some(giveaway) = giveaway.filter(|_| secrets.len() > players) {
                 closing.extend([giveaway.clone(), giveaway.clone()]);
                 secrets[players] = giveaway;
             }
         }
         let guesses = plan.inputs.list("guesses").iter().map(|guess| guess.to_string());
-        Guessers { rules, players, insists: manner == 1, lines: secrets.into_iter().chain(guesses).chain(closing).collect() }
+        Guessers {
+            rules,
+            players,
+            insists: manner == 1,
+            lines: secrets.into_iter().chain(guesses).chain(closing).collect(),
+        }
     }
 }
 
 impl Player for Guessers {
     fn next_move(&mut self, dialogue: &Dialogue) -> Option<String> {
-        let is_asked_count = dialogue.turns.len() < 2 && last_worded(dialogue.latest()).is_some_and(asks_count);
+        let is_asked_count =
+            dialogue.turns.len() < 2 && last_worded(dialogue.latest()).is_some_and(asks_count);
         match dialogue.turns.len() {
             0 if is_asked_count || self.insists => Some(self.players.to_string()),
             // The program is for two only.
@@ -143,6 +187,10 @@ impl Player for Guessers {
 
     fn sees_the_end(&self, dialogue: &Dialogue) -> bool {
         let reading = Reading::new(dialogue, &self.rules);
-        reading.entries.iter().skip(self.players).any(|entry| entry.answer.won.is_some() && !entry.is_complained_of)
+        reading
+            .entries
+            .iter()
+            .skip(self.players)
+            .any(|entry| entry.answer.won.is_some() && !entry.is_complained_of)
     }
 }

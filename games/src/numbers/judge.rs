@@ -44,7 +44,8 @@ impl Reading<'_> {
                 self.stopped_choosing(invalid, trial);
                 return None;
             };
-            let same_player = entry.actor.zip(entry.next_actor).map(|(asked, next)| asked.player == next.player);
+            let same_player =
+                entry.actor.zip(entry.next_actor).map(|(asked, next)| asked.player == next.player);
             let secret = entry.text.as_deref().map(|text| laws.secret(text));
             let is_last = Some(chosen.len() + 1) == self.players;
             match secret {
@@ -56,22 +57,38 @@ impl Reading<'_> {
                 Some(None) => invalid = Some(entry),
                 _ => chosen.push((secret.flatten(), entry.actor)),
             }
-            let is_scored = entry.answer.claim.is_some_and(|claim| claim.exact.place.or(claim.misplaced.place).is_some());
+            let is_scored =
+                entry.answer.claim.is_some_and(|claim| claim.exact.place.or(claim.misplaced.place).is_some());
             let moves_on = secret == Some(None) && same_player == Some(false) && !entry.is_complained_of;
             if let Some(invalid) = invalid.filter(|_| is_scored || moves_on) {
                 accepted_invalid(invalid, &laws, trial);
                 return None;
             }
             if let Some(claim) = entry.answer.claim.filter(|_| is_scored && !is_last) {
-                trial.cannot_read(claim.line, || text!("Se responde a un intento antes de que todos elijan su número.", "A guess is answered before everyone has chosen a number."));
+                trial.cannot_read(claim.line, || {
+                    text!(
+                        "Se responde a un intento antes de que todos elijan su número.",
+                        "A guess is answered before everyone has chosen a number."
+                    )
+                });
                 return None;
             }
-            if let Some(Some(secret)) = secret.filter(|_| entry.is_complained_of && same_player == Some(true) && !is_last) {
-                trial.breach(&SECRETS, entry.place, || text!("{secret} es un secreto válido, pero se rechaza.", "{secret} is a valid secret, but it is refused."));
+            if let Some(Some(secret)) =
+                secret.filter(|_| entry.is_complained_of && same_player == Some(true) && !is_last)
+            {
+                trial.breach(&SECRETS, entry.place, || {
+                    text!(
+                        "{secret} es un secreto válido, pero se rechaza.",
+                        "{secret} is a valid secret, but it is refused."
+                    )
+                });
                 return None;
             }
         }
-        if self.dialogue.ending == Ending::Died && entries.as_slice().is_empty() && let Some(invalid) = invalid {
+        if self.dialogue.ending == Ending::Died
+            && entries.as_slice().is_empty()
+            && let Some(invalid) = invalid
+        {
             accepted_invalid(invalid, &laws, trial);
             return None;
         }
@@ -79,13 +96,22 @@ impl Reading<'_> {
         if invalid.is_some() || !hypothesis.faults.is_empty() {
             trial.reach(&SECRETS);
         }
-        let mut owners: Vec<Option<usize>> = chosen.iter().map(|(_, actor)| actor.map(|actor| actor.player)).collect();
+        let mut owners: Vec<Option<usize>> =
+            chosen.iter().map(|(_, actor)| actor.map(|actor| actor.player)).collect();
         owners.sort_unstable();
-        if owners.iter().copied().eq((0..chosen.len()).map(Some)) && chosen.iter().flat_map(|(_, actor)| actor).all(|actor| actor.place.start < 12) {
+        if owners.iter().copied().eq((0..chosen.len()).map(Some))
+            && chosen.iter().flat_map(|(_, actor)| actor).all(|actor| actor.place.start < 12)
+        {
             chosen.sort_by_key(|(_, actor)| actor.map(|actor| actor.player));
         }
         let misplaced_first = hypothesis.options.get(&MISPLACED_FIRST) == 1;
-        Some(Judge { reading: self, laws, misplaced_first, secrets: chosen.into_iter().map(|(secret, _)| secret).collect(), guesses: entries.as_slice() })
+        Some(Judge {
+            reading: self,
+            laws,
+            misplaced_first,
+            secrets: chosen.into_iter().map(|(secret, _)| secret).collect(),
+            guesses: entries.as_slice(),
+        })
     }
 
     /// A program may turn down an invalid secret, or more than two players, by ending.
@@ -95,7 +121,8 @@ impl Reading<'_> {
         } else if ends_on_invalid {
             trial.outcome = Outcome::Aborted;
             trial.reach(&SECRETS);
-        } else if self.players != Some(2) && self.entries.is_empty() && self.dialogue.ending == Ending::Exited {
+        } else if self.players != Some(2) && self.entries.is_empty() && self.dialogue.ending == Ending::Exited
+        {
             trial.outcome = Outcome::Aborted;
         } else {
             trial.must_go_on(&SECRETS, self.dialogue);
@@ -119,17 +146,33 @@ impl Judge<'_> {
     /// The course with the fewest breaches. Any player may start, but a prompt that names one is believed first.
     fn best_course(&self, trial: &Trial) -> Course {
         let players = self.secrets.len();
-        let named = self.guesses.first().and_then(|entry| entry.actor).map(|actor| actor.player).filter(|player| *player < players);
-        let implied = self.guesses.get(1).and_then(|entry| entry.actor).map(|actor| (actor.player + players - 1) % players);
+        let named = self
+            .guesses
+            .first()
+            .and_then(|entry| entry.actor)
+            .map(|actor| actor.player)
+            .filter(|player| *player < players);
+        let implied = self
+            .guesses
+            .get(1)
+            .and_then(|entry| entry.actor)
+            .map(|actor| (actor.player + players - 1) % players);
         let mut best = self.course(named.unwrap_or(0), trial.fork());
         // Where the prompts agree on who starts, another starter would only move the blame onto them.
-        let others = (0..players).filter(|first| *first != named.unwrap_or(0) && (named.is_none() || implied.is_none_or(|implied| implied == *first)));
+        let others = (0..players).filter(|first| {
+            *first != named.unwrap_or(0)
+                && (named.is_none() || implied.is_none_or(|implied| implied == *first))
+        });
         for first in others.take(8) {
             if best.trial.findings.is_empty() {
                 break;
             }
             let other = self.course(first, trial.fork());
-            let only_misnames = other.trial.findings.len() == 1 && self.guesses[0].rival.zip(self.guesses[0].actor).is_some_and(|(rival, actor)| rival.player == actor.player);
+            let only_misnames = other.trial.findings.len() == 1
+                && self.guesses[0]
+                    .rival
+                    .zip(self.guesses[0].actor)
+                    .is_some_and(|(rival, actor)| rival.player == actor.player);
             if other.trial.findings.len() < best.trial.findings.len() || only_misnames {
                 best = other;
             }
@@ -145,10 +188,19 @@ impl Judge<'_> {
             length += 1;
             is_misnamed = is_misnamed || !self.check_prompt(entry, guesser, &mut trial);
             let (typed, is_last) = (entry.text.as_deref().unwrap_or_default(), length == self.guesses.len());
-            let Some(guess) = rules.space.parse(typed).or(self.laws.secret(typed).filter(|_| entry.answer.scores())) else {
+            let Some(guess) =
+                rules.space.parse(typed).or(self.laws.secret(typed).filter(|_| entry.answer.scores()))
+            else {
                 let is_scored = entry.answer.scores();
-                if is_scored != rules.guess(typed).is_some() && Code::parse(typed, rules.space.length).is_some() {
-                    trial.breach(&TURNS, entry.place, || text!("{typed} no es un intento válido, y no se trata como mandan las reglas.", "{typed} is not a valid guess, and it is not handled as the rules say."));
+                if is_scored != rules.guess(typed).is_some()
+                    && Code::parse(typed, rules.space.length).is_some()
+                {
+                    trial.breach(&TURNS, entry.place, || {
+                        text!(
+                            "{typed} no es un intento válido, y no se trata como mandan las reglas.",
+                            "{typed} is not a valid guess, and it is not handled as the rules say."
+                        )
+                    });
                 }
                 if is_scored || rules.invalid_guess == InvalidGuess::LoseTurn {
                     guesser = self.laws.next_guesser(guesser, players);
@@ -163,7 +215,11 @@ impl Judge<'_> {
                     unanswered(guess, entry.place, &entry.answer, &TERMS, &mut trial);
                 }
             } else {
-                clues[self.laws.scored_against(guesser, players)].push(Clue::new(guess, &entry.answer, self.misplaced_first));
+                clues[self.laws.scored_against(guesser, players)].push(Clue::new(
+                    guess,
+                    &entry.answer,
+                    self.misplaced_first,
+                ));
             }
             if entry.answer.won.is_some() {
                 trial.outcome = Outcome::Won;
@@ -175,8 +231,15 @@ impl Judge<'_> {
                 trial.reach(&TURNS);
             }
         }
-        let secrets = self.secrets.iter().zip(&clues).map(|(secret, clues)| self.check_answers(*secret, clues, &mut trial)).collect();
-        if trial.outcome == Outcome::Unfinished && (trial.findings.is_empty() || dialogue.ending == Ending::Died) {
+        let secrets = self
+            .secrets
+            .iter()
+            .zip(&clues)
+            .map(|(secret, clues)| self.check_answers(*secret, clues, &mut trial))
+            .collect();
+        if trial.outcome == Outcome::Unfinished
+            && (trial.findings.is_empty() || dialogue.ending == Ending::Died)
+        {
             trial.must_go_on(&TURNS, dialogue);
         }
         Course { first, trial, secrets, length }
@@ -189,7 +252,10 @@ impl Judge<'_> {
         let Some(mention) = wrong(entry.actor, guesser).or(wrong(entry.rival, rival)) else { return true };
         let (guesser, rival) = (guesser + 1, rival + 1);
         trial.breach(&TURNS, mention.place, || {
-            text!("Le toca al jugador {guesser} adivinar el número del jugador {rival}.", "It is player {guesser}'s turn to guess player {rival}'s number.")
+            text!(
+                "Le toca al jugador {guesser} adivinar el número del jugador {rival}.",
+                "It is player {guesser}'s turn to guess player {rival}'s number."
+            )
         });
         false
     }
@@ -213,11 +279,18 @@ impl Judge<'_> {
 fn check_winner(entry: &Entry<'_>, guess: Code, guesser: usize, trial: &mut Trial) {
     if let Some(winner) = entry.winner.filter(|winner| winner.player != guesser) {
         let number = guesser + 1;
-        trial.breach(&WINNING, winner.place, || text!("Gana el jugador {number}, que es quien ha acertado.", "Player {number} wins, being the one who guessed right."));
+        trial.breach(&WINNING, winner.place, || {
+            text!(
+                "Gana el jugador {number}, que es quien ha acertado.",
+                "Player {number} wins, being the one who guessed right."
+            )
+        });
         trial.may_follow_from(&TURNS);
     }
     if let Some((_, place)) = entry.answer.revealed.filter(|(value, _)| *value != guess.value()) {
-        trial.breach(&WINNING, place, || text!("El número adivinado es {guess}.", "The number that was guessed is {guess}."));
+        trial.breach(&WINNING, place, || {
+            text!("El número adivinado es {guess}.", "The number that was guessed is {guess}.")
+        });
     }
 }
 
@@ -241,7 +314,9 @@ impl Facts for Reading<'_> {
         }
         Some(Reconstruction {
             setup: Setup { first, ..Setup::default() },
-            lead: core::iter::once(secrets.len().to_string()).chain(secrets.iter().map(Code::to_string)).collect(),
+            lead: core::iter::once(secrets.len().to_string())
+                .chain(secrets.iter().map(Code::to_string))
+                .collect(),
             lead_turns: self.dialogue.turns.len() - judge.guesses.len(),
             inputs: Ok(inputs),
         })

@@ -17,11 +17,12 @@ use crate::codes::deduce::MISPLACED_FIRST;
 use crate::codes::lexicon;
 use crate::prelude::*;
 use crate::{
-    Criterion, Cut, Dialogue, Facts, Field, Game, Hypothesis, Info, InputError, Inputs, Line, Options, Plan, Player,
-    Rng, Script, Setup, Shape, Table,
+    Criterion, Cut, Dialogue, Facts, Field, Game, Hypothesis, Info, InputError, Inputs, Line, Options, Plan,
+    Player, Rng, Script, Setup, Shape, Table,
 };
 
-static SECRETS: Criterion = Criterion { id: "secrets", title: Phrase("Números secretos", "Secrets"), weight: 20 };
+static SECRETS: Criterion =
+    Criterion { id: "secrets", title: Phrase("Números secretos", "Secrets"), weight: 20 };
 static COUNTS: Criterion = Criterion { id: "counts", title: Phrase("Bien y regular", "Counts"), weight: 40 };
 static TURNS: Criterion = Criterion { id: "turns", title: Phrase("Turnos", "Turns"), weight: 20 };
 static WINNING: Criterion = Criterion { id: "win", title: Phrase("Victoria", "Winning"), weight: 20 };
@@ -32,8 +33,18 @@ static INFO: Info = Info {
     title: "Numbers",
     fields: &[
         Field { key: "secrets", shape: Shape::Many, required: true, about: "One number for each player." },
-        Field { key: "first", shape: Shape::One, required: false, about: "Who starts: a player's number, or `random`." },
-        Field { key: "seed", shape: Shape::One, required: false, about: "Draws who starts, with `first: random`." },
+        Field {
+            key: "first",
+            shape: Shape::One,
+            required: false,
+            about: "Who starts: a player's number, or `random`.",
+        },
+        Field {
+            key: "seed",
+            shape: Shape::One,
+            required: false,
+            about: "Draws who starts, with `first: random`.",
+        },
         Field { key: "guesses", shape: Shape::Many, required: true, about: "The guesses, in playing order." },
     ],
     moves: "guesses",
@@ -42,7 +53,15 @@ static INFO: Info = Info {
     options: &[&LENGTH, &DIGITS, &INVALID_GUESS, &MISPLACED_FIRST, &GUESSES_PREVIOUS],
     criteria: &[&SECRETS, &COUNTS, &TURNS, &WINNING],
     faults: faults::ALL,
-    telltales: &[("jugador 1", 2), ("jugador 2", 3), ("jugador2", 3), ("de jugadores", 2), ("regular", 1), ("turno", 1), ("numbers", 3)],
+    telltales: &[
+        ("jugador 1", 2),
+        ("jugador 2", 3),
+        ("jugador2", 3),
+        ("de jugadores", 2),
+        ("regular", 1),
+        ("turno", 1),
+        ("numbers", 3),
+    ],
     first_words: "Cantidad de jugadores",
     names_are_moves: false,
     draws_secret: false,
@@ -59,12 +78,17 @@ fn starter(setup: &Setup, players: usize) -> Result<usize, Text> {
     match setup.first.as_deref() {
         None => Ok(0),
         Some(word) if word.eq_ignore_ascii_case("random") => Ok(Rng::new(setup.seed, 0).below(players)),
-        Some(number) => number.parse().ok().filter(|first| (1..=players).contains(first)).map(|first: usize| first - 1).ok_or_else(|| {
-            text!(
-                "`{number}` no es un jugador; escribe un número del 1 al {players}, o `random`",
-                "`{number}` is not a player; write a number from 1 to {players}, or `random`"
-            )
-        }),
+        Some(number) => number
+            .parse()
+            .ok()
+            .filter(|first| (1..=players).contains(first))
+            .map(|first: usize| first - 1)
+            .ok_or_else(|| {
+                text!(
+                    "`{number}` no es un jugador; escribe un número del 1 al {players}, o `random`",
+                    "`{number}` is not a player; write a number from 1 to {players}, or `random`"
+                )
+            }),
     }
 }
 
@@ -97,16 +121,23 @@ impl Game for Numbers {
             );
             return Err(InputError::at("first", None, problem));
         }
-        let setup = Setup { secrets: Vec::new(), first: first.map(String::from), seed: seed.unwrap_or_default() };
+        let setup =
+            Setup { secrets: Vec::new(), first: first.map(String::from), seed: seed.unwrap_or_default() };
         starter(&setup, secrets.len()).map_err(|problem| InputError::at("first", None, problem))?;
         let count = Cow::Owned(secrets.len().to_string());
-        Ok(Script { setup, lead: core::iter::once(count).chain(secrets.iter().map(|secret| Cow::Borrowed(&**secret))).collect() })
+        Ok(Script {
+            setup,
+            lead: core::iter::once(count)
+                .chain(secrets.iter().map(|secret| Cow::Borrowed(&**secret)))
+                .collect(),
+        })
     }
 
     fn table(&self, setup: &Setup, hypothesis: &Hypothesis) -> Result<Box<dyn Table>, Text> {
         let rules = Rules::new(&hypothesis.options);
         rules.space.check()?;
-        let secrets: Vec<Code> = setup.secrets.iter().map(|secret| rules.space.secret(secret)).collect::<Result<_, _>>()?;
+        let secrets: Vec<Code> =
+            setup.secrets.iter().map(|secret| rules.space.secret(secret)).collect::<Result<_, _>>()?;
         if !secrets.is_empty() {
             check_player_count(secrets.len())?;
         }

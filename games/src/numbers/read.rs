@@ -30,15 +30,16 @@ pub(super) struct Reading<'a> {
     pub dialogue: &'a Dialogue,
     /// How many play, if the dialogue gets as far as that.
     pub players: Option<usize>,
-    /// How many turns went into saying how many play.
-    pub counting_turns: usize,
     pub entries: Vec<Entry<'a>>,
 }
 
 /// Whether a prompt asks how many play.
 pub(super) fn asks_count(prompt: &Line) -> bool {
     let is_plural = prompt.has_word(&["jugadores", "players", "participantes", "personas"]);
-    (is_plural || prompt.has(PLAYER) && prompt.has(HOW_MANY) || prompt.has(HOW_MANY) && prompt.has_word(&["juegan", "jugar", "son"])) && !prompt.has(SECRET)
+    (is_plural
+        || prompt.has(PLAYER) && prompt.has(HOW_MANY)
+        || prompt.has(HOW_MANY) && prompt.has_word(&["juegan", "jugar", "son"]))
+        && !prompt.has(SECRET)
         && !prompt.has(crate::reading::cues::NAME)
 }
 
@@ -48,18 +49,27 @@ impl<'a> Reading<'a> {
         let is_count = |index: &usize| {
             let typed = dialogue.turns[*index].typed.normal();
             let is_short = *index == 0 && typed.len() == 1 && length > 2;
-            is_short || last_worded(dialogue.printed_after(*index)).is_some_and(asks_count) && (length < 3 || Code::parse(&typed, length).is_none())
+            is_short
+                || last_worded(dialogue.printed_after(*index)).is_some_and(asks_count)
+                    && (length < 3 || Code::parse(&typed, length).is_none())
         };
         let counting_turns = (0..dialogue.turns.len()).take_while(is_count).count();
         let players = match counting_turns.checked_sub(1) {
-            Some(last) => dialogue.turns[last].typed.normal().parse().ok().filter(|count| (2..=MOST_PLAYERS).contains(count)),
+            Some(last) => dialogue.turns[last]
+                .typed
+                .normal()
+                .parse()
+                .ok()
+                .filter(|count| (2..=MOST_PLAYERS).contains(count)),
             None => Some(2),
         };
-        let before_guessing = (0..=counting_turns + 2 * players.unwrap_or(2)).flat_map(|moves| dialogue.printed_after(moves));
+        let before_guessing =
+            (0..=counting_turns + 2 * players.unwrap_or(2)).flat_map(|moves| dialogue.printed_after(moves));
         let names = Players::new(before_guessing);
         let mut reader = AnswerReader::new(&dialogue.opening);
         let mut entries: Vec<Entry<'_>> = Vec::with_capacity(dialogue.turns.len());
-        let (mut asked, mut has_scored) = (addressed(&names, dialogue.printed_after(counting_turns), None), false);
+        let (mut asked, mut has_scored) =
+            (addressed(&names, dialogue.printed_after(counting_turns), None), false);
         for (index, turn) in dialogue.turns.iter().enumerate().skip(counting_turns) {
             let text = turn.typed.text.as_deref().map(crate::normal_form);
             let code = text.as_deref().and_then(|text| Code::parse(text, length));
@@ -69,14 +79,26 @@ impl<'a> Reading<'a> {
                 reader.learn(&turn.reply);
             }
             let winner = answer.won.and_then(|won| {
-                let near = turn.reply.iter().filter(|line| line.index == won.line || line.index > won.line && line.affirms(crate::reading::cues::WIN).is_some());
+                let near = turn.reply.iter().filter(|line| {
+                    line.index == won.line
+                        || line.index > won.line && line.affirms(crate::reading::cues::WIN).is_some()
+                });
                 near.flat_map(|line| names.mentions(line)).find(|mention| !mention.is_rival)
             });
             let next = addressed(&names, &turn.reply, answer.claim.map(|claim| claim.line.line));
             let is_complained_of = turn.reply.iter().any(|line| line.has(ERROR) && !line.is_prompt);
-            entries.push(Entry { text, place: turn.typed.place, actor: asked.0, rival: asked.1, answer, winner, next_actor: next.0, is_complained_of });
+            entries.push(Entry {
+                text,
+                place: turn.typed.place,
+                actor: asked.0,
+                rival: asked.1,
+                answer,
+                winner,
+                next_actor: next.0,
+                is_complained_of,
+            });
             asked = next;
         }
-        Reading { dialogue, players, counting_turns, entries }
+        Reading { dialogue, players, entries }
     }
 }

@@ -43,14 +43,16 @@ impl Rules {
     pub fn new(options: &Options) -> Rules {
         Rules {
             space: Space::distinct(options.get(&LENGTH), options.get(&DIGITS)),
-            invalid_guess: options.choice(&INVALID_GUESS, [InvalidGuess::Retry, InvalidGuess::LoseTurn, InvalidGuess::Score]),
+            invalid_guess: options
+                .choice(&INVALID_GUESS, [InvalidGuess::Retry, InvalidGuess::LoseTurn, InvalidGuess::Score]),
             guesses_previous: options.get(&GUESSES_PREVIOUS) == 1,
         }
     }
 
     /// Reads a guess that gets a score.
     pub fn guess(&self, line: &str) -> Option<Code> {
-        Code::parse(line, self.space.length).filter(|guess| self.space.holds(*guess) || self.invalid_guess == InvalidGuess::Score)
+        Code::parse(line, self.space.length)
+            .filter(|guess| self.space.holds(*guess) || self.invalid_guess == InvalidGuess::Score)
     }
 
     /// The player whose number `guesser` is after.
@@ -120,7 +122,9 @@ impl Board {
         match step {
             Step::Won(_) => self.is_won = true,
             Step::Refused { loses_turn: false } => {}
-            Step::Refused { .. } | Step::Scored(..) => self.guesser = laws.next_guesser(self.guesser, players),
+            Step::Refused { .. } | Step::Scored(..) => {
+                self.guesser = laws.next_guesser(self.guesser, players)
+            }
         }
         step
     }

@@ -15,26 +15,57 @@ use crate::{Options, Outcome, Output, Setup, Status, Table};
 #[serde(tag = "event", rename_all = "kebab-case")]
 enum Event {
     CountAsked,
-    CountRefused { fewest: usize },
-    SecretAsked { player: usize },
-    Refused { player: usize, loses_turn: bool, #[serde(skip)] space: Space },
-    GuessAsked { player: usize, rival: usize },
-    Scored { player: usize, guess: Code, exact: u32, misplaced: u32 },
-    Won { player: usize, guess: Code },
+    CountRefused {
+        fewest: usize,
+    },
+    SecretAsked {
+        player: usize,
+    },
+    Refused {
+        player: usize,
+        loses_turn: bool,
+        #[serde(skip)]
+        space: Space,
+    },
+    GuessAsked {
+        player: usize,
+        rival: usize,
+    },
+    Scored {
+        player: usize,
+        guess: Code,
+        exact: u32,
+        misplaced: u32,
+    },
+    Won {
+        player: usize,
+        guess: Code,
+    },
 }
 
 impl table::Event for Event {
     fn word(&self, text: &mut String) {
         match *self {
             Event::CountAsked => text.push_str("Cantidad de jugadores: "),
-            Event::CountRefused { fewest } => say!(text, "Debe ser un número del {fewest} al {MOST_PLAYERS}.\n"),
+            Event::CountRefused { fewest } => {
+                say!(text, "Debe ser un número del {fewest} al {MOST_PLAYERS}.\n")
+            }
             Event::SecretAsked { player } => say!(text, "Jugador {player}, elige tu número secreto: "),
             Event::Refused { loses_turn, space, .. } => {
-                say!(text, "El número debe tener {} cifras distintas {}.", space.length, space.range_in_spanish());
+                say!(
+                    text,
+                    "El número debe tener {} cifras distintas {}.",
+                    space.length,
+                    space.range_in_spanish()
+                );
                 text.push_str(if loses_turn { " Pasa el turno.\n" } else { "\n" });
             }
-            Event::GuessAsked { player, rival } => say!(text, "Jugador {player}, adivina el número del jugador {rival}: "),
-            Event::Scored { exact, misplaced, .. } => say!(text, "{}\n", say_counts(Counts { exact, misplaced })),
+            Event::GuessAsked { player, rival } => {
+                say!(text, "Jugador {player}, adivina el número del jugador {rival}: ")
+            }
+            Event::Scored { exact, misplaced, .. } => {
+                say!(text, "{}\n", say_counts(Counts { exact, misplaced }))
+            }
             Event::Won { player, guess } => say!(text, "Gana el jugador {player}! El número era {guess}.\n"),
         }
     }
@@ -93,7 +124,8 @@ impl<L: Laws> Table for Program<L> {
         let space = self.laws.rules().space;
         match &mut self.stage {
             Stage::Counting => {
-                let fewest = self.setup.first.as_deref().and_then(|first| first.parse().ok()).unwrap_or(0).max(2);
+                let fewest =
+                    self.setup.first.as_deref().and_then(|first| first.parse().ok()).unwrap_or(0).max(2);
                 match line.parse().ok().filter(|players| (fewest..=MOST_PLAYERS).contains(players)) {
                     Some(players) => self.stage = Stage::Choosing { players, secrets: Vec::new() },
                     None => output.emit(&Event::CountRefused { fewest }),
@@ -102,7 +134,9 @@ impl<L: Laws> Table for Program<L> {
             Stage::Choosing { players, secrets } => {
                 match self.laws.secret(line) {
                     Some(secret) => secrets.push(secret),
-                    None => output.emit(&Event::Refused { player: secrets.len() + 1, loses_turn: false, space }),
+                    None => {
+                        output.emit(&Event::Refused { player: secrets.len() + 1, loses_turn: false, space })
+                    }
                 }
                 if secrets.len() == *players {
                     self.stage = guessing(&self.setup, core::mem::take(secrets));
@@ -112,7 +146,9 @@ impl<L: Laws> Table for Program<L> {
                 let player = board.guesser + 1;
                 output.emit(&match board.enter(&self.laws, line) {
                     Step::Refused { loses_turn } => Event::Refused { player, loses_turn, space },
-                    Step::Scored(guess, Counts { exact, misplaced }) => Event::Scored { player, guess, exact, misplaced },
+                    Step::Scored(guess, Counts { exact, misplaced }) => {
+                        Event::Scored { player, guess, exact, misplaced }
+                    }
                     Step::Won(guess) => Event::Won { player, guess },
                 });
             }
@@ -121,12 +157,22 @@ impl<L: Laws> Table for Program<L> {
     }
 
     fn outcome(&self) -> Outcome {
-        if matches!(&self.stage, Stage::Guessing(board) if board.is_won) { Outcome::Won } else { Outcome::Unfinished }
+        if matches!(&self.stage, Stage::Guessing(board) if board.is_won) {
+            Outcome::Won
+        } else {
+            Outcome::Unfinished
+        }
     }
 
     fn status(&self) -> Status {
-        let Stage::Guessing(board) = &self.stage else { return Status { attempts: Some(0), ..Status::default() } };
-        Status { winner: board.is_won.then(|| (board.guesser + 1).to_string()), attempts: Some(board.attempts), ..Status::default() }
+        let Stage::Guessing(board) = &self.stage else {
+            return Status { attempts: Some(0), ..Status::default() };
+        };
+        Status {
+            winner: board.is_won.then(|| (board.guesser + 1).to_string()),
+            attempts: Some(board.attempts),
+            ..Status::default()
+        }
     }
 
     fn wants_secret(&self) -> bool {
@@ -138,9 +184,15 @@ pub(super) fn handout(options: &Options) -> String {
     let rules = Rules::new(options);
     let (length, range) = (rules.space.length, rules.space.range_in_spanish());
     let invalid = match rules.invalid_guess {
-        InvalidGuess::Retry => "Un intento no válido se rechaza con un mensaje y el mismo jugador vuelve a probar.",
-        InvalidGuess::LoseTurn => "Un intento no válido se rechaza con un mensaje y el turno pasa al siguiente.",
-        InvalidGuess::Score => "Un intento con cifras repetidas o fuera de rango se puntúa como cualquier otro.",
+        InvalidGuess::Retry => {
+            "Un intento no válido se rechaza con un mensaje y el mismo jugador vuelve a probar."
+        }
+        InvalidGuess::LoseTurn => {
+            "Un intento no válido se rechaza con un mensaje y el turno pasa al siguiente."
+        }
+        InvalidGuess::Score => {
+            "Un intento con cifras repetidas o fuera de rango se puntúa como cualquier otro."
+        }
     };
     format!(
         "1. Juegan dos o más personas. Cada una elige un número secreto de {length} cifras distintas {range}. Si \

@@ -45,18 +45,48 @@ pub(crate) const fn own(index: u32) -> Cues {
 }
 
 pub(crate) static COMMON: Lexicon = &[
-    (ASK, "ingresa ingrese ingresar ingresen introduce introduzca introducir introduci introduzcan escribe escriba"),
-    (ASK, "escribi escribir teclea teclee digita digite dime dame di diga deci decime indica indique inserta inserte"),
-    (ASK, "propon propone propones proponga elige elija elegi escoge escoja piensa pon prueba proba type input choose"),
-    (WIN, "gana gano ganas ganaste ganado ganador* ganan ganaron felicit* felicidad* enhorabuena victoria campeon*"),
-    (WIN, "vence vencio vencedor* venciste triunf* adivinaste adivinado adivino descifraste descifrado descubriste"),
-    (WIN, "descubierto lograste logrado conseguiste conseguido salvaste salvado win wins winner won congrat* guessed"),
-    (PRAISE, "acertaste acertado acerto correcto correcta encontraste encontrado bravo excelente genial perfecto"),
+    (
+        ASK,
+        "ingresa ingrese ingresar ingresen introduce introduzca introducir introduci introduzcan escribe escriba",
+    ),
+    (
+        ASK,
+        "escribi escribir teclea teclee digita digite dime dame di diga deci decime indica indique inserta inserte",
+    ),
+    (
+        ASK,
+        "propon propone propones proponga elige elija elegi escoge escoja piensa pon prueba proba type input choose",
+    ),
+    (
+        WIN,
+        "gana gano ganas ganaste ganado ganador* ganan ganaron felicit* felicidad* enhorabuena victoria campeon*",
+    ),
+    (
+        WIN,
+        "vence vencio vencedor* venciste triunf* adivinaste adivinado adivino descifraste descifrado descubriste",
+    ),
+    (
+        WIN,
+        "descubierto lograste logrado conseguiste conseguido salvaste salvado win wins winner won congrat* guessed",
+    ),
+    (
+        PRAISE,
+        "acertaste acertado acerto correcto correcta encontraste encontrado bravo excelente genial perfecto",
+    ),
     (PRAISE, "bingo exacto resolviste resuelto correct"),
-    (LOSE, "perdiste perdido perdio pierde pierdes perdedor* derrota* agot* acabaron moriste colgado lose loses lost"),
-    (ERROR, "error erroneo erronea invalid* valido valida validos validas debe* formato repet* repit* permit* must"),
+    (
+        LOSE,
+        "perdiste perdido perdio pierde pierdes perdedor* derrota* agot* acabaron moriste colgado lose loses lost",
+    ),
+    (
+        ERROR,
+        "error erroneo erronea invalid* valido valida validos validas debe* formato repet* repit* permit* must",
+    ),
     (NOT, "no sin ni not nadie"),
-    (ATTEMPT, "intento* tentativa* jugada* oportunidad* vida vidas chance* tiradas veces attempt* tries guesses lives"),
+    (
+        ATTEMPT,
+        "intento* tentativa* jugada* oportunidad* vida vidas chance* tiradas veces attempt* tries guesses lives",
+    ),
     (LEFT, "queda* resta* sobra* disponible* faltan left remaining"),
     (PLAYER, "jugador* player* participante*"),
     (TURN, "turno* ronda* toca juega turn turns round rounds"),
@@ -74,7 +104,10 @@ pub(crate) static COMMON: Lexicon = &[
     (LEVEL, "nivel* dificultad facil dificil normal medio intermedio level difficulty easy hard"),
     (HOW_MANY, "cuantos cuantas cantidad longitud many"),
     (DIGIT, "cifra* digito* numero* digit digits number numbers"),
-    (NUMBER_WORD, "cero ningun ninguno ninguna nada un uno una dos tres cuatro cinco seis siete ocho nueve diez"),
+    (
+        NUMBER_WORD,
+        "cero ningun ninguno ninguna nada un uno una dos tres cuatro cinco seis siete ocho nueve diez",
+    ),
     (NUMBER_WORD, "zero none one two three four"),
     (WELCOME, "bienvenid* welcome"),
     (START, "empieza* empezar comienza* comenzar inicia* arranca start*"),

@@ -106,13 +106,8 @@ impl Line {
 }
 
 /// The last of `lines` that has words, which is where a question is.
-pub(crate) fn last_worded(lines: &[Line]) -> Option<&Line> {
+pub fn last_worded(lines: &[Line]) -> Option<&Line> {
     lines.iter().rev().find(|line| line.words().next().is_some())
-}
-
-/// Whether two stretches of output end by asking the same thing.
-pub(crate) fn ask_the_same(one: &[Line], other: &[Line]) -> bool {
-    last_worded(one).zip(last_worded(other)).is_some_and(|(one, other)| one.reads_like(other))
 }
 
 /// The word or number next to `position` in the direction of `step`, past a few signs, and whether

@@ -39,10 +39,14 @@ pub fn side_question(lines: &[Line], info: &Info, options: &Options, earlier: &[
         return None;
     }
     let answer = if prompt.has(NAME) && !info.names_are_moves && !prompt.has(SECRET | GUESS | MOVE) {
-        let mut unused = NAMES.iter().copied().filter(|name| !earlier.iter().any(|given| given.contains(name)));
+        let mut unused =
+            NAMES.iter().copied().filter(|name| !earlier.iter().any(|given| given.contains(name)));
         let wanted = if prompt.has_word(&["nombres", "names"]) { 2 } else { 1 };
         unused.by_ref().take(wanted).collect::<Vec<_>>().join(" ")
-    } else if prompt.has_word(&["pista", "categoria", "tema"]) && prompt.has(ASK) && !prompt.has(MOVE | SECRET) {
+    } else if prompt.has_word(&["pista", "categoria", "tema"])
+        && prompt.has(ASK)
+        && !prompt.has(MOVE | SECRET)
+    {
         "ninguna".into()
     } else if prompt.has(LEVEL) && !prompt.has(MOVE | GUESS) {
         level(prompt)
@@ -59,10 +63,14 @@ fn is_question(line: &Line) -> bool {
 }
 
 fn is_pause(prompt: &Line) -> bool {
-    let asks_for_move = prompt.has(MOVE | NAME) && (prompt.has(ASK) || !prompt.has(CONTINUE | START | TURN | PRESS));
+    let asks_for_move =
+        prompt.has(MOVE | NAME) && (prompt.has(ASK) || !prompt.has(CONTINUE | START | TURN | PRESS));
     let names_another_key = prompt.tokens.iter().any(|token| token.is_sign("*")) && prompt.has(MOVE);
     let alone = prompt.words().count() == 1;
-    prompt.has(KEY) && (alone || prompt.has(PRESS | CONTINUE | START | EXIT | TURN)) && !asks_for_move && !names_another_key
+    prompt.has(KEY)
+        && (alone || prompt.has(PRESS | CONTINUE | START | EXIT | TURN))
+        && !asks_for_move
+        && !names_another_key
 }
 
 /// The answer to a question that offers yes and no, in the program's own spelling.
@@ -70,19 +78,25 @@ fn yes_or_no(prompt: &Line) -> Option<String> {
     let find = |words: &[&str]| prompt.tokens.iter().rposition(|token| token.is_any(words));
     let offered = find(&["s", "si", "y", "yes"]).zip(find(&["n", "no"])).filter(|(yes, no)| {
         let between = &prompt.tokens[*yes.min(no)..*yes.max(no)];
-        between.len() <= 8 && between.iter().any(|token| token.is_sign("/|,-[(") || token.is_any(&["o", "or"]))
+        between.len() <= 8
+            && between.iter().any(|token| token.is_sign("/|,-[(") || token.is_any(&["o", "or"]))
     });
     let asks = prompt.tokens.iter().any(|token| token.is_sign("?"));
     let wishes = prompt.has_word(&["quieres", "queres", "quiere", "desea", "deseas", "want"]);
-    let declines = prompt.has(HELP | EXIT) && !prompt.has(CONTINUE | PLAY) || prompt.has_word(&["resolver", "ver"]);
+    let declines =
+        prompt.has(HELP | EXIT) && !prompt.has(CONTINUE | PLAY) || prompt.has_word(&["resolver", "ver"]);
     match offered {
         Some((yes, no)) if (asks || !prompt.has(MOVE)) && is_question(prompt) => {
             let chosen = if declines { no } else { yes };
-            Some(numbered(prompt, chosen, yes.min(no)).unwrap_or_else(|| fold(prompt.text_of(&prompt.tokens[chosen]))))
-                .map(|answer| in_case_of(prompt, [yes, no], answer))
+            Some(
+                numbered(prompt, chosen, yes.min(no))
+                    .unwrap_or_else(|| fold(prompt.text_of(&prompt.tokens[chosen]))),
+            )
+            .map(|answer| in_case_of(prompt, [yes, no], answer))
         }
         None if asks && !prompt.has(MOVE | HOW_MANY | NAME | LEVEL | OPTION) => {
-            let invites = wishes && !prompt.has_word(&["que", "cual"]) || prompt.has(PLAY) && prompt.has(AGAIN);
+            let invites =
+                wishes && !prompt.has_word(&["que", "cual"]) || prompt.has(PLAY) && prompt.has(AGAIN);
             invites.then(|| if declines { "n" } else { "s" }.into())
         }
         _ => None,
@@ -96,7 +110,8 @@ fn numbered(prompt: &Line, chosen: usize, first: usize) -> Option<String> {
         Some(&prompt.tokens[found]).filter(|token| token.is_number() && token.len() == 1)
     };
     let step = if number_by(first, -1).is_some() && number_by(chosen, -1).is_some() { -1 } else { 1 };
-    let both_numbered = number_by(first, step).is_some() && prompt.tokens.iter().filter(|t| t.is_number()).count() >= 2;
+    let both_numbered =
+        number_by(first, step).is_some() && prompt.tokens.iter().filter(|t| t.is_number()).count() >= 2;
     number_by(chosen, step).filter(|_| both_numbered).map(|token| prompt.text_of(token).into())
 }
 
@@ -118,18 +133,23 @@ fn items(line: &Line) -> Vec<Item<'_>> {
         let (token, next) = (&tokens[*at], tokens.get(at + 1));
         let leads = tokens[..*at].iter().rev().take(4).all(|before| before.sign().is_some());
         let marked = next.is_some_and(|next| next.is_sign(".)-:]=>") || token.is_number() && next.is("para"));
-        let described = tokens[at + 1..].iter().take(4).find(|next| next.sign().is_none()).is_some_and(Token::is_word);
+        let described =
+            tokens[at + 1..].iter().take(4).find(|next| next.sign().is_none()).is_some_and(Token::is_word);
         let short = token.len() == 1 && token.sign().is_none();
         short && described && (marked || leads && token.is_number()) && (token.is_number() || leads)
     };
     let keys: Vec<usize> = (0..tokens.len()).filter(is_key).collect();
     let ends = keys.iter().skip(1).copied().chain([tokens.len()]);
-    keys.iter().zip(ends).map(|(&at, end)| Item { key: line.text_of(&tokens[at]), words: &tokens[at + 1..end] }).collect()
+    keys.iter()
+        .zip(ends)
+        .map(|(&at, end)| Item { key: line.text_of(&tokens[at]), words: &tokens[at + 1..end] })
+        .collect()
 }
 
 fn menu(lines: &[Line], prompt: &Line, info: &Info, length: Option<u32>) -> Option<Question> {
     const MENU_LINES: usize = 14;
-    let items: Vec<Item<'_>> = lines[lines.len().saturating_sub(MENU_LINES)..].iter().flat_map(items).collect();
+    let items: Vec<Item<'_>> =
+        lines[lines.len().saturating_sub(MENU_LINES)..].iter().flat_map(items).collect();
     let has = |item: &Item<'_>, cues| item.words.iter().any(|word| word.has(cues));
     let is_choice = items.iter().any(|item| item.words.len() <= 8 && has(item, EXIT | LEVEL));
     let prompt_is_item = !self::items(prompt).is_empty();
@@ -144,12 +164,14 @@ fn menu(lines: &[Line], prompt: &Line, info: &Info, length: Option<u32>) -> Opti
             wanted.is_some() && item.words.windows(2).any(|pair| is_wanted(&pair[0]) && pair[1].has(of))
         };
         let names_game = item.words.iter().any(|word| info.names().any(|name| word.is(name)));
-        let is_middle = item.words.iter().any(|word| word.is_any(&["normal", "medio", "intermedio", "clasico"]));
+        let is_middle =
+            item.words.iter().any(|word| word.is_any(&["normal", "medio", "intermedio", "clasico"]));
         let acts = has(item, PLAY | START | GUESS | ASK | CONTINUE);
         (!has(item, EXIT | HELP), names_game, counts(length, DIGIT), counts(Some(2), PLAYER), is_middle, acts)
     };
     let best = items.iter().rev().max_by_key(|item| merit(item))?;
-    let offers_game = has(best, PLAY | START) || info.names().any(|name| best.words.iter().any(|word| word.is(name)));
+    let offers_game =
+        has(best, PLAY | START) || info.names().any(|name| best.words.iter().any(|word| word.is(name)));
     Some(Question { answer: best.key.into(), is_pause: false, offers_game })
 }
 
@@ -162,7 +184,9 @@ fn level(prompt: &Line) -> String {
 
 fn quantity(prompt: &Line, info: &Info, length: Option<u32>) -> Option<u32> {
     let number_of = prompt.tokens.windows(3).any(|three| {
-        three[0].is_any(&["numero", "maximo"]) && three[1].is("de") && three[2].has(ATTEMPT | DIGIT | PLAYER | PLAY)
+        three[0].is_any(&["numero", "maximo"])
+            && three[1].is("de")
+            && three[2].has(ATTEMPT | DIGIT | PLAYER | PLAY)
     });
     if !prompt.has(HOW_MANY) && !number_of {
         None

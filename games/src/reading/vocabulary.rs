@@ -48,7 +48,9 @@ impl Vocabulary {
         let labels = info
             .labels
             .iter()
-            .flat_map(|(kind, cues)| labels.get(*kind).into_iter().flatten().map(|label| (tokenize(label, |_| 0), *cues)))
+            .flat_map(|(kind, cues)| {
+                labels.get(*kind).into_iter().flatten().map(|label| (tokenize(label, |_| 0), *cues))
+            })
             .filter(|(tokens, _)| !tokens.is_empty())
             .collect();
         Vocabulary { buckets, labels }
@@ -67,7 +69,8 @@ impl Vocabulary {
     #[inline]
     fn cues_of(&self, spelling: Spelling) -> Cues {
         let letters = spelling.packed();
-        let matches = self.buckets[bucket_of(letters)].iter().filter(|entry| letters & entry.mask == entry.letters);
+        let matches =
+            self.buckets[bucket_of(letters)].iter().filter(|entry| letters & entry.mask == entry.letters);
         matches.fold(0, |cues, entry| cues | entry.cues)
     }
 }

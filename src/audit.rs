@@ -1,0 +1,160 @@
+//! Which faults a set of scenarios would expose, and small scenarios for those that it would miss.
+
+use arbitro_games::{FaultSpec, Faults, Game, Hypothesis, Inputs, Options, Outcome, Rng};
+
+use crate::replay::{behaviour, within_game};
+use crate::scenario::Scenario;
+use crate::shrink::shrink;
+
+/// How many generated games are searched for one that shows something.
+const SEARCHED: u64 = 200;
+
+/// One fault against a set of scenarios.
+pub struct Row {
+    pub fault: &'static FaultSpec,
+    pub status: Status,
+    /// The scenarios that expose it in some form, by position.
+    pub exposed_by: Vec<usize>,
+    /// Scenarios that would expose the forms that are missed.
+    pub additions: Vec<Scenario<'static>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Caught,
+    Missed,
+    /// No scenario can show it. Grading tests it on the live program.
+    Live,
+    /// Under these rules it is no departure at all.
+    NotApplicable,
+}
+
+/// Whether a program with this fault plays `inputs` unlike any correct program would.
+fn exposes(
+    game: &dyn Game,
+    inputs: &Inputs<'_>,
+    options: &Options,
+    fault: &'static FaultSpec,
+    form: u8,
+) -> bool {
+    let faulty = behaviour(
+        game,
+        inputs,
+        &Hypothesis { options: options.clone(), faults: Faults::default().with(fault, form) },
+    );
+    let mut readings = options.readings(game.info().options).into_iter();
+    faulty.is_some() && readings.all(|reading| behaviour(game, inputs, &Hypothesis::right(reading)) != faulty)
+}
+
+/// The built-in suite and then generated games: where to look for a game that shows something.
+pub fn pool(game: &'static dyn Game, options: &Options, seed: u64) -> impl Iterator<Item = Inputs<'static>> {
+    let generated = (0..SEARCHED).map(move |stream| game.generate(&mut Rng::new(seed, stream), options));
+    game.suite(options).into_iter().map(|plan| plan.inputs).chain(generated)
+}
+
+/// A scenario that `replay` accepts, or none.
+pub fn as_scenario(
+    game: &'static dyn Game,
+    name: String,
+    options: &Options,
+    inputs: &Inputs<'_>,
+) -> Option<Scenario<'static>> {
+    let (trimmed, outcome) = within_game(game, inputs, &Hypothesis::right(options.clone()))?;
+    // The moves after a bad one are how a program that plays on gives itself away.
+    let is_aborted = outcome == Outcome::Aborted;
+    let mut scenario = Scenario::new(
+        game,
+        Some(name),
+        options.clone(),
+        if is_aborted { inputs.to_static() } else { trimmed },
+    );
+    scenario.expect.outcome = is_aborted.then_some(outcome);
+    Some(scenario)
+}
+
+/// A short scenario that exposes one form of a fault.
+fn witness(
+    game: &'static dyn Game,
+    options: &Options,
+    seed: u64,
+    fault: &'static FaultSpec,
+    form: u8,
+) -> Option<Scenario<'static>> {
+    let name = if form == 0 { fault.id.into() } else { format!("{}-{}", fault.id, form + 1) };
+    let shows = |inputs: &Inputs<'_>| {
+        as_scenario(game, String::new(), options, inputs)
+            .is_some_and(|scenario| exposes(game, &scenario.inputs, options, fault, form))
+    };
+    let length = |inputs: &Inputs<'_>| inputs.list(game.info().moves).len();
+    let shrunk = pool(game, options, seed)
+        .filter(shows)
+        .take(4)
+        .map(|inputs| shrink(game.info(), &inputs, 500, |inputs| shows(inputs)));
+    as_scenario(game, name, options, &shrunk.min_by_key(length)?)
+}
+
+/// Audits `scenarios`, each under its own rules. `options` are those of the scenarios to add.
+/// With `every_form`, a fault counts as caught only if even its rare forms are.
+pub fn audit(
+    game: &'static dyn Game,
+    options: &Options,
+    scenarios: &[Scenario<'_>],
+    seed: u64,
+    every_form: bool,
+) -> Vec<Row> {
+    let row = |fault: &&'static FaultSpec| {
+        let mut row = Row { fault, status: Status::Live, exposed_by: Vec::new(), additions: Vec::new() };
+        if !fault.shows_in_scenarios() {
+            return row;
+        }
+        for form in 0..if every_form { fault.forms } else { fault.common_forms } {
+            let shows =
+                |scenario: &Scenario<'_>| exposes(game, &scenario.inputs, &scenario.options, fault, form);
+            let exposing: Vec<usize> =
+                (0..scenarios.len()).filter(|index| shows(&scenarios[*index])).collect();
+            if exposing.is_empty() && !row.additions.iter().any(shows) {
+                row.additions.extend(witness(game, options, seed, fault, form));
+            }
+            row.exposed_by.extend(exposing);
+        }
+        row.exposed_by.sort_unstable();
+        row.exposed_by.dedup();
+        row.status = match (row.additions.is_empty(), row.exposed_by.is_empty()) {
+            (false, _) => Status::Missed,
+            (true, false) => Status::Caught,
+            (true, true) => Status::NotApplicable,
+        };
+        row
+    };
+    game.info().faults.iter().map(row).collect()
+}
+
+/// The built-in suite as scenarios.
+pub fn built_in(game: &'static dyn Game, options: &Options) -> Vec<Scenario<'static>> {
+    game.suite(options)
+        .into_iter()
+        .filter_map(|plan| as_scenario(game, plan.name, options, &plan.inputs))
+        .collect()
+}
+
+/// A few short scenarios that between them expose every form of every fault.
+pub fn cover(game: &'static dyn Game, options: &Options, seed: u64) -> Vec<Scenario<'static>> {
+    let mut suite: Vec<Scenario<'static>> =
+        audit(game, options, &[], seed, true).into_iter().flat_map(|row| row.additions).collect();
+    let forms =
+        || game.info().faults.iter().flat_map(|fault| (0..fault.forms).map(move |form| (*fault, form)));
+    let shown = |scenario: &Scenario<'_>| {
+        forms().map(|(fault, form)| exposes(game, &scenario.inputs, options, fault, form)).collect::<Vec<_>>()
+    };
+    let mut table: Vec<Vec<bool>> = suite.iter().map(shown).collect();
+    for index in (0..suite.len()).rev() {
+        let own = table.remove(index);
+        if own.iter().enumerate().all(|(form, shows)| !shows || table.iter().any(|other| other[form])) {
+            suite.remove(index);
+        } else {
+            table.insert(index, own);
+        }
+    }
+    suite
+}

@@ -1,0 +1,84 @@
+//! Holding a scenario against its `expect` and against the `.out` file beside it.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use arbitro_games::{Outcome, Output, text};
+
+use super::{Checked, Remark, diff};
+use crate::encoding;
+use crate::problem::{Excerpt, Problem};
+use crate::replay::{View, replay};
+use crate::scenario::{Document, Step, locate};
+
+/// A scenario's name as the stem of a file name. It cannot lead out of a folder, on any system.
+pub fn file_stem(name: &str) -> String {
+    let safe = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
+    let stem: String = name.trim().trim_start_matches('.').chars().map(safe).collect();
+    let stem = stem[..stem.floor_char_boundary(150)].trim_end_matches(['.', ' ']);
+    if stem.is_empty() { "_".into() } else { stem.into() }
+}
+
+/// With `bless`, the `.out` file is written instead of compared.
+pub fn check_scenario(document: &Document<'_>, bless: bool) -> Result<Checked, Problem> {
+    let scenario = document.scenario()?;
+    let mut output = Output::default();
+    let table =
+        replay(&scenario, View::Stdout, &mut output).map_err(|error| document.input_problem(error))?.table;
+    let at = |path: &[Step<'_>]| document.excerpt(locate(&document.text, path));
+    let unmet = scenario.expect.unmet(table.outcome(), &table.status()).into_iter();
+    let mut findings: Vec<Remark> = unmet
+        .map(|(key, message)| Remark::new(at(&[Step::Key("expect"), Step::Key(key)]), message))
+        .collect();
+    let mut notes = Vec::new();
+    if table.outcome() == Outcome::Aborted && scenario.expect.outcome.is_none() {
+        notes.push(Remark::new(
+            at(&[Step::Key(scenario.game.info().moves)]),
+            crate::replay::unexpected_abort(),
+        ));
+    }
+    let name = scenario.name.as_deref().map_or_else(|| document.default_name(), String::from);
+    match sibling(document, &name) {
+        Some(path) if bless => {
+            write_out(&path, &output.text).map_err(|error| Problem::unwritable(&path, &error))?
+        }
+        Some(path) if path.exists() => findings.extend(compare_out(&path, &output.text)?),
+        _ => {}
+    }
+    Ok(Checked {
+        name: Some(name),
+        ..Checked::new(document.source().label(), Some(scenario.game.info().id), findings, notes)
+    })
+}
+
+/// NAME.out in the scenario's folder. A file's only scenario may also use the file's own stem.
+fn sibling(document: &Document<'_>, name: &str) -> Option<PathBuf> {
+    let file = document.source().path.as_deref()?;
+    let (by_name, by_file) =
+        (file.with_file_name(format!("{}.out", file_stem(name))), file.with_extension("out"));
+    Some(if document.is_only() && !by_name.exists() && by_file.exists() { by_file } else { by_name })
+}
+
+fn write_out(path: &Path, text: &str) -> std::io::Result<()> {
+    let staged = path.with_extension(format!("out.{:?}.tmp", std::thread::current().id()));
+    std::fs::File::create(&staged)?.write_all(text.as_bytes())?;
+    std::fs::rename(&staged, path)
+}
+
+/// Encodings and line endings are the editor's business, and no difference.
+fn compare_out(path: &Path, right: &str) -> Result<Option<Remark>, Problem> {
+    let bytes = std::fs::read(path).map_err(|error| Problem::unreadable(path, &error))?;
+    let stored = encoding::decode(&bytes).replace("\r\n", "\n");
+    if stored == right {
+        return Ok(None);
+    }
+    let (offset, diff) = diff::first_difference(&stored, right);
+    let message = text!(
+        "No es lo que imprime un programa correcto (- el archivo, + las reglas). Si el cambio es a propósito, usa --bless.{diff}",
+        "This is not what a correct program prints (- the file, + the rules). If the change is meant, use --bless.{diff}"
+    );
+    Ok(Some(Remark {
+        source: Some(path.display().to_string()),
+        ..Remark::new(Excerpt::at(&stored, offset, 1), message)
+    }))
+}

@@ -1,0 +1,81 @@
+//! `arbitro export`.
+
+use std::path::PathBuf;
+
+use arbitro_games::text;
+
+use super::console::{Console, Exit, Failure, Outcome, write_file};
+use super::key_value;
+use crate::assignment::{Assignment, load_scenarios};
+use crate::{audit, kit};
+
+/// Write an assignment for another platform: VPL's cases, a Gradescope autograder, or the handout
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  arbitro export GAME --format vpl > vpl_evaluate.cases
+  arbitro export tarea.yaml --format gradescope --out autograder.zip
+  arbitro export tarea.yaml --format handout > enunciado.md")]
+pub struct Export {
+    /// A game, or an assignment file
+    game: PathBuf,
+    /// Scenarios: for vpl, in place of the built-in suite and the assignment's; for gradescope, besides them
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// What to write
+    #[arg(long)]
+    format: Format,
+    /// The file to write [default: standard output, or autograder.zip for gradescope]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Pin a rule option, such as start=301
+    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = key_value)]
+    rules: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Vpl,
+    Gradescope,
+    Handout,
+}
+
+impl Export {
+    pub fn run(&self, console: &Console) -> Outcome {
+        let mut assignment = Assignment::open(&self.game, &self.rules)?;
+        assignment.seed = console.seed.unwrap_or(assignment.seed);
+        let bytes = match self.format {
+            Format::Handout => kit::handout(&assignment).into_bytes(),
+            Format::Vpl if self.paths.is_empty() => {
+                let scenarios: Vec<_> = audit::built_in(assignment.game, &assignment.options)
+                    .into_iter()
+                    .chain(assignment.scenarios(false))
+                    .chain(assignment.scenarios(true))
+                    .collect();
+                kit::vpl_cases(assignment.game, &scenarios)?.into_bytes()
+            }
+            Format::Vpl => kit::vpl_cases(
+                assignment.game,
+                &load_scenarios(&self.paths, assignment.game, &assignment.options)?,
+            )?
+            .into_bytes(),
+            Format::Gradescope => {
+                assignment.add_fixtures(&self.paths, false)?;
+                let failed = |error| {
+                    Failure::of_the_judge(text!(
+                        "no se puede empaquetar arbitro: {error}",
+                        "arbitro cannot be packed: {error}"
+                    ))
+                };
+                kit::autograder(&assignment, console.lang).map_err(failed)?
+            }
+        };
+        match self.out.clone().or((self.format == Format::Gradescope).then(|| "autograder.zip".into())) {
+            Some(path) => {
+                write_file(&path, &bytes)?;
+                console.say(&text!("Escrito: {}", "Written: {}", path.display()));
+            }
+            None => console.write(bytes)?,
+        }
+        Ok(Exit::Done)
+    }
+}

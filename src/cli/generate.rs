@@ -1,0 +1,78 @@
+//! `arbitro generate`.
+
+use std::path::PathBuf;
+
+use arbitro_games::Rng;
+
+use super::console::{Console, Exit, Outcome, stop_on};
+use super::key_value;
+use crate::assignment::Assignment;
+use crate::scenario::{Scenario, to_json, to_yaml};
+use crate::{audit, parallel};
+
+const GAMES_PER_BATCH: u64 = 256;
+
+/// Write valid scenarios that finish, aimed at the edges of the rules
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  arbitro generate GAME --count 20 --seed 7 > partidas.yaml
+  arbitro generate GAME --count 1000000 --format json > partidas.jsonl
+  arbitro generate GAME --cover > fixtures/fallos.yaml")]
+pub struct Generate {
+    /// A game, or an assignment file
+    game: PathBuf,
+    /// How many games
+    #[arg(long, default_value_t = 10, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    count: u64,
+    /// Write instead a small suite that exposes every known fault
+    #[arg(long)]
+    cover: bool,
+    /// json is JSON Lines
+    #[arg(long, default_value = "yaml")]
+    format: Format,
+    /// Set a rule option, such as start=301
+    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = key_value)]
+    rules: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Yaml,
+    Json,
+}
+
+impl Generate {
+    pub fn run(&self, console: &Console) -> Outcome {
+        let Assignment { game, options, seed, .. } = Assignment::open(&self.game, &self.rules)?;
+        let seed = console.seed.unwrap_or(seed);
+        let written = |scenario: Scenario<'_>| match self.format {
+            Format::Yaml => format!("---\n{}", to_yaml(&scenario)),
+            Format::Json => to_json(&scenario),
+        };
+        if self.cover {
+            console.write(audit::cover(game, &options, seed).into_iter().map(written).collect::<String>())?;
+            return Ok(Exit::Done);
+        }
+        let scenario = |number: u64| {
+            let inputs = game.generate(&mut Rng::new(seed, number), &options);
+            Scenario::new(
+                game,
+                Some(format!("{}-{seed}-{}", game.info().id, number + 1)),
+                options.clone(),
+                inputs,
+            )
+        };
+        let batch = |start: u64| {
+            (start..self.count.min(start.saturating_add(GAMES_PER_BATCH)))
+                .map(scenario)
+                .map(written)
+                .collect::<String>()
+        };
+        let mut failure = None;
+        let starts = (0..self.count).step_by(GAMES_PER_BATCH as usize);
+        parallel::in_order(starts, console.jobs, 4 * console.jobs, batch, |text| {
+            stop_on(console.write(text), &mut failure)
+        });
+        failure.map_or(Ok(Exit::Done), Err)
+    }
+}

@@ -1,0 +1,134 @@
+//! The command line: a file for each command.
+
+mod audit;
+mod check;
+mod console;
+mod doctor;
+mod export;
+mod generate;
+mod grade;
+mod init;
+mod manual;
+mod play;
+mod recordings;
+mod replay;
+mod reports;
+
+use std::ffi::OsString;
+use std::num::NonZeroU16;
+use std::process::ExitCode;
+
+use arbitro_games::Lang;
+use clap::{Parser, Subcommand, ValueEnum};
+
+use self::console::{Console, Exit, Failure};
+
+/// A batch judge and replay engine for console games that are set as first programming assignments
+#[derive(Parser)]
+#[command(name = "arbitro", version, max_term_width = 110, after_help = after_help())]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// The language of messages [default: the locale's, else en]. A game's own text is always Spanish
+    #[arg(long, global = true, ignore_case = true, help_heading = "Common options")]
+    lang: Option<Language>,
+    /// How many things to do at once [default: the number of cores]
+    #[arg(long, short, global = true, value_name = "N", help_heading = "Common options")]
+    jobs: Option<NonZeroU16>,
+    /// The source of whatever is drawn: the same seed gives the same games and the same marks
+    #[arg(long, global = true, value_name = "S", help_heading = "Common options")]
+    seed: Option<u64>,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Common options")]
+    color: clap::ColorChoice,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Language {
+    Es,
+    En,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Replay(replay::Replay),
+    Check(check::Check),
+    Grade(grade::Grade),
+    Play(play::Play),
+    Generate(generate::Generate),
+    Audit(audit::Audit),
+    Init(init::Init),
+    Export(export::Export),
+    Report(reports::Report),
+    Merge(reports::Merge),
+    Doctor(doctor::Doctor),
+    Schema(manual::Schema),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+/// A format for commands that have only these two.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum TextOrJson {
+    Text,
+    Json,
+}
+
+fn after_help() -> String {
+    let games: Vec<String> = arbitro_games::GAMES
+        .iter()
+        .map(|game| game.info().names().collect::<Vec<_>>().join(" or "))
+        .collect();
+    format!(
+        "Games: {}.\n\n\
+         Examples:\n  arbitro grade GAME entregas.zip --out notas\n  arbitro replay partida.yaml\n  arbitro check grabaciones/\n\n\
+         Exit codes: 0 done, 1 something was found, 2 bad usage or input, 3 the judge failed.",
+        games.join(", ")
+    )
+}
+
+/// Splits a `KEY=VALUE` argument.
+fn key_value(argument: &str) -> Result<(String, String), String> {
+    let (key, value) = argument.split_once('=').ok_or("write it as KEY=VALUE")?;
+    Ok((key.trim().into(), value.trim().into()))
+}
+
+/// Runs the `arbitro` command with these arguments, the first of which is the program's name.
+pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            // Nothing more can be said if even this cannot be printed.
+            let _ = error.print();
+            return if error.use_stderr() { Exit::BadInput } else { Exit::Done }.into();
+        }
+    };
+    let lang = cli.lang.map(|language| if matches!(language, Language::Es) { Lang::Es } else { Lang::En });
+    let console = Console::new(lang, cli.jobs, cli.seed, cli.color);
+    let done = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| match cli.command {
+        Command::Replay(command) => command.run(&console),
+        Command::Check(command) => command.run(&console),
+        Command::Grade(command) => command.run(&console),
+        Command::Play(command) => command.run(&console),
+        Command::Generate(command) => command.run(&console),
+        Command::Audit(command) => command.run(&console),
+        Command::Init(command) => command.run(&console),
+        Command::Export(command) => command.run(&console),
+        Command::Report(command) => command.run(&console),
+        Command::Merge(command) => command.run(&console),
+        Command::Doctor(command) => command.run(&console),
+        Command::Schema(command) => command.run(&console),
+        Command::Completions(command) => command.run(&console),
+        Command::Man(command) => command.run(&console),
+    }));
+    match done {
+        Ok(Ok(exit)) => exit,
+        Ok(Err(Failure::ClosedPipe)) => Exit::Done,
+        Ok(Err(Failure::Problem(exit, problem))) => {
+            console.complain(&problem);
+            exit
+        }
+        Err(_) => Exit::JudgeFailed,
+    }
+    .into()
+}

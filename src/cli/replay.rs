@@ -1,0 +1,304 @@
+//! `arbitro replay`.
+
+use std::collections::HashMap;
+use std::fmt::Write as _;
+use std::io::Write as _;
+use std::path::{Path, PathBuf};
+
+use arbitro_games::{Dialogue, Hypothesis, InputError, Outcome as GameOutcome, Output, Table, Text, text};
+
+use super::console::{Console, Exit, Failure, Outcome, nothing_to_do, stop_on};
+use super::recordings::RecordingOptions;
+use crate::check::{file_stem, unreadable};
+use crate::judge::{Judge, Judges};
+use crate::problem::Problem;
+use crate::replay::{self, View, unexpected_abort};
+use crate::scenario::{Document, Scenario, Step, to_yaml};
+use crate::sources::{self, Item, Source};
+use crate::terminal_text::inert_line;
+use crate::{parallel, recording};
+
+/// Print exactly what a correct program prints for each scenario or recording
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  arbitro replay partida.yaml
+  arbitro replay fixtures/ --show stdout
+  arbitro replay fixtures/ --out casos/
+  arbitro replay grabacion.txt --format yaml > fixtures/nueva.yaml")]
+pub struct Replay {
+    /// Files, folders, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Which side of the dialogue to print
+    #[arg(long, default_value = "screen")]
+    show: View,
+    /// json is a line a game, with its events; yaml is the game as a scenario
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// Write NAME.in and NAME.out for each game into this folder, instead of printing the text
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    recordings: RecordingOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Yaml,
+}
+
+/// What one batch comes to.
+#[derive(Default)]
+struct Sheet {
+    /// Each game's text, with its header and a closing line break.
+    output: Output,
+    /// The first game's text alone, which is all that is printed if it is the only one.
+    first: std::ops::Range<usize>,
+    games: usize,
+    bad: usize,
+    diagnostics: String,
+    /// For `--out`: each game's name, input and output.
+    pairs: Vec<[String; 3]>,
+}
+
+/// Plays one game in some view.
+type Player<'a> = &'a dyn Fn(View, &mut Output) -> Result<Box<dyn Table>, InputError>;
+
+impl Replay {
+    pub fn run(&self, console: &Console) -> Outcome {
+        let judges = self.recordings.judges()?;
+        if let Some(folder) = &self.out {
+            std::fs::create_dir_all(folder).map_err(|error| Problem::unwritable(folder, &error))?;
+        }
+        let (mut games, mut bad, mut failure) = (0, 0, None);
+        let (mut held, mut names): (Option<Sheet>, _) = (None, HashMap::new());
+        let work = |batch: sources::Batch| {
+            let mut sheet = Sheet::default();
+            batch.for_each(|item| self.add_item(item, &judges, console, &mut sheet));
+            sheet
+        };
+        let mut emit = |sheet: Sheet| {
+            console.report(&sheet.diagnostics);
+            (games, bad) = (games + sheet.games, bad + sheet.bad);
+            for [name, input, output] in &sheet.pairs {
+                write_pair(self.out.as_deref().unwrap_or(Path::new("")), name, [input, output], &mut names)?;
+            }
+            // Whether the first game gets a header is known only when a second comes, or none does.
+            if games == 1 && self.format != Format::Json {
+                held = held.take().or(Some(sheet));
+                return Ok(());
+            }
+            held.take().into_iter().chain([sheet]).try_for_each(|sheet| console.write(sheet.output.text))
+        };
+        parallel::in_order(sources::batches(&self.paths), console.jobs, 4 * console.jobs, work, |sheet| {
+            stop_on(emit(sheet), &mut failure)
+        });
+        failure.map_or(Ok(()), Err)?;
+        held.map_or(Ok(()), |sheet| console.write(&sheet.output.text[sheet.first]))?;
+        if let Some(folder) = self.out.as_deref().map(Path::display) {
+            console.say(&text!(
+                "Pares .in y .out escritos en {folder}: {games}.",
+                "Pairs of .in and .out written to {folder}: {games}."
+            ));
+        }
+        match (games, bad) {
+            (0, 0) => Err(nothing_to_do()),
+            (_, 0) => Ok(Exit::Done),
+            _ => Ok(Exit::BadInput),
+        }
+    }
+
+    fn add_item(&self, item: Item, judges: &Judges, console: &Console, sheet: &mut Sheet) {
+        let settle = |added: Result<(), Problem>, sheet: &mut Sheet| {
+            if let Err(problem) = added {
+                sheet.diagnostics.push_str(&problem.render(console.lang));
+                sheet.bad += 1;
+            }
+        };
+        match item {
+            Item::Bad(problem) => settle(Err(problem), sheet),
+            Item::Scenarios(chunk) => {
+                sheet.output.text.reserve(chunk.size() * 2);
+                for document in chunk.documents().filter(|document| !document.is_stray_assignment()) {
+                    settle(self.add_scenario(&document, console, sheet), sheet);
+                }
+            }
+            Item::Recording(source, bytes) => match recording::read(&bytes, judges) {
+                Err(stop) => settle(Err(unreadable(&source.label(), None, stop)), sheet),
+                Ok(recording) => {
+                    let is_only = recording.games.len() == 1;
+                    for (game, number) in recording.games.into_iter().zip(1..) {
+                        let added = game.and_then(|(judge, dialogue)| {
+                            let added = self.add_recorded(
+                                &judge,
+                                &dialogue,
+                                &source,
+                                (!is_only).then_some(number),
+                                sheet,
+                            );
+                            added.map_err(|why| (recording.page.file_line(dialogue.end().line as usize), why))
+                        });
+                        settle(
+                            added.map_err(|stop| unreadable(&source.label(), Some(&recording.page), stop)),
+                            sheet,
+                        );
+                    }
+                }
+            },
+        }
+    }
+
+    fn add_scenario(
+        &self,
+        document: &Document<'_>,
+        console: &Console,
+        sheet: &mut Sheet,
+    ) -> Result<(), Problem> {
+        let scenario = document.scenario()?;
+        let name = scenario.name.clone().unwrap_or_else(|| document.default_name().into());
+        let play =
+            |view, output: &mut Output| replay::replay(&scenario, view, output).map(|played| played.table);
+        let outcome =
+            self.add_game(&scenario, &name, &play, sheet).map_err(|error| document.input_problem(error))?;
+        if outcome == GameOutcome::Aborted && scenario.expect.outcome != Some(outcome) {
+            let warning = document.problem(&[Step::Key(scenario.game.info().moves)], unexpected_abort());
+            sheet.diagnostics.push_str(&console.warning(&warning));
+        }
+        Ok(())
+    }
+
+    /// Replays the moves of a recording under the reading that it follows.
+    fn add_recorded(
+        &self,
+        judge: &Judge,
+        dialogue: &Dialogue,
+        source: &Source,
+        number: Option<usize>,
+        sheet: &mut Sheet,
+    ) -> Result<(), Text> {
+        let facts = judge.game.read(dialogue, &judge.options);
+        let (reading, trial) = judge.fairest_trial(&*facts, arbitro_games::Detail::Explained);
+        let too_short = || {
+            text!(
+                "La grabación no llega a mostrar una partida que repetir.",
+                "The recording does not get as far as a game to replay."
+            )
+        };
+        let played = facts
+            .reconstruct(reading)
+            .ok_or_else(|| trial.unreadable.map_or_else(too_short, |(_, why)| why))?;
+        let name = number.map_or_else(|| source.stem(), |number| format!("{}-{number}", source.stem()));
+        let mut options = arbitro_games::Options::default();
+        reading.options.iter().for_each(|(spec, value)| options.set(spec, value));
+        let needs_inputs = self.format == Format::Yaml || self.out.is_some();
+        let inputs = played
+            .inputs
+            .clone()
+            .or_else(|why| if needs_inputs { Err(why) } else { Ok(Default::default()) })?;
+        let mut scenario = Scenario::new(judge.game, Some(name.clone()), options, inputs);
+        scenario.expect.outcome =
+            (trial.outcome == GameOutcome::Aborted).then_some(trial.outcome).filter(|_| {
+                replay::behaviour(judge.game, &scenario.inputs, &Hypothesis::right(scenario.options.clone()))
+                    .is_some_and(|(_, outcome)| outcome == GameOutcome::Aborted)
+            });
+        let play = |view, output: &mut Output| {
+            let table =
+                judge.game.table(&played.setup, reading).map_err(|why| InputError::at("rules", None, why))?;
+            let lead = played.lead.iter().map(|line| &**line);
+            Ok(replay::play(table, lead.chain(dialogue.moves_from(played.lead_turns)), view, output).table)
+        };
+        self.add_game(&scenario, &name, &play, sheet).map(drop).map_err(|error| error.problem)
+    }
+
+    fn add_game(
+        &self,
+        scenario: &Scenario<'_>,
+        name: &str,
+        play: Player<'_>,
+        sheet: &mut Sheet,
+    ) -> Result<GameOutcome, InputError> {
+        let view = |view, events| {
+            let mut output = Output { events, ..Output::default() };
+            play(view, &mut output).map(|table| (output, table))
+        };
+        if self.out.is_some() {
+            sheet.pairs.push([
+                name.into(),
+                view(View::Stdin, None)?.0.text,
+                view(View::Stdout, None)?.0.text,
+            ]);
+        }
+        let before = sheet.output.text.len();
+        let (start, table) = match self.format {
+            Format::Text if self.out.is_some() => (before, view(View::Stdin, None)?.1),
+            Format::Text => {
+                sheet.output.text.extend(["==> ", &inert_line(name), " <==\n"]);
+                let start = sheet.output.text.len();
+                (
+                    start,
+                    play(self.show, &mut sheet.output).inspect_err(|_| sheet.output.text.truncate(before))?,
+                )
+            }
+            Format::Yaml => {
+                let table = view(View::Stdin, None)?.1;
+                sheet.output.text.extend(["---\n", &to_yaml(scenario)]);
+                (before + "---\n".len(), table)
+            }
+            Format::Json => {
+                let (output, table) = view(self.show, Some(Vec::new()))?;
+                json_line(scenario, name, &*table, &output, &mut sheet.output.text);
+                (before, table)
+            }
+        };
+        let text = &mut sheet.output.text;
+        if sheet.games == 0 {
+            sheet.first = start..text.len();
+        }
+        text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
+        sheet.games += 1;
+        Ok(table.outcome())
+    }
+}
+
+fn json_line(scenario: &Scenario<'_>, name: &str, table: &dyn Table, output: &Output, line: &mut String) {
+    let status = table.status();
+    let mut object = serde_json::json!({ "game": scenario.game.info().id, "name": name, "outcome": table.outcome(), "winner": status.winner });
+    let figures = [
+        ("scores", status.scores.map(Into::into)),
+        ("attempts", status.attempts.map(Into::into)),
+        ("misses", status.misses.map(Into::into)),
+    ];
+    for (key, figure) in figures.into_iter().chain([("text", Some(output.text.as_str().into()))]) {
+        if let Some(figure) = figure {
+            object[key] = figure;
+        }
+    }
+    let _ = write!(line, "{object}");
+    // The events are JSON already.
+    line.pop();
+    line.extend([",\"events\":[", &output.events.as_deref().unwrap_or_default().join(","), "]}\n"]);
+}
+
+/// Names that would share a file, even where case does not count, are numbered.
+fn write_pair(
+    folder: &Path,
+    name: &str,
+    texts: [&str; 2],
+    uses: &mut HashMap<String, usize>,
+) -> Result<(), Failure> {
+    let mut stem = file_stem(name);
+    while let count @ 2.. = *uses.entry(stem.to_lowercase()).and_modify(|count| *count += 1).or_insert(1) {
+        stem = format!("{stem}-{count}");
+    }
+    for (extension, text) in ["in", "out"].into_iter().zip(texts) {
+        let path = folder.join(format!("{stem}.{extension}"));
+        // Writing through a link that is already there could land outside the folder.
+        let _ = std::fs::remove_file(&path);
+        std::fs::File::create_new(&path)
+            .and_then(|mut file| file.write_all(text.as_bytes()))
+            .map_err(|error| Problem::unwritable(&path, &error))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,22 @@
+//! The files that go with an assignment: its own, a handout, and those for other platforms.
+
+mod gradescope;
+mod handout;
+mod template;
+mod vpl;
+
+pub use gradescope::autograder;
+pub use handout::{handout, sample};
+pub use template::assignment_file;
+pub use vpl::vpl_cases;
+
+use crate::scenario::{Scenario, to_yaml};
+
+pub const ASSIGNMENT: &str = "tarea.yaml";
+pub const SCHEMA: &str = "tarea.schema.json";
+pub const SLURM_SCRIPT: &str = include_str!("slurm.sh");
+
+/// Scenarios as one YAML file.
+pub fn documents(scenarios: &[Scenario<'_>]) -> String {
+    scenarios.iter().map(to_yaml).collect::<Vec<_>>().join("---\n")
+}

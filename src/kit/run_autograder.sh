@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+set -euo pipefail
+[ -d source ] || cd "$(dirname "$0")"
+[ -d source ] || cd ..
+mkdir -p results
+chmod +x source/arbitro
+# The container holds one submission, so grading goes on even where it cannot be isolated further.
+source/arbitro grade source/tarea.yaml submission --single --no-sandbox \
+  --lang "$(cat source/lang)" --format gradescope >results/results.json

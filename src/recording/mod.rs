@@ -1,0 +1,56 @@
+//! Recordings: plain transcripts, `script` typescripts and asciicasts, read into dialogues.
+
+mod cast;
+mod live;
+mod page;
+mod sections;
+mod terminal;
+mod typescript;
+
+use arbitro_games::{Dialogue, Text, text};
+
+pub use cast::{Saved, is_cast};
+pub use live::{Exchange, Transcriber};
+pub use page::Page;
+pub use sections::Detector;
+
+use crate::encoding;
+use crate::judge::{Judge, Judges};
+
+/// The largest recording, in bytes.
+pub const LARGEST: usize = 8 * 1024 * 1024;
+
+/// Where reading had to stop: a line of the file, from 1, and why.
+pub type Unreadable = (usize, Text);
+
+/// A recording cut into games.
+pub struct Recording<'j> {
+    pub page: Page,
+    pub games: Vec<Result<(std::borrow::Cow<'j, Judge>, Dialogue), Unreadable>>,
+}
+
+pub fn read<'j>(bytes: &[u8], judges: &'j Judges) -> Result<Recording<'j>, Unreadable> {
+    if bytes.len() > LARGEST {
+        let megabytes = LARGEST >> 20;
+        return Err((
+            1,
+            text!(
+                "La grabación pasa del límite de {megabytes} MB. Divídela en varias.",
+                "The recording is over the limit of {megabytes} MB. Split it into several."
+            ),
+        ));
+    }
+    let text = encoding::decode(bytes);
+    let page = if is_cast(&text) {
+        let cast = cast::read(&text)?;
+        if let Some(saved) = cast.saved() {
+            return saved.replay(&cast, judges);
+        }
+        cast.page()
+    } else {
+        let (body, first_line) = typescript::body(&text);
+        Page::from_text(body, first_line)
+    };
+    let games = sections::games(&page, judges);
+    Ok(Recording { page, games })
+}

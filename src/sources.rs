@@ -1,0 +1,178 @@
+//! From the paths on a command line to batches of scenarios and recordings, in a stable order.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use crate::problem::Problem;
+use crate::scenario::{self, Chunk, Chunks, Syntax};
+use crate::{encoding, recording, store};
+
+const SCENARIO_EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "jsonl", "ndjson"];
+const RECORDING_EXTENSIONS: [&str; 7] = ["txt", "log", "cast", "typescript", "transcript", "script", ""];
+/// Small files go to a thread several at a time, since handing one over costs as much as reading it.
+const FILES_PER_BATCH: usize = 64;
+
+/// A file, or standard input.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// None for standard input and for text given by a caller.
+    pub path: Option<PathBuf>,
+    /// Whether it was found in a folder, and so may be something else that merely lives there.
+    pub is_found: bool,
+}
+
+impl Source {
+    pub const UNNAMED: Source = Source { path: None, is_found: false };
+
+    pub fn label(&self) -> String {
+        self.path.as_ref().map_or("-".into(), |path| path.display().to_string())
+    }
+
+    pub fn stem(&self) -> String {
+        self.path
+            .as_deref()
+            .and_then(Path::file_stem)
+            .map_or("stdin".into(), |stem| stem.to_string_lossy().into())
+    }
+
+    pub fn extension(&self) -> String {
+        self.path.as_deref().map(extension).unwrap_or_default()
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// What one thread takes at a time.
+pub enum Batch {
+    /// Files found in a folder, still unread, that are probably recordings.
+    Files(Vec<Source>),
+    Item(Item),
+}
+
+/// Something that has been read.
+pub enum Item {
+    Scenarios(Chunk),
+    Recording(Source, Vec<u8>),
+    Bad(Problem),
+}
+
+impl Batch {
+    /// How many files begin in it.
+    pub fn files(&self) -> usize {
+        match self {
+            Batch::Files(files) => files.len(),
+            Batch::Item(Item::Scenarios(chunk)) => usize::from(chunk.is_first()),
+            Batch::Item(_) => 1,
+        }
+    }
+
+    pub fn for_each(self, mut visit: impl FnMut(Item)) {
+        match self {
+            Batch::Files(files) => files.into_iter().flat_map(open).for_each(visit),
+            Batch::Item(item) => visit(item),
+        }
+    }
+}
+
+/// Everything under `paths`. Folders are walked in sorted order, and `-` is standard input.
+pub fn batches(paths: &[PathBuf]) -> impl Iterator<Item = Batch> + Send {
+    let mut sources = paths.iter().flat_map(|path| walk(path)).peekable();
+    let mut items: Box<dyn Iterator<Item = Item> + Send> = Box::new(std::iter::empty());
+    let is_small = |source: &Result<Source, Problem>| {
+        source.as_ref().is_ok_and(|source| {
+            source.path.is_some() && RECORDING_EXTENSIONS[..3].contains(&&*source.extension())
+        })
+    };
+    std::iter::from_fn(move || {
+        loop {
+            if let Some(item) = items.next() {
+                return Some(Batch::Item(item));
+            }
+            let files: Vec<Source> =
+                std::iter::from_fn(|| sources.next_if(is_small)?.ok()).take(FILES_PER_BATCH).collect();
+            if !files.is_empty() {
+                return Some(Batch::Files(files));
+            }
+            match sources.next()? {
+                Ok(source) => items = open(source),
+                Err(problem) => return Some(Batch::Item(Item::Bad(problem))),
+            }
+        }
+    })
+}
+
+/// How many files there are under `paths`.
+pub fn count(paths: &[PathBuf]) -> usize {
+    paths.iter().flat_map(|path| walk(path)).count()
+}
+
+fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<Source, Problem>> + Send + '_> {
+    if !path.is_dir() {
+        let path = (path != Path::new("-")).then(|| path.to_owned());
+        return Box::new(std::iter::once(Ok(Source { path, is_found: false })));
+    }
+    let holds_results = store::holds_results(path);
+    let is_wanted = move |path: &Path| match &*extension(path) {
+        extension if holds_results => extension == "cast",
+        "json" if path.to_string_lossy().ends_with(".schema.json") => false,
+        extension => SCENARIO_EXTENSIONS.contains(&extension) || RECORDING_EXTENSIONS.contains(&extension),
+    };
+    // Entries of one folder share their parent, so comparing whole paths as bytes sorts them by name.
+    let entries = WalkDir::new(path)
+        .follow_links(true)
+        .sort_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
+    let entries = entries.into_iter().filter_entry(|entry| {
+        let name = entry.file_name().as_encoded_bytes();
+        entry.depth() == 0 || !name.starts_with(b".") && !name.starts_with(b"~$") && name != b"__MACOSX"
+    });
+    Box::new(entries.filter_map(move |entry| {
+        match entry {
+            Ok(entry) => (entry.file_type().is_file() && is_wanted(entry.path()))
+                .then(|| Ok(Source { path: Some(entry.into_path()), is_found: true })),
+            Err(error) if error.loop_ancestor().is_some() => None,
+            Err(error) => {
+                Some(Err(Problem::unreadable(&error.path().unwrap_or(path).to_owned(), &error.into())))
+            }
+        }
+    }))
+}
+
+fn open(source: Source) -> Box<dyn Iterator<Item = Item> + Send> {
+    let opened = match source.path.as_deref().map(File::open) {
+        Some(file) => file.and_then(|file| read(source.clone(), file)),
+        None => read(source.clone(), io::stdin()),
+    };
+    opened.unwrap_or_else(|error| {
+        Box::new(std::iter::once(Item::Bad(Problem::unreadable(Path::new(&source.label()), &error))))
+    })
+}
+
+/// Tells scenarios from a recording by how `reader` begins. Scenarios are then streamed.
+pub fn read<'a>(
+    source: Source,
+    mut reader: impl Read + Send + 'a,
+) -> io::Result<Box<dyn Iterator<Item = Item> + Send + 'a>> {
+    const START: usize = 16 * 1024;
+    let mut start = Vec::with_capacity(START);
+    let is_whole = reader.by_ref().take(START as u64).read_to_end(&mut start)? < START;
+    let rest = reader.take(if is_whole { 0 } else { u64::MAX });
+    let extension = source.extension();
+    let syntax = {
+        let text = encoding::decode(&start);
+        let is_scenario = !recording::is_cast(&text)
+            && (SCENARIO_EXTENSIONS.contains(&&*extension) || scenario::looks_like_one(&text));
+        is_scenario.then(|| Syntax::of(&text, &extension))
+    };
+    let Some(syntax) = syntax else {
+        rest.take(recording::LARGEST as u64 + 1).read_to_end(&mut start)?;
+        return Ok(Box::new(std::iter::once(Item::Recording(source, start))));
+    };
+    let chunks = Chunks::new(Arc::new(source), syntax, encoding::narrowed(start, rest));
+    Ok(Box::new(chunks.map(|chunk| chunk.map_or_else(Item::Bad, Item::Scenarios))))
+}
