@@ -72,6 +72,8 @@ pub struct Info {
     pub first_words: &'static str,
     /// Whether players' names are moves, and so never answered as an extra question.
     pub names_are_moves: bool,
+    /// Whether the number of players is a move, and each of them is asked the same opening question.
+    pub counts_players: bool,
     /// Whether the program draws a secret of its own, so that no fixed output can be expected.
     pub draws_secret: bool,
     /// How many ways of typing the opening lines [`Game::player`] knows.

@@ -134,9 +134,8 @@ fn starts_over(judge: &Judge, dialogue: &Dialogue, unanswered: &[Line]) -> bool 
             last_worded(dialogue.printed_after(moves)).is_none_or(|asked| !asked.reads_like(first))
         })
     };
-    let asks_each_player = judge.game.info().fields.iter().any(|field| field.key == "secrets");
-    !judge.game.info().draws_secret
-        && !asks_each_player
+    let info = judge.game.info();
+    !info.draws_secret && !info.counts_players
         && first.text.trim() == now.text.trim()
         && has_asked_otherwise()
 }

@@ -41,14 +41,18 @@ impl Style {
     /// with letters in it, or with a label, is believed first.
     pub fn learn<'a>(screens: impl Iterator<Item = &'a [Line]>, length: Option<usize>) -> Option<Style> {
         let mut best: Option<(u32, Run)> = None;
-        for run in screens.take(8).flat_map(runs).filter(|run| run.sign.is_some()) {
+        let found: Vec<(usize, Run)> = screens.take(8).enumerate().flat_map(|(screen, lines)| runs(lines).take(64).map(move |run| (screen, run))).collect();
+        // A list such as `b-c-d` looks like a mask, but is never there all hidden at the start.
+        let opens = |run: &Run| found.iter().any(|(screen, first)| *screen == 0 && first.sign == run.sign && first.mask.cells.len() == run.mask.cells.len());
+        let opening: Vec<bool> = found.iter().map(|(_, run)| opens(run)).collect();
+        for ((_, run), opens) in found.into_iter().zip(opening).filter(|((_, run), _)| run.sign.is_some()) {
             let (cells, is_usual) = (&run.mask.cells, matches!(run.sign, Some('*' | '_')));
             let has_letters = cells.iter().any(Option::is_some);
             let fits = length
                 .map_or(is_usual && cells.len() > 1 && (run.is_spaced || has_letters), |length| {
                     length == cells.len()
                 });
-            let merit = 8 * u32::from(fits)
+            let merit = 16 * u32::from(fits) + 8 * u32::from(opens)
                 + 4 * u32::from(run.names_word)
                 + 2 * u32::from(has_letters)
                 + u32::from(is_usual);

@@ -68,6 +68,7 @@ static INFO: Info = Info {
     ],
     first_words: "Introduce la palabra secreta",
     names_are_moves: false,
+    counts_players: false,
     draws_secret: false,
     manners: 1,
     handout: wording::handout,

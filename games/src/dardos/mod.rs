@@ -50,6 +50,7 @@ static INFO: Info = Info {
     ],
     first_words: "Ingrese los nombres",
     names_are_moves: true,
+    counts_players: false,
     draws_secret: false,
     manners: 2,
     handout: wording::handout,

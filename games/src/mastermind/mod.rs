@@ -48,6 +48,7 @@ static INFO: Info = Info {
     telltales: &[("mastermind", 4), ("coincidencia", 2), ("acierto", 1), ("propuesta", 1), ("propone", 1)],
     first_words: "Bienvenido/a al Mastermind",
     names_are_moves: false,
+    counts_players: false,
     draws_secret: true,
     manners: 1,
     handout: wording::handout,

@@ -64,6 +64,7 @@ static INFO: Info = Info {
     ],
     first_words: "Cantidad de jugadores",
     names_are_moves: false,
+    counts_players: true,
     draws_secret: false,
     manners: 2,
     handout: wording::handout,

@@ -190,9 +190,8 @@ fn quantity(prompt: &Line, info: &Info, length: Option<u32>) -> Option<u32> {
     });
     if !prompt.has(HOW_MANY) && !number_of {
         None
-    } else if prompt.has(PLAYER) {
-        // Where the number of players is a move, the game's own player types it.
-        (!info.fields.iter().any(|field| field.key == "secrets")).then_some(2)
+    } else if prompt.has(PLAYER) || prompt.has_word(&["personas", "juegan", "van", "son"]) && !prompt.has(ATTEMPT | DIGIT) {
+        (!info.counts_players).then_some(2)
     } else if prompt.has(ATTEMPT) {
         Some(20)
     } else if prompt.has(PLAY) && !prompt.has_word(&["cifras", "digitos"]) {
