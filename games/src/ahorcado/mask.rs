@@ -1,6 +1,6 @@
 //! Finding the masked word on a screen: `y**t*`, `y _ _ t _` or `['y', '*', '*']`.
 
-use super::read::WORD;
+use super::read::{SOLVE, WORD};
 use super::rules::lower;
 use crate::prelude::*;
 use crate::reading::cues::{ASK, HELP};
@@ -26,6 +26,8 @@ struct Run {
     label: Shape,
     is_spaced: bool,
     names_word: bool,
+    /// Whether it follows words and a colon or an arrow.
+    has_label: bool,
 }
 
 /// How one program draws its mask.
@@ -49,7 +51,7 @@ impl Style {
             let (cells, is_usual) = (&run.mask.cells, matches!(run.sign, Some('*' | '_')));
             let has_letters = cells.iter().any(Option::is_some);
             let fits = length
-                .map_or(is_usual && cells.len() > 1 && (run.is_spaced || has_letters), |length| {
+                .map_or(is_usual && cells.len() > 1 && (run.is_spaced || has_letters || run.has_label), |length| {
                     length == cells.len()
                 });
             let merit = 16 * u32::from(fits) + 8 * u32::from(opens)
@@ -96,10 +98,11 @@ impl Style {
 /// Whether a line holds a mask beyond doubt, without knowing the program's style.
 pub(super) fn is_plain_mask(line: &Line) -> bool {
     let is_mask = |run: &Run| {
-        matches!(run.sign, Some('*' | '_' | '-'))
-            && (run.names_word
-                || run.is_spaced && run.mask.cells.len() > 2
-                || run.mask.cells.iter().any(Option::is_some))
+        {
+        let has_letters = run.mask.cells.iter().any(Option::is_some);
+        let stands_out = run.mask.cells.len() > 2 && (run.is_spaced || run.has_label || has_letters);
+        matches!(run.sign, Some('*' | '_' | '-')) && (run.names_word && !line.has(SOLVE) && (run.mask.cells.len() > 1 || !line.has(ASK)) || stands_out)
+    }
     };
     line.tokens.iter().any(|token| token.is_sign("*_-"))
         && runs(core::slice::from_ref(line)).any(|run| is_mask(&run))
@@ -139,7 +142,7 @@ fn run_from(line: &Line, first: usize, is_announced: bool) -> (Option<Run>, usiz
             || tokens[at].is_word()
                 && (touches_sign
                     || line.text_of(&tokens[at]).chars().nth(1).is_none()
-                    || at == first && after_label && at + 1 == tokens.len())
+                    || at == first && after_label)
     };
     if !is_cell(first) {
         return (None, first + 1);
@@ -174,8 +177,7 @@ fn run_from(line: &Line, first: usize, is_announced: bool) -> (Option<Run>, usiz
             mask: Mask { cells, place },
             sign,
             label: Shape::of(before),
-            is_spaced: is_spaced == Some(true),
-            names_word,
+            is_spaced: is_spaced == Some(true), names_word, has_label: after_label && before.iter().any(Token::is_word),
         }),
         last + 1,
     )

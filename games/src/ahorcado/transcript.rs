@@ -5,10 +5,19 @@ use super::read::{LETTER, SOLVE, WORD};
 use crate::prelude::*;
 use crate::reading::cues::*;
 use crate::reading::lines::{PROMPT_ENDS, Shape};
+use crate::reading::tokens::Token;
 use crate::{Cut, Line};
 
 /// Where a line's prompt ends. What was typed may itself be a sign that ends prompts.
 fn prompt_end(line: &Line) -> Option<usize> {
+    let is_one_character = |token: &Token| line.text_of(token).chars().nth(1).is_none();
+    match &line.tokens[..] {
+        [_] => return line.after_prompt().filter(|_| line.tokens[0].is_sign(">")),
+        [.., close, typed] if close.is_sign(")]") && !typed.is_sign(PROMPT_ENDS) && is_one_character(typed) && line.has(LETTER) => {
+            return Some(line.tokens.len() - 1);
+        }
+        _ => {}
+    }
     let end = line.after_prompt()?;
     let is_typed_sign = end == line.tokens.len()
         && end >= 2

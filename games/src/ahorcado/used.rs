@@ -43,7 +43,7 @@ pub(super) fn read(screen: &[Line], mask: Option<Place>, typed: &[char]) -> Opti
         let unlabelled = screen
             .iter()
             .rev()
-            .filter(|line| mask.is_none_or(|mask| mask.line != line.index) && !line.is_prompt)
+            .filter(|line| mask.is_none_or(|mask| mask.line != line.index) && !line.is_prompt && !line.tokens.iter().any(|token| token.is_sign("?/")))
             .find_map(|line| {
                 let from = line.after_prompt().unwrap_or(0);
                 let found = letters(line, from, typed);

@@ -123,9 +123,14 @@ fn win(news: &[&Line], claim: Option<Claim>, guess: Code, goes_on: bool, ending:
             |line: &&&Line| !line.is_prompt && figures(line, guess).iter().any(|f| f.role == Role::Attempts);
         news.iter().find(counts_attempts).filter(|line| !line.has(ERROR)).map(|line| line.whole())
     };
+    // A program that ends on a guess, with words that deny nothing, has taken it as right.
+    let parting = || {
+        let is_plain = ending == Ending::Exited && news.iter().all(|line| !line.has(NOT | ERROR | LOSE | EXIT));
+        news.iter().find(|line| is_plain && !line.is_prompt && line.words().next().is_some()).map(|line| line.whole())
+    };
     match claim {
         None if goes_on => says(WIN),
-        None => says(WIN).or(says(PRAISE)).or_else(counted),
+        None => says(WIN).or(says(PRAISE)).or_else(counted).or_else(parting),
         Some(claim) if all_right(&claim) => {
             says(WIN).or((!goes_on && ending != Ending::Died).then_some(claim.line))
         }

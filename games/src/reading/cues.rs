@@ -63,7 +63,8 @@ pub(crate) static COMMON: Lexicon = &[
     ),
     (
         WIN,
-        "vence vencio vencedor* venciste triunf* adivinaste adivinado adivino descifraste descifrado descubriste",
+        "vence vencio vencedor* venciste triunf* adivinaste adivinado adivino descifraste descifrado descubriste"),
+    (WIN, "descifro descubrio logro consiguio",
     ),
     (
         WIN,
