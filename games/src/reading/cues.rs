@@ -57,9 +57,8 @@ pub(crate) static COMMON: Lexicon = &[
         ASK,
         "propon propone propones proponga elige elija elegi escoge escoja piensa pon prueba proba type input choose",
     ),
-    (
-        WIN,
-        "gana gano ganas ganaste ganado ganador* ganan ganaron felicit* felicidad* enhorabuena victoria campeon*",
+        (ASK, "digitar teclear vuelva vuelve reingres* reintent*"),
+    (WIN, "gana gano ganas ganaste ganado ganador* ganan ganaron felicit* felicidad* enhorabuena victoria campeon*",
     ),
     (
         WIN,
