@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use arbitro_games::{Text, text};
 use serde::de::DeserializeSeed;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub const LARGEST_DOCUMENT: usize = 1024 * 1024;
 /// Far below the parser's own limit, which it takes quadratic time to reach.
@@ -25,16 +26,15 @@ pub enum Cause {
     Shape(String),
 }
 
-/// The text with no-break spaces as plain ones, which is what someone who pasted them sees.
+/// The text as its author sees it: accents composed, and no-break spaces as plain ones.
 pub fn tidy(text: Cow<'_, str>) -> Cow<'_, str> {
     const ODD_SPACES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{2007}'];
     const INVISIBLE: [char; 3] = ['\u{feff}', '\u{200b}', '\u{1a}'];
     let is_odd = |c: char| ODD_SPACES.contains(&c) || INVISIBLE.contains(&c);
-    if text.is_ascii() && !text.ends_with('\x1a') || !text.contains(is_odd) {
-        text
-    } else {
-        text.replace(ODD_SPACES, " ").replace(INVISIBLE, "").into()
+    if text.is_ascii() && !text.ends_with('\x1a') || !text.contains(is_odd) && is_nfc(&text) {
+        return text;
     }
+    text.replace(ODD_SPACES, " ").replace(INVISIBLE, "").nfc().collect()
 }
 
 /// Reads one document with `seed`.

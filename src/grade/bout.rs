@@ -135,7 +135,8 @@ fn starts_over(judge: &Judge, dialogue: &Dialogue, unanswered: &[Line]) -> bool 
         })
     };
     let info = judge.game.info();
-    !info.draws_secret && !info.counts_players
+    !info.draws_secret
+        && !info.counts_players
         && first.text.trim() == now.text.trim()
         && has_asked_otherwise()
 }

@@ -11,6 +11,7 @@ mod marks;
 mod proof;
 mod verdict;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -101,7 +102,15 @@ impl<'a> Grader<'a> {
             (Some(saved), ..) => saved,
             (None, source, scratch) => {
                 let examined = source.and_then(|source| {
-                    self.examine(&mut candidate, source, scratch.as_ref().map_err(Clone::clone)?.path())
+                    let scratch = scratch.as_ref().map_err(Clone::clone)?.path();
+                    // A fault of ours on one program must not cost the rest of the class their marks.
+                    catch_unwind(AssertUnwindSafe(|| self.examine(&mut candidate, source, scratch)))
+                        .unwrap_or_else(|_| {
+                            Err(NotRunnable::Error(text!(
+                                "arbitro falló con este programa. Corrígelo a mano e informa del fallo.",
+                                "arbitro failed on this program. Mark it by hand, and report the fault."
+                            )))
+                        })
                 });
                 let (submission, dialogues) =
                     examined.unwrap_or_else(|cause| (self.not_run(&candidate, cause), Vec::new()));

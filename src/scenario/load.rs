@@ -4,7 +4,7 @@ use arbitro_games::{Game, InputError, Text, text};
 use serde::de::DeserializeSeed;
 
 use super::tree::{COMMON_KEYS, Entries, Node, Parse, Want};
-use super::{Document, Scenario, Step, Syntax, locate};
+use super::{Document, Expect, Scenario, Step, Syntax, locate};
 use crate::problem::{Problem, suggest};
 use crate::settings::{self, is_key};
 use crate::yaml::{self, Cause, LARGEST_DOCUMENT};
@@ -132,7 +132,13 @@ impl Document<'_> {
                 let value = if let Node::One(value) = value { value } else { "" };
                 settings::set_rule(&mut scenario.options, scenario.game.info(), key, value)
             };
-            set.map_err(|message| self.problem(&[Step::Key(name), Step::KeyAt(position)], message))?;
+            let mut known = settings::settable(scenario.game.info()).map(|spec| spec.key).chain(Expect::KEYS);
+            let step = if *value != Node::Absent && known.any(|known| is_key(key, known)) {
+                Step::Key(key)
+            } else {
+                Step::KeyAt(position)
+            };
+            set.map_err(|message| self.problem(&[Step::Key(name), step], message))?;
         }
         Ok(())
     }

@@ -263,7 +263,10 @@ impl<'a> Judge<'a> {
         if !self.is_broken(Strand::Misses) && scene.cost != Cost::Game {
             self.check_misses(scene, trial);
         }
-        if !self.is_broken(Strand::Misses) && !self.is_broken(Strand::Gallows) && scene.cost != Cost::Game {
+        if !self.is_broken(Strand::Gallows)
+            && scene.cost != Cost::Game
+            && (!self.is_broken(Strand::Misses) || self.is_misshapen(scene))
+        {
             self.check_gallows(scene, trial);
         }
         if trial.findings.len() > before && scene.kind == Some(Move::Vowel) {
@@ -346,6 +349,14 @@ impl<'a> Judge<'a> {
             }
             _ => {}
         }
+    }
+
+    /// Whether the drawing is one that no number of misses gives.
+    fn is_misshapen(&self, scene: &Scene<'_>) -> bool {
+        let pictures = scene.screen.picture.as_ref().zip(self.reading.screens[0].picture.as_ref());
+        let parts = pictures.and_then(|(picture, empty)| picture.parts(empty)).unwrap_or_default();
+        !self.laws.faults.has(&GALLOWS_ORDER)
+            && parts.iter().any(|(part, _)| !PARTS[..parts.len()].contains(part))
     }
 
     fn check_gallows(&mut self, scene: &Scene<'a>, trial: &mut Trial) {

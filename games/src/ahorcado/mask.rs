@@ -43,18 +43,27 @@ impl Style {
     /// with letters in it, or with a label, is believed first.
     pub fn learn<'a>(screens: impl Iterator<Item = &'a [Line]>, length: Option<usize>) -> Option<Style> {
         let mut best: Option<(u32, Run)> = None;
-        let found: Vec<(usize, Run)> = screens.take(8).enumerate().flat_map(|(screen, lines)| runs(lines).take(64).map(move |run| (screen, run))).collect();
+        let found: Vec<(usize, Run)> = screens
+            .take(8)
+            .enumerate()
+            .flat_map(|(screen, lines)| runs(lines).take(64).map(move |run| (screen, run)))
+            .collect();
         // A list such as `b-c-d` looks like a mask, but is never there all hidden at the start.
-        let opens = |run: &Run| found.iter().any(|(screen, first)| *screen == 0 && first.sign == run.sign && first.mask.cells.len() == run.mask.cells.len());
+        let opens = |run: &Run| {
+            found.iter().any(|(screen, first)| {
+                *screen == 0 && first.sign == run.sign && first.mask.cells.len() == run.mask.cells.len()
+            })
+        };
         let opening: Vec<bool> = found.iter().map(|(_, run)| opens(run)).collect();
         for ((_, run), opens) in found.into_iter().zip(opening).filter(|((_, run), _)| run.sign.is_some()) {
             let (cells, is_usual) = (&run.mask.cells, matches!(run.sign, Some('*' | '_')));
             let has_letters = cells.iter().any(Option::is_some);
-            let fits = length
-                .map_or(is_usual && cells.len() > 1 && (run.is_spaced || has_letters || run.has_label), |length| {
-                    length == cells.len()
-                });
-            let merit = 16 * u32::from(fits) + 8 * u32::from(opens)
+            let fits = length.map_or(
+                is_usual && cells.len() > 1 && (run.is_spaced || has_letters || run.has_label),
+                |length| length == cells.len(),
+            );
+            let merit = 16 * u32::from(fits)
+                + 8 * u32::from(opens)
                 + 4 * u32::from(run.names_word)
                 + 2 * u32::from(has_letters)
                 + u32::from(is_usual);
@@ -98,11 +107,11 @@ impl Style {
 /// Whether a line holds a mask beyond doubt, without knowing the program's style.
 pub(super) fn is_plain_mask(line: &Line) -> bool {
     let is_mask = |run: &Run| {
-        {
         let has_letters = run.mask.cells.iter().any(Option::is_some);
         let stands_out = run.mask.cells.len() > 2 && (run.is_spaced || run.has_label || has_letters);
-        matches!(run.sign, Some('*' | '_' | '-')) && (run.names_word && !line.has(SOLVE) && (run.mask.cells.len() > 1 || !line.has(ASK)) || stands_out)
-    }
+        matches!(run.sign, Some('*' | '_' | '-'))
+            && (run.names_word && !line.has(SOLVE) && (run.mask.cells.len() > 1 || !line.has(ASK))
+                || stands_out)
     };
     line.tokens.iter().any(|token| token.is_sign("*_-"))
         && runs(core::slice::from_ref(line)).any(|run| is_mask(&run))
@@ -177,7 +186,9 @@ fn run_from(line: &Line, first: usize, is_announced: bool) -> (Option<Run>, usiz
             mask: Mask { cells, place },
             sign,
             label: Shape::of(before),
-            is_spaced: is_spaced == Some(true), names_word, has_label: after_label && before.iter().any(Token::is_word),
+            is_spaced: is_spaced == Some(true),
+            names_word,
+            has_label: after_label && before.iter().any(Token::is_word),
         }),
         last + 1,
     )

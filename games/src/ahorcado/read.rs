@@ -34,8 +34,10 @@ pub(super) static LEXICON: Lexicon = &[
         "elegidas falladas acertadas incorrectas correctas erroneas erradas descartadas gastadas empleadas",
     ),
     (USED, "usaste probaste dijiste intentaste historial used tried guessed"),
-        (USED, "tecleadas tecleado escritas puestas dicho usado probado intentado utilizado tiradas propuestas"),
-    (MISS, "fallo fallos fallas fallado fallaste fallidos errores error equivocaciones faltas misses mistakes errors",
+    (USED, "tecleadas tecleado escritas puestas dicho usado probado intentado utilizado tiradas propuestas"),
+    (
+        MISS,
+        "fallo fallos fallas fallado fallaste fallidos errores error equivocaciones faltas misses mistakes errors",
     ),
     (LIFE, "vida vidas oportunidad* lives"),
     (HANGED, "ahorcado ahorcaron ahorcaste muerto"),

@@ -13,7 +13,12 @@ fn prompt_end(line: &Line) -> Option<usize> {
     let is_one_character = |token: &Token| line.text_of(token).chars().nth(1).is_none();
     match &line.tokens[..] {
         [_] => return line.after_prompt().filter(|_| line.tokens[0].is_sign(">")),
-        [.., close, typed] if close.is_sign(")]") && !typed.is_sign(PROMPT_ENDS) && is_one_character(typed) && line.has(LETTER) => {
+        [.., close, typed]
+            if close.is_sign(")]")
+                && !typed.is_sign(PROMPT_ENDS)
+                && is_one_character(typed)
+                && line.has(LETTER) =>
+        {
             return Some(line.tokens.len() - 1);
         }
         _ => {}

@@ -43,9 +43,14 @@ pub(super) fn read(screen: &[Line], mask: Option<Place>, typed: &[char]) -> Opti
         let unlabelled = screen
             .iter()
             .rev()
-            .filter(|line| mask.is_none_or(|mask| mask.line != line.index) && !line.is_prompt && !line.tokens.iter().any(|token| token.is_sign("/¿")))
+            .filter(|line| {
+                mask.is_none_or(|mask| mask.line != line.index)
+                    && !line.is_prompt
+                    && !line.tokens.iter().any(|token| token.is_sign("/¿"))
+            })
             .find_map(|line| {
-                let from = line.tokens.iter().rposition(|token| token.is_sign(":=>")).map_or(0, |end| end + 1);
+                let from =
+                    line.tokens.iter().rposition(|token| token.is_sign(":=>")).map_or(0, |end| end + 1);
                 let found = letters(line, from, typed);
                 let is_list = found.len()
                     == line.tokens[from..].iter().filter(|token| token.is_word()).count()

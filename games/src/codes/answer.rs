@@ -23,7 +23,7 @@ pub(crate) struct Answer {
     /// The first line that says something new, when none of the above was found.
     pub unclear: Option<Place>,
     /// With a win, the attempts that it took.
-    pub attempts: Option<(u64, Place)>,
+    pub attempts: Option<(i64, Place)>,
     /// With the end of the game, the secret that the program says it had.
     pub revealed: Option<(u64, Place)>,
 }
@@ -125,8 +125,11 @@ fn win(news: &[&Line], claim: Option<Claim>, guess: Code, goes_on: bool, ending:
     };
     // A program that ends on a guess, with words that deny nothing, has taken it as right.
     let parting = || {
-        let is_plain = ending == Ending::Exited && news.iter().all(|line| !line.has(NOT | ERROR | LOSE | EXIT));
-        news.iter().find(|line| is_plain && !line.is_prompt && line.words().next().is_some()).map(|line| line.whole())
+        let is_plain =
+            ending == Ending::Exited && news.iter().all(|line| !line.has(NOT | ERROR | LOSE | EXIT));
+        news.iter()
+            .find(|line| is_plain && !line.is_prompt && line.words().next().is_some())
+            .map(|line| line.whole())
     };
     match claim {
         None if goes_on => says(WIN),
@@ -156,7 +159,7 @@ fn is_loss(line: &Line) -> bool {
 }
 
 /// The number of attempts: from the winning line if it has one, else from the lines around it.
-fn attempts(news: &[&Line], won: Place, guess: Code) -> Option<(u64, Place)> {
+fn attempts(news: &[&Line], won: Place, guess: Code) -> Option<(i64, Place)> {
     let in_line = |line: &&Line, role| {
         let counts_digits = |at: usize| {
             line.tokens
@@ -166,7 +169,8 @@ fn attempts(news: &[&Line], won: Place, guess: Code) -> Option<(u64, Place)> {
         let found = figures(line, guess)
             .into_iter()
             .find(|figure| figure.role == role && !counts_digits(figure.at))?;
-        Some((found.value, line.place(&line.tokens[found.at])))
+        let (token, value) = (&line.tokens[found.at], i64::try_from(found.value).unwrap_or(i64::MAX));
+        Some((if line.has_minus_before(token) { -value } else { value }, line.place(token)))
     };
     let from_win =
         || news.iter().filter(|line| line.index >= won.line && (!line.is_prompt || line.index == won.line));

@@ -17,6 +17,8 @@ use crate::{Line, Place};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Count {
     pub value: u32,
+    /// Whether it has a minus sign, which no count can have.
+    pub is_negative: bool,
     /// What it comes to if its label means something else, where the label could.
     pub otherwise: Option<u32>,
     /// None for a zero that goes without saying.
@@ -25,7 +27,7 @@ pub(crate) struct Count {
 
 impl Count {
     pub fn allows(self, value: u32) -> bool {
-        self.value == value || self.otherwise == Some(value)
+        self.value == value && (!self.is_negative || value == 0) || self.otherwise == Some(value)
     }
 }
 
@@ -93,7 +95,12 @@ struct Labelled<'a> {
 
 impl Labelled<'_> {
     fn count(&self) -> Count {
-        Count { value: self.value, otherwise: None, place: Some(self.line.place(self.token)) }
+        Count {
+            value: self.value,
+            is_negative: self.line.has_minus_before(self.token),
+            otherwise: None,
+            place: Some(self.line.place(self.token)),
+        }
     }
 }
 

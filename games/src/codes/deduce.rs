@@ -174,7 +174,15 @@ impl<F: Fn(Code, Code, Counts) -> (Counts, bool)> Case<'_, F> {
 }
 
 fn claimed(claim: &Claim, terms: &Terms) -> String {
-    (terms.say)(Counts { exact: claim.exact.value, misplaced: claim.misplaced.value })
+    let said = (terms.say)(Counts { exact: claim.exact.value, misplaced: claim.misplaced.value });
+    let mut signs = [claim.exact.is_negative, claim.misplaced.is_negative].into_iter();
+    let signed = said.split(' ').map(|word| {
+        match word.starts_with(|c: char| c.is_ascii_digit()) && signs.next() == Some(true) {
+            true => format!("-{word}"),
+            false => word.into(),
+        }
+    });
+    signed.collect::<Vec<_>>().join(" ")
 }
 
 fn explain(secret: Code, guess: Code, counts: Counts, claim: &Claim, terms: &Terms) -> Text {

@@ -55,13 +55,29 @@ pub(crate) fn figures(line: &Line, guess: Code) -> Vec<Figure> {
 fn set_aside_listed_digits(tokens: &[Token], figures: &mut [Figure]) {
     let mut counts = figures.iter_mut().filter(|figure| figure.role == Role::Count);
     let Some(first) = counts.next().map(|figure| figure.at) else { return };
-    let word_after = |at: usize| tokens.get(at + 1).filter(|next| next.is_word() && !next.is_any(&["y", "e"]));
-    let counts_lead = word_after(first).is_some_and(|word| word.has(EXACT | MISPLACED)) && !tokens[..first].iter().any(|token| token.has(LABEL));
+    let word_after =
+        |at: usize| tokens.get(at + 1).filter(|next| next.is_word() && !next.is_any(&["y", "e"]));
+    let counts_lead = word_after(first).is_some_and(|word| word.has(EXACT | MISPLACED))
+        && !tokens[..first].iter().any(|token| token.has(LABEL));
     for figure in counts.filter(|figure| tokens[figure.at].is_number() && word_after(figure.at).is_none()) {
-        let mut before = tokens[..figure.at].iter().rev().take(16).skip_while(|token| token.is_number() || token.is_sign(",'"));
-        let is_bracketed = before.next().is_some_and(|open| open.is_sign("([")) && before.find(|token| !token.is_sign("->:")).is_some_and(Token::is_number);
-        let has_own_label = tokens[first + 2..figure.at.max(first + 2)].iter().rev().take_while(|token| !token.is_number()).any(|token| token.has(EXACT | MISPLACED))
-            && !tokens[first + 1..figure.at].iter().rev().skip_while(|token| !token.has(EXACT | MISPLACED)).nth(1).is_some_and(Token::is_number);
+        let mut before = tokens[..figure.at]
+            .iter()
+            .rev()
+            .take(16)
+            .skip_while(|token| token.is_number() || token.is_sign(",'"));
+        let is_bracketed = before.next().is_some_and(|open| open.is_sign("(["))
+            && before.find(|token| !token.is_sign("->:")).is_some_and(Token::is_number);
+        let has_own_label = tokens[first + 2..figure.at.max(first + 2)]
+            .iter()
+            .rev()
+            .take_while(|token| !token.is_number())
+            .any(|token| token.has(EXACT | MISPLACED))
+            && !tokens[first + 1..figure.at]
+                .iter()
+                .rev()
+                .skip_while(|token| !token.has(EXACT | MISPLACED))
+                .nth(1)
+                .is_some_and(Token::is_number);
         if is_bracketed || counts_lead && !has_own_label {
             figure.role = Role::Noise;
         }

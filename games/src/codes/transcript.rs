@@ -85,10 +85,9 @@ fn is_echo(lines: &[Line], typed: &Entry, entry: &Entry) -> bool {
     let between = &lines[typed.at + 1..entry.at];
     let nothing_said = between.len() <= 3
         && between.iter().all(|line| !line.has(EXACT | MISPLACED | NUMBER_WORD | ERROR | WIN));
-    let asks = lines[entry.at].has(ASK | PLAYER) || lines[entry.at].tokens.iter().any(|token| token.is_sign("?"));
-    entry.prompt != typed.prompt && !asks
-        && nothing_said
-        && entry.text(lines) == typed.text(lines)
+    let asks =
+        lines[entry.at].has(ASK | PLAYER) || lines[entry.at].tokens.iter().any(|token| token.is_sign("?"));
+    entry.prompt != typed.prompt && !asks && nothing_said && entry.text(lines) == typed.text(lines)
 }
 
 /// Adds to the cuts of typed lines, each with its position, those at which another game begins: at

@@ -284,7 +284,13 @@ impl Judge<'_> {
                 // The sample shows a last scoreboard, but the text does not ask for one.
                 None if board.is_over() && (!shows_board || ended[1].is_none()) => {}
                 None => {
-                    trial.breach(criterion, self.typed_place(last_turn), || {
+                    let is_stray = |line: &&Line| {
+                        line.tokens.last().is_some_and(|last| last.is_number())
+                            && !self.reading.shows_score(last_turn, line)
+                    };
+                    let stray =
+                        self.reply(last_turn).iter().find(is_stray).filter(|_| shows_board).map(Line::whole);
+                    trial.breach(criterion, stray.unwrap_or(self.typed_place(last_turn)), || {
                         let (nickname, score) = (&self.nicknames[player], expected[player]);
                         text!(
                             "Falta el puntaje de {nickname} tras esta ronda: {nickname} {score}.",

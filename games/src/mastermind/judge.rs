@@ -123,7 +123,7 @@ impl<'a> Reading<'a> {
         let right = laws.attempts_shown(self.turns.len() as u32 - uncounted);
         match answer.attempts {
             // Whether a refused guess is an attempt is left open.
-            Some((shown, _)) if (u64::from(right)..=u64::from(right + uncounted)).contains(&shown) => trial.reach(&ATTEMPTS),
+            Some((shown, _)) if (i64::from(right)..=i64::from(right + uncounted)).contains(&shown) => trial.reach(&ATTEMPTS),
             Some((shown, place)) => trial.breach(&ATTEMPTS, place, || {
                 text!("Los intentos son {right}, no {shown}: cuentan todas las propuestas, también la ganadora.", "The attempts are {right}, not {shown}: every guess counts, the winning one too.")
             }),

@@ -169,9 +169,10 @@ impl Judge<'_> {
             }
             let other = self.course(first, trial.fork());
             let only_misnames = other.trial.findings.len() == 1
-                && self.guesses[0]
-                    .rival
-                    .zip(self.guesses[0].actor)
+                && self
+                    .guesses
+                    .first()
+                    .and_then(|entry| entry.rival.zip(entry.actor))
                     .is_some_and(|(rival, actor)| rival.player == actor.player);
             if other.trial.findings.len() < best.trial.findings.len() || only_misnames {
                 best = other;

@@ -98,8 +98,8 @@ fn check_player_count(count: usize) -> Result<(), Text> {
         return Ok(());
     }
     Err(text!(
-        "juegan de 2 a {MOST_PLAYERS} personas, y hay {count} secretos; da uno para cada jugador",
-        "2 to {MOST_PLAYERS} people play, and there are {count} secrets; give one for each player"
+        "juegan de 2 a {MOST_PLAYERS} personas, no {count}; da un secreto para cada jugador",
+        "2 to {MOST_PLAYERS} people play, not {count}; give a secret for each player"
     ))
 }
 

@@ -27,7 +27,9 @@ pub(super) fn cuts(lines: &[Line], length: u8) -> Vec<Cut> {
     };
     let first_answer =
         typed.first().and_then(|(first, _)| (first + 1..lines.len()).find(|at| is_answer(&lines[*at])));
-    let has_players = lines.iter().any(|line| line.has(PLAYER) || line.tokens.windows(2).any(|pair| pair[0].is("j") && pair[1].is_number()));
+    let has_players = lines.iter().any(|line| {
+        line.has(PLAYER) || line.tokens.windows(2).any(|pair| pair[0].is("j") && pair[1].is_number())
+    });
     if typed.get(2).is_none_or(|(third, _)| first_answer.is_some_and(|answer| answer < *third))
         && !has_players
     {
@@ -65,5 +67,6 @@ fn other_entry(lines: &[Line], at: usize, last_line: usize, is_typed_below: bool
         && !line.has(GUESS)
         && (line.has(SECRET) && line.has(ASK | PLAYER)
             || line.has(ASK) && line.has(PLAYER) && line.has_word(&["numero"]));
-    (asks_secret && !asks_count(line) && is_masked && at != last_line && !is_typed_alone).then_some(Cut::Hidden(at))
+    (asks_secret && !asks_count(line) && is_masked && at != last_line && !is_typed_alone)
+        .then_some(Cut::Hidden(at))
 }

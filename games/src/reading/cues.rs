@@ -57,14 +57,16 @@ pub(crate) static COMMON: Lexicon = &[
         ASK,
         "propon propone propones proponga elige elija elegi escoge escoja piensa pon prueba proba type input choose",
     ),
-        (ASK, "digitar teclear vuelva vuelve reingres* reintent*"),
-    (WIN, "gana gano ganas ganaste ganado ganador* ganan ganaron felicit* felicidad* enhorabuena victoria campeon*",
+    (ASK, "digitar teclear vuelva vuelve reingres* reintent*"),
+    (
+        WIN,
+        "gana gano ganas ganaste ganado ganador* ganan ganaron felicit* felicidad* enhorabuena victoria campeon*",
     ),
     (
         WIN,
-        "vence vencio vencedor* venciste triunf* adivinaste adivinado adivino descifraste descifrado descubriste"),
-    (WIN, "descifro descubrio logro consiguio",
+        "vence vencio vencedor* venciste triunf* adivinaste adivinado adivino descifraste descifrado descubriste",
     ),
+    (WIN, "descifro descubrio logro consiguio"),
     (
         WIN,
         "descubierto lograste logrado conseguiste conseguido salvaste salvado win wins winner won congrat* guessed",

@@ -60,6 +60,13 @@ impl Line {
         })
     }
 
+    /// Whether a number is negative. A dash that begins a line or joins two things is no minus sign.
+    pub(crate) fn has_minus_before(&self, number: &Token) -> bool {
+        let before =
+            self.text.get(..number.start as usize).and_then(|before| before.strip_suffix(['-', '−']));
+        before.is_some_and(|before| before.ends_with([' ', ':', '=', '(']) && !before.trim().is_empty())
+    }
+
     pub(crate) fn shape(&self) -> Shape {
         Shape::of(&self.tokens)
     }

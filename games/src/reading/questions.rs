@@ -190,7 +190,9 @@ fn quantity(prompt: &Line, info: &Info, length: Option<u32>) -> Option<u32> {
     });
     if !prompt.has(HOW_MANY) && !number_of {
         None
-    } else if prompt.has(PLAYER) || prompt.has_word(&["personas", "juegan", "van", "son"]) && !prompt.has(ATTEMPT | DIGIT) {
+    } else if prompt.has(PLAYER)
+        || prompt.has_word(&["personas", "juegan", "van", "son"]) && !prompt.has(ATTEMPT | DIGIT)
+    {
         (!info.counts_players).then_some(2)
     } else if prompt.has(ATTEMPT) {
         Some(20)
