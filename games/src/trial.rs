@@ -64,6 +64,8 @@ pub struct Trial {
     pub detail: Detail,
     /// The breaches, in the order in which they were found.
     pub findings: Vec<Finding>,
+    /// Further mismatches that only repeat a finding. They count when readings are compared.
+    pub repeats: usize,
     /// Where reading had to stop, and why.
     pub unreadable: Option<(Place, Text)>,
     /// Things that the assignment leaves open.
@@ -144,6 +146,7 @@ impl Trial {
     /// Adds what a forked trial found.
     pub(crate) fn absorb(&mut self, fork: Trial) {
         self.findings.extend(fork.findings);
+        self.repeats += fork.repeats;
         self.notes.extend(fork.notes);
         self.unreadable = self.unreadable.take().or(fork.unreadable);
         if fork.outcome != Outcome::Unfinished {

@@ -231,7 +231,16 @@ pub(super) fn load(path: &Path) -> Result<(Assignment, Vec<(PathBuf, bool)>), Pr
     let listed = |paths: Option<Vec<String>>, hidden| {
         paths.into_iter().flatten().map(move |path| (folder.join(path.replace('\\', "/")), hidden))
     };
-    Ok((assignment, listed(file.fixtures, false).chain(listed(file.hidden_fixtures, true)).collect()))
+    let fixtures: Vec<_> = listed(file.fixtures, false).chain(listed(file.hidden_fixtures, true)).collect();
+    if let Some((absent, hidden)) = fixtures.iter().find(|(path, _)| !path.exists()) {
+        let message = text!(
+            "`{}` no existe; las rutas parten de la carpeta de este archivo",
+            "`{}` does not exist; paths start from this file's folder",
+            absent.display()
+        );
+        return Err(at(&[Step::Key(if *hidden { "hidden_fixtures" } else { "fixtures" })], message));
+    }
+    Ok((assignment, fixtures))
 }
 
 /// The text with the file's own keys in lower case, however they were typed, and no closing `---`.
@@ -267,6 +276,14 @@ fn reword(complaint: &str) -> Text {
         text!("falta `{key}`; añade esa línea", "`{key}` is missing; add that line")
     } else if complaint.contains("duplicate field") {
         text!("`{key}` aparece dos veces; quita una", "`{key}` appears twice; take one out")
+    } else if ["expected a number", "expected u", "expected f"]
+        .iter()
+        .any(|wanted| complaint.contains(wanted))
+    {
+        text!(
+            "aquí va un número, 0 o mayor; escribe solo cifras",
+            "a number goes here, 0 or more; write digits only"
+        )
     } else if complaint.contains("expected a sequence") {
         text!(
             "aquí va una lista; escríbela entre corchetes: [a, b]",

@@ -52,18 +52,29 @@ impl<'a> Exam<'a> {
             next_generated: grader.assignment.generated.into(),
         };
         exam.play(grader.matches[0].clone())?;
-        if exam.is_understood() || is_slow(&exam.bouts[0]) {
+        // A first move that goes wrong may have been taken as the answer to some question.
+        let (is_understood, first) = (exam.is_understood(), &exam.bouts[0]);
+        let starts_badly = lone_trial(exam.judge(), first)
+            .findings
+            .first()
+            .is_some_and(|finding| first.dialogue.moves_before(finding.place) <= 1);
+        if is_understood && !(starts_badly && exam.judge().game.info().draws_secret) || is_slow(first) {
             return Ok(exam);
         }
         let usual = exam.approach.clone();
         let manners =
             (1..exam.judge().game.info().manners).map(|manner| Approach { manner, ..usual.clone() });
-        let answers = ["", "1", "Irene", "s"].into_iter().filter(|_| opening.is_none());
-        let openings = answers.map(|answer| Approach { opening: vec![answer.into()], ..Approach::default() });
+        let answers = ["", "1", "Irene", "s", "Irene\nHugo"].into_iter().filter(|_| opening.is_none());
+        let openings = answers.map(|answer| Approach {
+            opening: answer.split('\n').map(String::from).collect(),
+            ..Approach::default()
+        });
         for approach in manners.chain([Approach { skips_questions: true, ..usual.clone() }]).chain(openings) {
             exam.approach = approach;
             let bout = exam.run(grader.matches[0].clone(), exam.bouts[0].entropy)?;
-            if understands(exam.judge(), &bout) {
+            if understands(exam.judge(), &bout)
+                && (!is_understood || lone_trial(exam.judge(), &bout).findings.is_empty())
+            {
                 exam.bouts = vec![bout];
                 return Ok(exam);
             }
@@ -244,13 +255,18 @@ pub fn is_slow(bout: &Bout) -> bool {
     )
 }
 
+fn lone_trial(judge: &Judge, bout: &Bout) -> Trial {
+    judge.fairest_trial(&*judge.game.read(&bout.dialogue, &judge.options), Detail::Bare).1
+}
+
 /// Whether a dialogue is a game, with no sign that an unanswered question took its first move.
 fn understands(judge: &Judge, bout: &Bout) -> bool {
     let dialogue = &bout.dialogue;
-    let (_, trial) = judge.fairest_trial(&*judge.game.read(dialogue, &judge.options), Detail::Bare);
+    let trial = lone_trial(judge, bout);
     let is_early = |place| dialogue.moves_before(place) <= 3;
     let is_gap = |place| {
-        dialogue.turns.iter().any(|turn| turn.typed.place == place) && dialogue.moves_before(place) <= 1
+        dialogue.turns.iter().any(|turn| turn.typed.place == place) && is_early(place)
+            || dialogue.turns.len() <= 1
     };
     let stumbles = trial.unreadable.as_ref().is_some_and(|(place, _)| is_early(*place))
         || trial.findings.iter().any(|finding| is_gap(finding.place));

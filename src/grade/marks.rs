@@ -84,7 +84,7 @@ pub fn award(
 /// Lines are compared with those of a program that has the same faults, and only up to a game's
 /// first breach, so that a wrong number is not also wrong wording. Hidden games are left out, since
 /// the student is shown the lines.
-fn wording(exam: &Exam<'_>, hypothesis: &Hypothesis, trials: &[Trial]) -> WordingCheck {
+pub fn wording(exam: &Exam<'_>, hypothesis: &Hypothesis, trials: &[Trial]) -> WordingCheck {
     let judge = exam.judge();
     let as_printed = Hypothesis {
         options: hypothesis.options.as_the_sample_prints(&judge.options),

@@ -2,7 +2,9 @@
 
 use std::io;
 
-use arbitro_games::{Criterion, Detail, Ending, FaultSpec, Faults, Hypothesis, Outcome, Text, Trial, text};
+use arbitro_games::{
+    Criterion, Detail, Ending, FaultSpec, Faults, Finding, Hypothesis, Outcome, Text, Trial, text,
+};
 
 use super::bout::Bout;
 use super::exam::Exam;
@@ -258,6 +260,18 @@ fn doubt(
             false => (why.then(&advice), Some(printed.take(30).collect::<Vec<_>>().join("\n"))),
         });
     }
+    if !is_explained && let Some((bout, finding)) = never_found(exam, trials) {
+        let printed = bout
+            .dialogue
+            .printed_after(bout.dialogue.moves_before(finding.place))
+            .iter()
+            .map(|line| &*line.text);
+        let doubt = text!(
+            "O el programa nunca muestra este dato, o lo muestra de una forma que no se entiende. Revísalo a mano.",
+            "Either the program never shows this, or it does in a way that cannot be read. Check it by hand."
+        );
+        return Some((finding.message.then(&doubt), Some(printed.take(30).collect::<Vec<_>>().join("\n"))));
+    }
     (!is_wrong && trials.iter().all(|trial| trial.outcome != Outcome::Won)).then(|| {
         (
             text!(
@@ -267,6 +281,23 @@ fn doubt(
             None,
         )
     })
+}
+
+/// A fact that is missing from most games and read in none, in a program that has words of its own.
+/// That is as likely to be the reader's failing as the program's.
+fn never_found<'a>(exam: &'a Exam<'_>, trials: &'a [Trial]) -> Option<(&'a Bout, &'a Finding)> {
+    let gaps = exam.bouts.iter().zip(trials).filter(|(bout, _)| !bout.hidden).filter_map(|(bout, trial)| {
+        let finding = trial.findings.first()?;
+        let turn = bout.dialogue.turns.iter().find(|turn| turn.typed.place == finding.place)?;
+        let says_something = turn.reply.iter().any(|line| !line.is_blank() && !line.is_prompt);
+        let goes_on = finding.place != bout.dialogue.end() || bout.dialogue.ending == Ending::Waiting;
+        let is_ever_read = trials.iter().any(|trial| trial.reached.contains(&finding.criterion));
+        (says_something && goes_on && !is_ever_read).then_some((bout, finding))
+    });
+    let gaps: Vec<_> = gaps.collect();
+    let has_own_words =
+        || marks::wording(exam, &exam.judge().readings[0], trials).share().is_none_or(|share| share < 0.75);
+    gaps.first().copied().filter(|_| 2 * gaps.len() > exam.bouts.len() && has_own_words())
 }
 
 fn notes(exam: &Exam<'_>, trials: &[Trial]) -> Vec<Text> {

@@ -52,26 +52,23 @@ impl Judge {
         (reading, self.trial(facts, reading, detail))
     }
 
-    /// The reading under which `games` break the rules least, and then latest. A program must keep
+    /// The reading under which `games` break the rules least. A program must keep
     /// to one reading throughout.
     pub fn best_reading(&self, games: &[&dyn Facts]) -> &Hypothesis {
         let mut best = (&self.readings[0], None);
         for reading in &self.readings {
             let trials = games.iter().map(|facts| self.trial(*facts, reading, Detail::Bare));
-            let (breaches, unread, first_lines) =
-                trials.fold((0, 0, 0u64), |(breaches, unread, lines), trial| {
-                    let first_line =
-                        trial.findings.first().map_or(0, |finding| u64::from(finding.place.line));
-                    (
-                        breaches + trial.findings.len(),
-                        unread + usize::from(trial.unreadable.is_some()),
-                        lines + first_line,
-                    )
-                });
+            let (breaches, repeats, unread) = trials.fold((0, 0, 0), |(breaches, repeats, unread), trial| {
+                (
+                    breaches + trial.findings.len(),
+                    repeats + trial.repeats,
+                    unread + usize::from(trial.unreadable.is_some()),
+                )
+            });
             if breaches + unread == 0 {
                 return reading;
             }
-            let badness = Some((breaches, unread, std::cmp::Reverse(first_lines)));
+            let badness = Some((breaches, repeats, unread));
             if best.1.is_none() || badness < best.1 {
                 best = (reading, badness);
             }

@@ -79,13 +79,23 @@ fn figures(line: &Line) -> Vec<Figure> {
             .rev()
             .take(6)
             .take_while(|token| !token.is_number() && !token.is_sign("|,;.!"));
+        // A bar, a row of hearts or a limit in brackets may stand between the label and the number.
+        let mut farther = tokens[..at].iter().rev().take(40).take_while(|token| !token.is_sign("|"));
+        let is_set_apart = before.clone().all(|token| !token.is_word())
+            && tokens.get(at + 1).is_none_or(|next| !next.is_word());
+        let far_label = farther
+            .find(|token| token.has(MISS | ATTEMPT))
+            .filter(|_| is_set_apart && tokens[at.saturating_sub(1)].sign().is_some());
         let after = tokens[at + 1..].iter().enumerate().take(5).take_while(|(index, token)| {
             let labels_next = tokens.get(at + index + 2).is_some_and(|next| next.is_sign(":"))
                 || tokens.get(at + index + 3).is_some_and(|next| next.is_sign(":"));
             !labels_next && !token.is_sign("|,;.!(") && !token.is("y")
         });
-        let cues =
-            before.clone().chain(after.map(|(_, token)| token)).fold(0, |cues, token| cues | token.cues);
+        let cues = before
+            .clone()
+            .chain(far_label)
+            .chain(after.map(|(_, token)| token))
+            .fold(0, |cues, token| cues | token.cues);
         let is_limit =
             at >= 2 && (tokens[at - 1].is_sign("/") || tokens[at - 1].is("de")) && tokens[at - 2].is_number()
                 || before.clone().any(|token| {
@@ -103,7 +113,12 @@ fn figures(line: &Line) -> Vec<Figure> {
             (.., true) if !line.has(WIN) => Kind::Attempts,
             _ => return None,
         };
-        Some(Figure { kind, value, place: line.place(&tokens[at]), shape: Shape::of(before) })
+        Some(Figure {
+            kind,
+            value,
+            place: line.place(&tokens[at]),
+            shape: Shape::of(before.chain(far_label)),
+        })
     };
     let mut found: Vec<Figure> = (0..tokens.len()).filter_map(figure).collect();
     if found.is_empty()

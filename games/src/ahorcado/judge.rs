@@ -222,8 +222,16 @@ impl<'a> Judge<'a> {
         trial: &mut Trial,
         message: impl FnOnce(&Board) -> Text,
     ) {
-        self.broken[strand as usize] = true;
-        trial.breach(criterion, place, || message(&self.board));
+        if core::mem::replace(&mut self.broken[strand as usize], true) {
+            trial.repeats += 1;
+        } else {
+            trial.breach(criterion, place, || message(&self.board));
+            trial.may_follow_from(match strand {
+                Strand::Mask => &MASK,
+                Strand::Misses => &MISSES,
+                Strand::List | Strand::Gallows => criterion,
+            });
+        }
     }
 
     /// Whether a screen that lacks something should have it: because it has `changed`, or because
@@ -260,14 +268,14 @@ impl<'a> Judge<'a> {
             self.check_mask(scene, trial);
         }
         // A program may show a game lost by a wrong word as fully hanged.
-        if !self.is_broken(Strand::Misses) && scene.cost != Cost::Game {
+        if scene.cost != Cost::Game {
             self.check_misses(scene, trial);
-        }
-        if !self.is_broken(Strand::Gallows)
-            && scene.cost != Cost::Game
-            && (!self.is_broken(Strand::Misses) || self.is_misshapen(scene))
-        {
+            // A gallows that follows a wrong count is no mistake of its own.
+            let was_broken = self.is_broken(Strand::Gallows);
+            let only_follows = self.is_broken(Strand::Misses) && !self.is_misshapen(scene);
+            self.broken[Strand::Gallows as usize] |= only_follows;
             self.check_gallows(scene, trial);
+            self.broken[Strand::Gallows as usize] &= was_broken || !only_follows;
         }
         if trial.findings.len() > before && scene.kind == Some(Move::Vowel) {
             self.broken = [true; 4];
@@ -286,7 +294,12 @@ impl<'a> Judge<'a> {
     fn check_mask(&mut self, scene: &Scene<'_>, trial: &mut Trial) {
         let written = |board: &Board| board.mask().map(|letter| letter.unwrap_or('*')).collect::<String>();
         let Some(mask) = &scene.screen.mask else {
-            if self.lacks(scene, matches!(scene.kind, None | Some(Move::Hit)), |screen| screen.mask.is_some())
+            // With no letter left hidden, a mask cannot be told from any other word.
+            let has_hidden = self.board.revealed.contains(&false);
+            if has_hidden
+                && self.lacks(scene, matches!(scene.kind, None | Some(Move::Hit)), |screen| {
+                    screen.mask.is_some()
+                })
             {
                 self.breach(Strand::Mask, &MASK, scene.place, trial, |board| {
                     text!("Falta la palabra oculta: {}.", "The masked word is missing: {}.", written(board))
@@ -313,7 +326,6 @@ impl<'a> Judge<'a> {
             };
             text!("La palabra debe verse como {}.", "The word must show as {}.", written(board)).then(&why)
         });
-        trial.may_follow_from(&MASK);
     }
 
     fn check_misses(&mut self, scene: &Scene<'_>, trial: &mut Trial) {
@@ -325,7 +337,6 @@ impl<'a> Judge<'a> {
                     text!("Los fallos son {right}, no {value}.", "The misses are {right}, not {value}.")
                         .then(&reason(scene))
                 });
-                trial.may_follow_from(&MISSES);
             }
             None if self.reading.counts_misses
                 && right > 0
@@ -345,7 +356,6 @@ impl<'a> Judge<'a> {
                         .then(&reason(scene))
                     },
                 );
-                trial.may_follow_from(&MISSES);
             }
             _ => {}
         }
@@ -469,6 +479,7 @@ impl<'a> Judge<'a> {
         let ending = self.reading.dialogue.ending_after(self.reading.lead_turns + scene.index - 1);
         let criterion = if outcome == Outcome::Lost && scene.cost != Cost::Game { &LIMIT } else { &SOLVING };
         let has_ended = match (closing.says, ending) {
+            (Some(_), Ending::Waiting) => !closing.asks_letter,
             (Some(_), _) | (None, Ending::Exited) => true,
             (None, Ending::Died) => false,
             (None, _) => !closing.asks_letter && scene.screen.has_news,

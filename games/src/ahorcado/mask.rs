@@ -66,7 +66,7 @@ impl Style {
                 + 8 * u32::from(opens)
                 + 4 * u32::from(run.names_word)
                 + 2 * u32::from(has_letters)
-                + u32::from(is_usual);
+                + 3 * u32::from(is_usual);
             if (fits || run.names_word && is_usual) && best.as_ref().is_none_or(|(best, _)| merit > *best) {
                 best = Some((merit, run));
             }

@@ -27,9 +27,12 @@ pub(super) fn read(screen: &[Line], mask: Option<Place>, typed: &[char]) -> Opti
         screen.iter().enumerate().filter(|(_, line)| line.has(USED | LETTERS) && !line.has(HELP))
     {
         for (label, from) in labels(line).filter(|(_, from)| !is_mask(line, *from)).take(4) {
-            let below = screen
-                .get(at + 1)
-                .filter(|below| from == line.tokens.len() && is_bare_list(below) && !is_mask(below, 0));
+            let below = screen.get(at + 1).filter(|below| {
+                from == line.tokens.len()
+                    && (is_bare_list(below)
+                        || below.tokens.len() == 1 && !letters(below, 0, typed).is_empty())
+                    && !is_mask(below, 0)
+            });
             let letters = below.map_or_else(|| letters(line, from, typed), |below| letters(below, 0, typed));
             lists.retain(|(other, ..)| *other != label);
             lists.truncate(8);
@@ -79,13 +82,19 @@ fn labels(line: &Line) -> impl Iterator<Item = (Shape, usize)> {
     (0..tokens.len()).filter_map(move |at| {
         let next = tokens.get(at + 1);
         let ends_label = tokens[at].is_sign(":=>") && next.is_none_or(|next| !next.is_sign(":=>"));
-        let has_no_colon = tokens[at].has(USED) && line.has(LETTERS) && line.after_prompt().is_none();
+        let has_no_colon = tokens[at].has(USED)
+            && !tokens[at + 1..].iter().take(3).any(|token| token.is_sign(":=>"))
+            && !line.has_word(&["letra"])
+            && {
+                let first = tokens[at + 1..].iter().take(4).find(|token| token.is_word());
+                line.has(LETTERS) || first.is_none_or(|word| line.text_of(word).chars().nth(1).is_none())
+            };
         let words = tokens[..=at]
             .iter()
             .rev()
             .skip(usize::from(ends_label))
             .take(8)
-            .take_while(|token| !token.is_sign("|:,") && (token.len() > 1 || !token.is_word()));
+            .take_while(|token| !token.is_sign("|:,.!") && (token.len() > 1 || !token.is_word()));
         let cues = words.clone().fold(0, |cues, token| cues | token.cues);
         let is_one_letter = words.clone().any(|token| token.is_any(&["letra", "consonante", "vocal"]));
         let is_count = cues & USED == 0 && next.is_some_and(Token::is_number);

@@ -101,8 +101,12 @@ impl AnswerReader {
     fn asks_again(&self, reply: &[Line]) -> bool {
         last_worded(reply).is_some_and(|last| {
             let is_question = last.is_prompt || last.tokens.last().is_some_and(|end| end.is_sign(":>?"));
+            let is_aside = last.has(PLAY | KEY | NAME | EXIT | OPTION)
+                || last.has(AGAIN | CONTINUE) && last.tokens.iter().any(|token| token.is_sign("?/"));
             self.prompts.contains(&last.shape())
-                || is_question && last.has(MOVE | GUESS) && !last.has(PLAY | KEY | NAME)
+                || is_question
+                    && !is_aside
+                    && (last.has(MOVE | GUESS | ASK) || last.is_prompt && !last.has(WIN | LOSE))
         })
     }
 }
@@ -151,8 +155,10 @@ fn win(news: &[&Line], claim: Option<Claim>, guess: Code, goes_on: bool, ending:
 fn is_loss(line: &Line) -> bool {
     let none_left = line.has(NOT) && line.has(ATTEMPT) && (line.has(LEFT) || line.has_word(&["mas"]));
     let last_one = line.has(ATTEMPT) && (line.has(END) || line.has_word(&["limite", "maximo", "superado"]));
+    let is_conceded =
+        line.tokens.windows(2).any(|pair| pair[0].is_any(&["i", "he", "yo"]) && pair[1].has(LOSE));
     !line.is_prompt
-        && (line.affirms(LOSE).is_some()
+        && (line.affirms(LOSE).is_some() && !is_conceded
             || none_left
             || last_one && !line.tokens.iter().any(|t| t.is_number())
             || line.has_word(&["over"]))

@@ -120,9 +120,16 @@ fn counting_word(tokens: &[Token], at: usize) -> Option<u64> {
         });
         counted && !before.is_some_and(|before| before.has(ASK | GUESS) || before.is_any(&["es", "ser"]))
     } else {
-        !names_absent_digits(tokens, at)
+        !names_absent_digits(tokens, at) && !is_heading(tokens)
     };
     counts.then_some(value)
+}
+
+/// Whether a line only names the columns of a table: `BIEN  REGULAR  NINGUNO`.
+fn is_heading(tokens: &[Token]) -> bool {
+    let words = || tokens.iter().filter(|token| token.sign().is_none());
+    !tokens.iter().any(|token| token.is_sign(":=,"))
+        && words().zip(words().skip(1)).any(|(one, next)| one.has(EXACT) && next.has(MISPLACED))
 }
 
 /// Whether `ninguno` is the label of a third count, as in `2 NINGUNO`.
@@ -138,6 +145,10 @@ pub(crate) fn names_absent_digits(tokens: &[Token], at: usize) -> bool {
 
 /// The word right after the number at `at`, unless that word is the label of what follows it.
 fn unit(tokens: &[Token], at: usize) -> Option<&Token> {
+    let is_ordinal_mark = |next: &Token| {
+        next.is_sign("º°ª") || next.glued && next.is_any(&["o", "er", "ro", "do", "to", "mo", "vo", "no"])
+    };
+    let at = at + usize::from(tokens.get(at + 1).is_some_and(is_ordinal_mark));
     let labels_next = tokens.get(at + 2).is_some_and(|token| token.is_sign(":=#"))
         && neighbour(tokens, at + 1, 1).is_some_and(|(next, _)| tokens[next].is_number())
         && !tokens

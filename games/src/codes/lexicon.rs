@@ -24,9 +24,12 @@ pub(crate) const LABEL: Cues = EXACT | MISPLACED | EXACTLY | MOVED | POSITION | 
 pub(crate) static LEXICON: Lexicon = &[
     (
         EXACT,
-        "aciert* bien buenos buenas fija fijas fijo fijos fama famas muerto* muerta* toro toros bull bulls",
+        "aciert* asiert* acertos bien buenos buenas fija fijas fijo fijos fama famas muerto* muerta* toro toros bull bulls",
     ),
-    (MISPLACED, "coincid* regular* pica picas toque toques herid* vaca vacas cow cows"),
+    (
+        MISPLACED,
+        "coincid* coinsid* concid* coicid* coinced* regular* pica picas toque toques herid* vaca vacas cow cows",
+    ),
     (EXACTLY, "exact* pleno plenos"),
     (MOVED, "parcial* descoloc* desorden* desubic* desplaz* semi* misplaced partial*"),
     (POSITION, "posicion* lugar* sitio* coloca* ubica* situad* orden puesto* position* place* spot*"),

@@ -41,7 +41,8 @@ impl Judge<'_> {
             // In `Pierde Ana, gana Luis`, the winner is the name after the word.
             let after_word =
                 word.and_then(|word| mentions.iter().find(|m| line.tokens[m.first].start > word.start));
-            let mention = if line.has(LOSE) { after_word.unwrap_or(first) } else { first };
+            let in_sentence = mentions.iter().find(|m| line.sentence_has(line.tokens[m.first].start, WIN));
+            let mention = after_word.filter(|_| line.has(LOSE)).or(in_sentence).unwrap_or(first);
             let (players, place) =
                 (self.reading.could_be(self.names, line, mention), line.place(&line.tokens[mention.first]));
             let other = Declared::Player([players[1], players[0]]);
@@ -65,7 +66,15 @@ impl Judge<'_> {
 
     /// Whether nothing worded like `line` was printed in the two rounds before `turn`.
     fn is_new(&self, line: &Line, turn: usize) -> bool {
-        let shape = |line: &Line| Shape::of(line.tokens.iter().filter(|token| !self.names.begins_one(token)));
+        let shape = |line: &Line| {
+            let words = Shape::of(line.tokens.iter().filter(|token| !self.names.begins_one(token)));
+            let has_name = line.tokens.iter().any(|token| self.names.begins_one(token));
+            (
+                words,
+                (words == Shape::WORDLESS)
+                    .then(|| (has_name, line.is_prompt, line.tokens.first().and_then(|first| first.sign()))),
+            )
+        };
         let wanted = shape(line);
         let mut earlier = (turn.saturating_sub(12)..turn).flat_map(|turn| self.reply(turn).iter().take(200));
         earlier.all(|earlier| earlier.is_blank() || shape(earlier) != wanted)

@@ -30,7 +30,14 @@ pub(super) static LEXICON: Lexicon = &[
 
 pub(super) static LABELS: &[(&str, Cues)] = &[("win", WIN), ("tie", TIE), ("error", ERROR)];
 
-type Slot = (Shape, usize);
+/// Where a number stands: what kind of line, how many numbers follow the name there, and which it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Slot {
+    shape: Shape,
+    in_prompt: bool,
+    numbers: usize,
+    position: usize,
+}
 
 /// A number given beside a player's name.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +49,18 @@ pub(super) struct Claim {
     in_prompt: bool,
     pub value: i64,
     pub place: Place,
+}
+
+impl Claim {
+    fn new(turn: usize, mention: &Mention, line: &Line, slot: Slot, (at, value): (usize, i64)) -> Claim {
+        let player = match mention.fits {
+            [true, true] => mention.marked.then_some(1),
+            [_, second] => Some(usize::from(second)),
+        };
+        let mut place = line.place(&line.tokens[at]);
+        place.start = if value < 0 { line.tokens[at - 1].start } else { place.start };
+        Claim { turn, player, slot, in_prompt: slot.in_prompt, value, place }
+    }
 }
 
 pub(super) struct Reading<'a> {
@@ -67,7 +86,7 @@ impl<'a> Reading<'a> {
     }
 
     fn collect_claims(&mut self, names: &Names, named_at: usize) {
-        let mut mentions = Vec::new();
+        let (mut mentions, mut heading) = (Vec::new(), None);
         for (turn, reply) in self.dialogue.turns.iter().map(|turn| &turn.reply).enumerate().skip(named_at) {
             let first_claim = self.claims.len();
             for (at, line) in reply.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
@@ -80,7 +99,14 @@ impl<'a> Reading<'a> {
                 let below = below.filter(|line| {
                     !line.tokens.iter().any(|token| names.begins_one(token)) && !line.has(MOVE)
                 });
-                claims_of(line, below, &mentions, turn, &mut self.claims);
+                if mentions.len() == 2 && !has_score(line) && !line.is_prompt && line.words().count() <= 6 {
+                    heading = Some((line, mentions.clone()));
+                } else if let Some((heading, columns)) =
+                    heading.as_ref().filter(|_| mentions.is_empty() && !line.is_prompt)
+                {
+                    claims_of_row(line, heading, columns, turn, &mut self.claims);
+                }
+                claims_of(line, below.filter(|_| mentions.len() == 1), &mentions, turn, &mut self.claims);
             }
             // Where two nicknames are alike, a marked second one leaves the plain one to the first player.
             // Otherwise only their order tells them apart.
@@ -132,9 +158,10 @@ impl<'a> Reading<'a> {
                 break;
             }
         }
-        // The line that showed the starting scores is the scoreboard as soon as it is seen again.
+        // The line that showed the starting scores is the scoreboard unless another is right twice as often.
+        let most = votes.values().map(|(right, _)| *right).max().unwrap_or(0);
         let merit = |slot: &Slot, (right, opens): (usize, bool)| {
-            (opens && right > 0, right, opens, slot.0 == Shape::WORDLESS)
+            (opens && 2 * right > most, right, opens, slot.shape == Shape::WORDLESS)
         };
         votes.into_iter().max_by_key(|(slot, votes)| merit(slot, *votes)).map(|(slot, _)| slot)
     }
@@ -232,6 +259,27 @@ fn scores(tokens: &[Token], range: Range<usize>) -> impl Iterator<Item = (usize,
     })
 }
 
+/// Reads a row of a table whose `heading` names both players, by the order of its cells or, where
+/// the two have different numbers of them, by what stands under each name.
+fn claims_of_row(row: &Line, heading: &Line, columns: &[Mention], turn: usize, claims: &mut Vec<Claim>) {
+    let numbers: Vec<(usize, i64)> = scores(&row.tokens, 0..row.tokens.len()).collect();
+    if numbers.len() < 2 || row.words().count() > 2 || row.has(MOVE) {
+        return;
+    }
+    let slot = Slot { shape: row.shape(), in_prompt: false, numbers: 1, position: 0 };
+    for (index, column) in columns.iter().enumerate() {
+        let name = &heading.tokens[column.first];
+        let cell = match numbers.len() {
+            2 => numbers.get(index),
+            count if count == heading.words().count() => {
+                numbers.get(heading.words().take_while(|word| word.start < name.start).count())
+            }
+            _ => numbers.iter().min_by_key(|(at, _)| row.tokens[*at].end.abs_diff(name.end)),
+        };
+        claims.extend(cell.map(|cell| Claim::new(turn, column, row, slot, *cell)));
+    }
+}
+
 /// Pairs the names of a line with its numbers, or with those of the line `below` if it has none.
 fn claims_of(line: &Line, below: Option<&Line>, mentions: &[Mention], turn: usize, claims: &mut Vec<Claim>) {
     let (Some(first), Some(last)) = (mentions.first(), mentions.last()) else { return };
@@ -239,15 +287,11 @@ fn claims_of(line: &Line, below: Option<&Line>, mentions: &[Mention], turn: usiz
     let is_name =
         |at: usize| mentions.get(mentions.partition_point(|m| m.last < at)).is_some_and(|m| m.first <= at);
     let shape = Shape::of(tokens.iter().enumerate().filter(|(at, _)| !is_name(*at)).map(|(_, token)| token));
-    let mut claim = |mention: &Mention, source: &Line, position: usize, (at, value): (usize, i64)| {
-        let player = match mention.fits {
-            [true, true] => mention.marked.then_some(1),
-            [_, second] => Some(usize::from(second)),
-        };
-        let mut place = source.place(&source.tokens[at]);
-        place.start = if value < 0 { source.tokens[at - 1].start } else { place.start };
-        claims.push(Claim { turn, player, slot: (shape, position), in_prompt: line.is_prompt, value, place });
+    let only = Slot { shape, in_prompt: line.is_prompt, numbers: 1, position: 0 };
+    let mut claim = |mention: &Mention, source: &Line, slot, number| {
+        claims.push(Claim::new(turn, mention, source, slot, number))
     };
+    let between = scores(tokens, first.last + 1..last.first);
     let after_last = scores(tokens, last.last + 1..tokens.len());
     let has_before = scores(tokens, 0..last.first).any(|(at, _)| !is_name(at));
     let has_after = after_last.clone().next().is_some();
@@ -256,7 +300,14 @@ fn claims_of(line: &Line, below: Option<&Line>, mentions: &[Mention], turn: usiz
         && after_last.clone().count() == 2
         && (first.fits != last.fits || last.marked)
     {
-        mentions.iter().zip(after_last).for_each(|(mention, number)| claim(mention, line, 0, number));
+        mentions.iter().zip(after_last).for_each(|(mention, number)| claim(mention, line, only, number));
+    } else if mentions.len() == 2
+        && !has_after
+        && between.clone().count() == 2
+        && scores(tokens, 0..first.first).next().is_none()
+    {
+        // As in football: `CRI 334 - 376 VAL`.
+        mentions.iter().zip(between).for_each(|(mention, number)| claim(mention, line, only, number));
     } else if has_after || has_before {
         let numbers_lead = !has_after && scores(tokens, 0..first.first).next().is_some();
         for (index, mention) in mentions.iter().enumerate() {
@@ -264,14 +315,15 @@ fn claims_of(line: &Line, below: Option<&Line>, mentions: &[Mention], turn: usiz
                 true => index.checked_sub(1).map_or(0, |before| mentions[before].last + 1)..mention.first,
                 false => mention.last + 1..mentions.get(index + 1).map_or(tokens.len(), |next| next.first),
             };
-            scores(tokens, stretch)
-                .enumerate()
-                .for_each(|(position, number)| claim(mention, line, position, number));
+            let numbers = scores(tokens, stretch.clone()).count();
+            scores(tokens, stretch).enumerate().for_each(|(position, number)| {
+                claim(mention, line, Slot { numbers, position, ..only }, number)
+            });
         }
     } else if let Some(below) = below.filter(|_| !line.has(WIN | MOVE)) {
         let numbers = scores(&below.tokens, 0..below.tokens.len());
         if numbers.clone().count() == mentions.len() {
-            mentions.iter().zip(numbers).for_each(|(mention, number)| claim(mention, below, 0, number));
+            mentions.iter().zip(numbers).for_each(|(mention, number)| claim(mention, below, only, number));
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::reading::lines::last_worded;
 use crate::{Dialogue, Inputs, Options, Plan, Player, Rng, normal_form};
 
 /// The invalid secrets that a plan's twist types before the valid one, and for which player.
-const PROBES: [(&str, usize); 7] = [
+const PROBES: [(&str, usize); 8] = [
     ("secret-with-zero", 0),
     ("secret-ending-in-zero", 1),
     ("secret-repeating-a-neighbour", 0),
@@ -18,6 +18,7 @@ const PROBES: [(&str, usize); 7] = [
     ("secret-repeating-at-the-end", 0),
     ("secret-too-short", 0),
     ("secret-too-long", 1),
+    ("secret-too-long-by-a-repeat", 0),
 ];
 
 fn probe(twist: u8, like: Code, space: Space) -> Option<String> {
@@ -31,6 +32,7 @@ fn probe(twist: u8, like: Code, space: Space) -> Option<String> {
         5 => like.with(last, digits[last.saturating_sub(1)]).to_string(),
         6 => digits[..last].iter().copied().collect::<Code>().to_string(),
         7 => format!("{like}{}", space.allowed().find(|digit| !like.holds(*digit)).unwrap_or(1)),
+        8 => format!("{like}{}", digits[0]),
         _ => return None,
     };
     space.parse(&typed).is_none().then_some(typed)

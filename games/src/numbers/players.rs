@@ -32,10 +32,20 @@ impl Players {
             let from = line.after_prompt().unwrap_or(0);
             let asks = from > 0 && line.tokens[..from].iter().any(|token| token.has(NAME));
             let answer = &line.tokens[from..];
-            if (asks || asked) && answer.iter().all(|token| token.cues == 0 && token.sign().is_none()) {
+            let is_answered = line.is_prompt
+                && matches!(answer, [name] if name.len() > 1 && line.text_of(name).starts_with(char::is_uppercase));
+            if (asks || asked || is_answered)
+                && answer.iter().all(|token| token.cues == 0 && token.sign().is_none())
+            {
                 let wanted = if line.has_word(&["nombres", "names"]) { answer.len() } else { 1 };
                 names.extend(
-                    answer.iter().take(wanted).filter(|token| token.is_word()).map(|token| token.key),
+                    answer
+                        .iter()
+                        .take(wanted)
+                        .filter(|token| token.is_word())
+                        .map(|token| token.key)
+                        .filter(|key| !names.contains(key))
+                        .collect::<Vec<_>>(),
                 );
             }
             asked = line.has(NAME) && (answer.is_empty() || from == 0 && line.has(ASK));
@@ -102,7 +112,8 @@ fn is_player_word(token: &Token) -> bool {
 fn is_rival(tokens: &[Token], first: usize, last: usize) -> bool {
     let before = |at| neighbour(tokens, at, -1).filter(|(_, apart)| !apart).map(|(at, _)| at);
     let link = before(first).and_then(|at| if tokens[at].is("el") { before(at) } else { Some(at) });
-    let owns = tokens.get(last + 1).is_some_and(|next| next.is_sign("'’") && next.glued);
+    let owns = tokens.get(last + 1).is_some_and(|next| next.is_sign("'’") && next.glued)
+        && tokens.get(last + 3).is_some_and(|owned| owned.has(SECRET | DIGIT));
     let follows_arrow = first >= 2
         && tokens[first - 1].is_sign(">→")
         && tokens[..first].iter().any(|token| token.sign().is_none());

@@ -8,7 +8,7 @@ use super::rules::{MOST_PLAYERS, Rules};
 use crate::codes::answer::{Answer, AnswerReader};
 use crate::codes::code::Code;
 use crate::prelude::*;
-use crate::reading::cues::{ERROR, HOW_MANY, PLAYER, SECRET};
+use crate::reading::cues::{ERROR, HOW_MANY, NAME, PLAYER, SECRET, WIN};
 use crate::reading::lines::last_worded;
 use crate::{Dialogue, Line, Place};
 
@@ -40,7 +40,7 @@ pub(super) fn asks_count(prompt: &Line) -> bool {
         || prompt.has(PLAYER) && prompt.has(HOW_MANY)
         || prompt.has(HOW_MANY) && prompt.has_word(&["juegan", "jugar", "son"]))
         && !prompt.has(SECRET)
-        && !prompt.has(crate::reading::cues::NAME)
+        && !prompt.has(NAME)
 }
 
 impl<'a> Reading<'a> {
@@ -80,10 +80,14 @@ impl<'a> Reading<'a> {
             }
             let winner = answer.won.and_then(|won| {
                 let near = turn.reply.iter().filter(|line| {
-                    line.index == won.line
-                        || line.index > won.line && line.affirms(crate::reading::cues::WIN).is_some()
+                    line.index == won.line || line.index > won.line && line.affirms(WIN).is_some()
                 });
-                near.flat_map(|line| names.mentions(line)).find(|mention| !mention.is_rival)
+                let actors = near
+                    .flat_map(|line| names.mentions(line).into_iter().map(move |mention| (line, mention)))
+                    .filter(|(_, mention)| !mention.is_rival);
+                actors
+                    .min_by_key(|(line, mention)| !line.sentence_has(mention.place.start, WIN))
+                    .map(|(_, mention)| mention)
             });
             let next = addressed(&names, &turn.reply, answer.claim.map(|claim| claim.line.line));
             let is_complained_of = turn.reply.iter().any(|line| line.has(ERROR) && !line.is_prompt);

@@ -66,7 +66,7 @@ pub(crate) static COMMON: Lexicon = &[
         WIN,
         "vence vencio vencedor* venciste triunf* adivinaste adivinado adivino descifraste descifrado descubriste",
     ),
-    (WIN, "descifro descubrio logro consiguio"),
+    (WIN, "descifro descubrio logro consiguio cracked solved"),
     (
         WIN,
         "descubierto lograste logrado conseguiste conseguido salvaste salvado win wins winner won congrat* guessed",
@@ -92,7 +92,7 @@ pub(crate) static COMMON: Lexicon = &[
     (LEFT, "queda* resta* sobra* disponible* faltan left remaining"),
     (PLAYER, "jugador* player* participante*"),
     (TURN, "turno* ronda* toca juega turn turns round rounds"),
-    (NAME, "nombre* llamas llama apodo* alias nick* name names"),
+    (NAME, "nombre* identif* llamas llama llaman llamo apodo* alias nick* name names"),
     (SECRET, "secret* ocult* clave"),
     (REVEAL, "era fue debug* depura* solucion trampa chuleta pensado pense generado cheat was"),
     (GUESS, "adivina adivine adivinar intenta intente propuesta apuesta suposicion conjetura arriesga guess"),

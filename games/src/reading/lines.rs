@@ -48,16 +48,25 @@ impl Line {
         self.tokens.iter().any(|token| token.is_any(words))
     }
 
-    /// The first word with one of `cues` that no `no` in its clause denies.
+    /// The first word with one of `cues` that its clause neither denies nor makes a condition of.
     pub(crate) fn affirms(&self, cues: Cues) -> Option<&Token> {
         if !self.has(cues) {
             return None;
         }
         let mut denied = false;
         self.tokens.iter().find(|token| {
-            denied = (denied || token.has(NOT)) && !token.is_sign(".,;:!?");
+            let doubts = token.is_any(&["casi", "cuando", "hasta", "habra", "habras", "if", "almost"])
+                || token.is("si") && token.len() == 2;
+            denied = (denied || token.has(NOT) || doubts) && !token.is_sign(".,;:!?");
             token.has(cues) && !denied
         })
+    }
+
+    /// Whether the sentence around byte `offset` has a word with one of `cues`.
+    pub(crate) fn sentence_has(&self, offset: u32, cues: Cues) -> bool {
+        let mut sentences = self.tokens.split(|token| token.is_sign(".!?;"));
+        let own = sentences.find(|sentence| sentence.last().is_some_and(|last| last.end > offset));
+        own.is_some_and(|sentence| sentence.iter().any(|token| token.has(cues)))
     }
 
     /// Whether a number is negative. A dash that begins a line or joins two things is no minus sign.

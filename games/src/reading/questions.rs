@@ -38,7 +38,14 @@ pub fn side_question(lines: &[Line], info: &Info, options: &Options, earlier: &[
     if !is_question(prompt) {
         return None;
     }
-    let answer = if prompt.has(NAME) && !info.names_are_moves && !prompt.has(SECRET | GUESS | MOVE) {
+    let asks_who = prompt.has_word(&["quien", "who"]) && !prompt.has(START);
+    let asks_next_name = earlier.last().is_some_and(|given| NAMES.contains(&&**given))
+        && prompt.has_word(&["rival", "oponente", "contrincante", "otro", "segundo"]);
+    let asks_name = prompt.has(NAME) && !prompt.has(SECRET | GUESS | MOVE)
+        || prompt.has(NAME) && prompt.has_word(&["del", "quien"]) && !prompt.has(ASK | SECRET)
+        || asks_who && !prompt.has(ASK)
+        || asks_next_name && !prompt.has(SECRET | MOVE);
+    let answer = if asks_name && !info.names_are_moves {
         let mut unused =
             NAMES.iter().copied().filter(|name| !earlier.iter().any(|given| given.contains(name)));
         let wanted = if prompt.has_word(&["nombres", "names"]) { 2 } else { 1 };

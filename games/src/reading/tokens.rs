@@ -127,7 +127,11 @@ pub(crate) fn tokenize(text: &str, cues_of: impl Fn(Spelling) -> Cues) -> Vec<To
             (Kind::Word, key, cues_of(spelling))
         } else {
             at += first.len_utf8();
-            (Kind::Sign, u64::from(first), 0)
+            (
+                Kind::Sign,
+                u64::from(first),
+                if matches!(first, '🏆' | '🥇' | '👑') { super::cues::WIN } else { 0 },
+            )
         };
         if tokens.is_empty() {
             tokens.reserve_exact((bytes.len() - start).min(bytes.len() / 3 + 4));
