@@ -1,0 +1,4 @@
+//! No file name makes the parsers of Moodle's and Canvas's names panic.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|name: &str| arbitro::fuzz_lms_name(name));
