@@ -87,7 +87,7 @@ GAMES: dict[str, tuple[Callable[[random.Random], list[str]], str]] = {
     "mastermind": (_mastermind, r"-?\d+(?= (?:aciertos|coincidencias|intentos))"),
     "numbers": (
         _numbers,
-        r"-?\d+(?= ?(?:BIEN|REGULA))|NINGUN|(?<=Gana el jugador) ?-?\d+|-?\d+(?=, adivina)",
+        r"-?\d+(?= ?(?:BIEN|REGULA))|NINGUN|(?<=Gana el jugador) ?-?\d+|-?\d+(?=,? adivina)",
     ),
     "ahorcado": (
         _ahorcado,
