@@ -137,7 +137,8 @@ fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<Source, Problem>> + Send 
                 .then(|| Ok(Source { path: Some(entry.into_path()), is_found: true })),
             Err(error) if error.loop_ancestor().is_some() => None,
             Err(error) => {
-                Some(Err(Problem::unreadable(&error.path().unwrap_or(path).to_owned(), &error.into())))
+                let place = error.path().unwrap_or(path).to_owned();
+                Some(Err(Problem::unreadable(&place, &error.into())))
             }
         }
     }))

@@ -128,9 +128,7 @@ impl<'a> Exam<'a> {
     /// first do not count against the program, and end the exam only once every rule has been tested.
     fn is_hopeless(&self) -> bool {
         let judge = self.judge();
-        let trial = |bout: &Bout| {
-            judge.fairest_trial(&*judge.game.read(&bout.dialogue, &judge.options), Detail::Bare).1
-        };
+        let trial = |bout: &Bout| lone_trial(judge, bout);
         if self
             .bouts
             .iter()

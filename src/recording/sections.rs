@@ -138,11 +138,10 @@ fn sections(page: &Page) -> Vec<Range<usize>> {
         } else if let Some(opened) = GAMES
             .iter()
             .position(|game| line.len() > 20 && line.trim_ascii_start().starts_with(game.info().first_words))
+            && game.replace(opened).is_some_and(|before| before != opened)
         {
-            if game.replace(opened).is_some_and(|before| before != opened) {
-                sections.push(start..index);
-                start = index;
-            }
+            sections.push(start..index);
+            start = index;
         }
     }
     sections.push(start..page.len());

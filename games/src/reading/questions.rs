@@ -162,7 +162,8 @@ fn menu(lines: &[Line], prompt: &Line, info: &Info, length: Option<u32>) -> Opti
     let prompt_is_item = !self::items(prompt).is_empty();
     let asks_for_move = prompt.has(MOVE | GUESS | SECRET | NAME | HOW_MANY) && !prompt_is_item;
     let chooses = prompt.has(OPTION | LEVEL) || prompt.has(START) && prompt.has_word(&["quien"]);
-    if items.len() < 2 || !(chooses && !prompt.has(GUESS | SECRET) || is_choice && !asks_for_move) {
+    let is_menu = chooses && !prompt.has(GUESS | SECRET) || is_choice && !asks_for_move;
+    if items.len() < 2 || !is_menu {
         return None;
     }
     let merit = |item: &Item<'_>| {
