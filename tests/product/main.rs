@@ -2,12 +2,20 @@
 //!
 //! Run from the repository root. `ARBITRO_BIN` names another binary to test.
 
+mod audit;
 mod bad_input;
 mod expectations;
 mod facts;
 mod fixtures;
+#[cfg(target_os = "linux")]
+mod grading;
 mod properties;
+#[cfg(target_os = "linux")]
+mod readme;
+mod recordings;
 mod replay;
+mod rewordings;
 mod samples;
+mod schemas;
 mod seeds;
 mod support;

@@ -1,0 +1,46 @@
+//! `arbitro grade` and what surrounds it. Most tests use one small C program, edited to taste.
+
+mod assignment;
+mod exports;
+mod gallery;
+mod marks;
+mod runs;
+
+use serde_json::Value;
+
+use crate::support::*;
+
+fn correct() -> String {
+    read(repo("tests/data/programs/dardos.c"))
+}
+
+/// Has the fault `bounce-per-dart`, so its mark is 8.
+fn bouncing() -> String {
+    edit(&correct(), "score[p] - dart()", "abs(score[p] - dart())")
+}
+
+/// A desk whose `class` folder holds a correct program, `ana`, and a bouncing one, `beto`.
+fn small_class() -> Desk {
+    let desk = Desk::new();
+    desk.write("class/ana.c", correct()).write("class/beto.c", bouncing());
+    desk
+}
+
+#[track_caller]
+fn grade(desk: &Desk, arguments: &str) -> Value {
+    desk.run(&format!("grade {arguments} --format json")).exits(0).json()
+}
+
+#[track_caller]
+fn student<'a>(results: &'a Value, id: &str) -> &'a Value {
+    items(&results["submissions"]).iter().find(|submission| submission["id"] == id).expect(id)
+}
+
+/// `ID VERDICT SCORE` for each submission.
+fn marks(results: &Value) -> Vec<String> {
+    let mark = |submission: &Value| {
+        let score = submission["score"].as_f64().map_or("-".into(), |score| score.to_string());
+        format!("{} {} {score}", submission["id"], submission["verdict"]).replace('"', "")
+    };
+    items(&results["submissions"]).iter().map(mark).collect()
+}

@@ -1,0 +1,204 @@
+//! `arbitro check` and `arbitro replay` on recorded games.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn check(flags: &str, text: impl AsRef<[u8]>, code: i32) -> Value {
+    feed(&format!("check - --format json {flags}"), text).exits(code).json()
+}
+
+fn wrong_darts() -> String {
+    edit(&sample_screen("dardos"), "CRI 18", "CRI 19")
+}
+
+#[test]
+fn real_script_and_asciinema_recordings_pass() {
+    let folder = repo("tests/data/recordings");
+    let games = Desk::new().run_with("check --strict --format json", &[&folder]).exits(0).json_lines();
+    assert_eq!(games.len(), 9);
+    for (file, game) in files(&folder).iter().zip(games) {
+        assert!(file.starts_with(game["game"].as_str().unwrap()), "{file}: {game}");
+    }
+}
+
+#[test]
+fn real_recordings_fail_once_a_fact_is_changed() {
+    for file in files(repo("tests/data/recordings")) {
+        let (right, wrong) = match file.split(['.', '-']).next().unwrap() {
+            "mastermind" => ("en 7 intentos", "en 8 intentos"),
+            "numbers" => ("2 REGULAR", "3 REGULAR"),
+            "ahorcado" => ("Fallos : 3", "Fallos : 4"),
+            _ => ("VAL 266", "VAL 267"),
+        };
+        let text = edit(&read(repo(&format!("tests/data/recordings/{file}"))), right, wrong);
+        assert_eq!(check("", text, 1)["verdict"], "wrong", "{file}");
+    }
+}
+
+#[test]
+fn encodings_and_line_endings_change_nothing() {
+    for game in GAMES {
+        for (how, bytes) in as_saved(&sample_screen(game)) {
+            let judged = arbitro::check(bytes).remove(0);
+            assert_eq!((judged.game(), judged.verdict()), (Some(game), arbitro::Verdict::Pass), "{how}");
+        }
+    }
+    for (how, bytes) in as_saved(&wrong_darts()) {
+        assert_eq!(arbitro::check(bytes)[0].findings()[0].line, line_of(&wrong_darts(), "CRI 19"), "{how}");
+    }
+}
+
+#[test]
+fn colours_backspaces_and_cursor_moves_are_interpreted() {
+    let text = edit(&sample_screen("mastermind"), "?: 1234", "?: 129\x08 \x0834");
+    let text = edit(&text, "tiene 2 aciertos", "tiene \x1b[1;32m2\x1b[0m aciertos");
+    let text = edit(&text, "Felicitaciones", "Pensando 99...\r\x1b[KFelicitaciones");
+    check("--strict", edit(&text, "en 7", "en 9\x1b[D7"), 0);
+    check("", edit(&text, "en 7", "en 7\x1b[D9"), 1);
+}
+
+#[test]
+fn titles_and_shell_prompts_do_no_harm() {
+    let framed = |text| {
+        format!("Tarea 3, prueba 2\n=====\n\nana@lab:~/t3$ python3 juego.py\n{text}ana@lab:~/t3$ exit\n\n")
+    };
+    for game in GAMES {
+        assert_eq!(check("", framed(sample_screen(game)), 0)["game"], game);
+    }
+    let text = framed(wrong_darts());
+    assert_eq!(check("", &text, 1)["findings"][0]["line"], line_of(&text, "CRI 19"));
+}
+
+#[test]
+fn a_file_may_hold_several_games_of_several_kinds() {
+    let order =
+        ["mastermind", "mastermind", "dardos", "ahorcado", "ahorcado", "numbers", "numbers", "dardos"];
+    let text = order.map(sample_screen).join("\n") + &wrong_darts();
+    let games = feed("check - --format json", &text).exits(1).json_lines();
+    let found = Vec::from_iter(games.iter().map(|game| json!([game["game"], game["verdict"]])));
+    let passes = order.map(|game| json!([game, "pass"]));
+    assert_eq!(found, [&passes[..], &[json!(["dardos", "wrong"])]].concat());
+    assert_eq!(games[8]["findings"][0]["line"], line_of(&text, "CRI 19"));
+}
+
+#[test]
+fn an_unfinished_contradiction_names_the_lines_it_conflicts_with() {
+    let text = screen("{game: mastermind, secret: 1234, guesses: [5678, 1290, 5687]}");
+    check("", &text, 0);
+    let text = edit(&text, "( 5687 ) tiene 0", "( 5687 ) tiene 1");
+    let finding = &check("", &text, 1)["findings"][0];
+    assert_eq!((&finding["line"], &finding["conflicts"]), (&json!(8), &json!([4])));
+}
+
+#[test]
+fn hangman_without_its_word_is_checked_for_consistency() {
+    let text = screen("{game: ahorcado, secret: cocodrilo, guesses: [c, z, d]}");
+    let text = text.split_once('\n').unwrap().1;
+    check("", text, 0);
+    for mask in ["c***d****", "c*c*d*****", "c*c*d*z**", "c*c*dr***"] {
+        let text = edit(text, "c*c*d****", mask);
+        assert_eq!(check("", &text, 1)["findings"][0]["line"], line_of(&text, mask), "{mask}");
+    }
+}
+
+#[test]
+fn a_finding_shows_the_line_and_the_arithmetic() {
+    let desk = Desk::new();
+    desk.write("partida.txt", wrong_darts());
+    for lang in ["en", "es"] {
+        let ran = desk.run(&format!("check partida.txt --lang {lang}")).exits(1);
+        assert_has(&ran.stdout, "51 - 69 = -18");
+        lock("check", &format!("finding-{lang}"), &ran.stdout);
+    }
+}
+
+#[test]
+fn a_fault_is_named_where_the_recording_suffices() {
+    let text = screen(
+        "{game: dardos, players: [Ana, Eva], rules: {start: 21}, throws: [3 20, 1 10, NULL, 1 1, 1 1, 1 1]}",
+    );
+    assert_eq!(
+        check("--rule start=21", edit(&text, "ANA 49", "ANA 29"), 1)["faults"],
+        json!(["bounce-per-dart"])
+    );
+    assert_eq!(check("--rule start=21", edit(&text, "ANA 49", "ANA 48"), 1)["faults"], json!([]));
+}
+
+#[test]
+fn what_cannot_be_read_is_never_a_pass() {
+    assert_eq!(check("", "Querido profesor:\nno alcancé.\n", 2)["verdict"], "unreadable");
+    assert_eq!(check("--game mastermind", "Querido profesor:\nno alcancé.\n", 2)["verdict"], "unreadable");
+    let oversized = sample_screen("dardos") + &"relleno\n".repeat(1_100_000);
+    assert_has(&check("", oversized, 2)["findings"][0]["message"].to_string(), "8 MB");
+}
+
+#[test]
+fn game_overrides_detection() {
+    assert_eq!(check("--game darts", sample_screen("dardos"), 0)["game"], "dardos");
+    let forced = feed("check - --format json --game hangman", sample_screen("dardos")).json();
+    assert_ne!(forced["game"], "dardos");
+    assert_ne!(forced["verdict"], "pass");
+}
+
+#[test]
+fn a_reading_is_accepted_unless_pinned_and_a_variant_only_if_chosen() {
+    let classic =
+        screen("{game: mastermind, secret: 1234, rules: {repeats: classic}, guesses: [1111, 1234]}");
+    check("", &classic, 0);
+    assert_eq!(check("--rule repeats=per-position", &classic, 1)["findings"][0]["line"], 4);
+    let short = screen(
+        "{game: dardos, players: [Ana, Eva], rules: {start: 301}, throws: [NULL, 1 1, 1 1, 1 1, 1 1, 1 1]}",
+    );
+    assert_eq!(check("", &short, 1)["findings"][0]["line"], 2);
+    check("--rule start=301", &short, 0);
+}
+
+#[test]
+fn a_program_must_keep_to_one_reading() {
+    let text = screen("{game: mastermind, secret: 1234, guesses: [1111, 2222, 1234]}");
+    check("", edit(&text, "( 2222 ) tiene 1 aciertos y  3", "( 2222 ) tiene 1 aciertos y  0"), 1);
+}
+
+#[test]
+fn labels_settle_which_count_is_which() {
+    let text = sample_screen("mastermind").replace("aciertos", "zumbas").replace("coincidencias", "tiflas");
+    check("--label exact=zumbas --label misplaced=tiflas", &text, 0);
+    assert_eq!(check("--label exact=tiflas --label misplaced=zumbas", &text, 1)["findings"][0]["line"], 4);
+}
+
+#[test]
+fn wording_is_a_note_unless_strict() {
+    let text = edit(&sample_screen("mastermind"), "Felicitaciones! Adivinaste", "Bravo! Adivinaste");
+    let checked = check("", &text, 0);
+    assert_eq!((&checked["findings"], &checked["notes"][0]["line"]), (&json!([]), &json!(16)));
+    assert_eq!(check("--strict", &text, 1)["verdict"], "wrong");
+}
+
+#[test]
+fn a_batch_keeps_its_order_and_the_highest_exit_code() {
+    let desk = Desk::new();
+    for number in 0..200 {
+        let text = if number == 77 { wrong_darts() } else { sample_screen(GAMES[number % 4]) };
+        desk.write(&format!("all/{number:03}.txt"), text);
+    }
+    desk.run("check all").exits(1);
+    desk.write("z<&>.txt", "nada\n");
+    let ran = desk.run("check all z<&>.txt --format json --jobs 5").exits(2);
+    assert_eq!(ran.stdout, desk.run("check all z<&>.txt --format json --jobs 1").stdout);
+    assert_eq!(ran.json_lines()[77]["source"], "all/077.txt");
+    assert_has(&ran.stderr, "199 passed, 1 wrong, 1 unreadable");
+
+    let junit = desk.run("check all z<&>.txt --format junit").exits(2).stdout;
+    assert_eq!(["<testcase ", "<failure", "<error"].map(|tag| junit.matches(tag).count()), [201, 1, 1]);
+    assert_has(&junit, "z&lt;&amp;");
+}
+
+#[test]
+fn replay_prints_what_a_recording_should_have_shown() {
+    assert_eq!(feed("replay -", wrong_darts()).exits(0).stdout, sample_screen("dardos"));
+    for game in GAMES {
+        let scenario = feed("replay - --format yaml", sample_screen(game)).exits(0).stdout;
+        assert_eq!(screen(&scenario), sample_screen(game));
+    }
+}

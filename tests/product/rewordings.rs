@@ -1,0 +1,66 @@
+//! Correct games in other people's words pass, and each fails once one fact is wrong.
+//!
+//! In the transcripts, `«right¦wrong»` marks a fact. Each mark gives one twin, which must fail on
+//! the marked line.
+
+use arbitro::Verdict;
+
+use crate::support::*;
+
+/// The transcript with every fact right but the one at `wrong`, and that fact's line.
+fn render(transcript: &str, wrong: Option<usize>) -> (String, Option<usize>) {
+    let mut parts = transcript.split('«');
+    let (mut text, mut line) = (parts.next().unwrap().to_owned(), None);
+    for (index, part) in parts.enumerate() {
+        let (fact, rest) = part.split_once('»').unwrap();
+        let (truth, lie) = fact.split_once('¦').unwrap();
+        if wrong == Some(index) {
+            line = Some(text.matches('\n').count() + 1);
+        }
+        text.extend([if wrong == Some(index) { lie } else { truth }, rest]);
+    }
+    (text, line)
+}
+
+fn hold(game: &str) {
+    let table = read(repo(&format!("tests/data/reworded/{game}.txt")));
+    let mut failures = Vec::new();
+    let entries = Vec::from_iter(table.split("#### ").skip(1));
+    assert!(!entries.is_empty());
+    for entry in entries {
+        let (kind, transcript) = entry.split_once('\n').unwrap();
+        let facts = transcript.matches('«').count();
+        assert!(facts > 0, "{kind} has no twin");
+        for wrong in std::iter::once(None).chain((0..facts).map(Some)) {
+            let (text, line) = render(transcript, wrong);
+            let judged = arbitro::check(&text);
+            let (first, findings) = (&judged[0], judged[0].findings());
+            let found =
+                (judged.len(), first.game(), first.verdict(), findings.first().map(|finding| finding.line));
+            if found != (1, Some(game), if line.is_some() { Verdict::Wrong } else { Verdict::Pass }, line) {
+                failures.push(format!("{kind}, wrong on {line:?}: {found:?} {:?}", findings.first()));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn mastermind() {
+    hold("mastermind");
+}
+
+#[test]
+fn numbers() {
+    hold("numbers");
+}
+
+#[test]
+fn ahorcado() {
+    hold("ahorcado");
+}
+
+#[test]
+fn dardos() {
+    hold("dardos");
+}
