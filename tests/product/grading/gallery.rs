@@ -45,12 +45,12 @@ fn programs(game: &str) -> Vec<(String, String)> {
 /// The criterion of the rule that a fault breaks.
 fn criterion(fault: &str) -> &'static str {
     match fault {
-        "exact-counted-twice" | "counts-swapped" | "counts-not-reset" | "own-secret" => "counts",
+        "exact-counted-twice" | "counts-swapped" | "counts-not-reset" => "counts",
         "attempts-off-by-one" => "attempts",
         "wins-early" => "win",
         "secret-repeats" | "secret-fixed" | "digit-never-drawn" => "secret",
         "zero-allowed" | "repeats-allowed" => "secrets",
-        "turn-not-passed" => "turns",
+        "own-secret" | "turn-not-passed" => "turns",
         "repeat-is-free" => "repeats",
         "first-occurrence-only" => "mask",
         "vowels-allowed" => "vowels",
