@@ -1,0 +1,21 @@
+//! The product as its users meet it: the binary and the public library.
+//!
+//! Run from the repository root. `ARBITRO_BIN` names another binary to test.
+
+mod audit;
+mod bad_input;
+mod expectations;
+mod facts;
+mod fixtures;
+#[cfg(target_os = "linux")]
+mod grading;
+mod properties;
+#[cfg(target_os = "linux")]
+mod readme;
+mod recordings;
+mod replay;
+mod rewordings;
+mod samples;
+mod schemas;
+mod seeds;
+mod support;
