@@ -73,19 +73,6 @@ pub fn play_inputs(
 /// Plays a scenario by the right rules, and fails if it is not a game that could be typed.
 pub fn replay(scenario: &Scenario<'_>, view: View, output: &mut Output) -> Result<Played, InputError> {
     let (key, moves) = (scenario.game.info().moves, scenario.moves());
-    let breaks_line = |line: &str| {
-        line.trim_end_matches('\n').bytes().any(|byte| byte < b' ' && byte != b'\t' || byte == 0x7f)
-            || line.ends_with('\n')
-    };
-    for key in scenario.inputs.keys() {
-        if let Some(index) = scenario.inputs.list(key).iter().position(|line| breaks_line(line)) {
-            let problem = text!(
-                "un valor es una sola línea, sin saltos ni caracteres de control; quítalos",
-                "a value is one line, without line breaks or control characters; take them out"
-            );
-            return Err(InputError::at(key, Some(index), problem));
-        }
-    }
     let played = play_inputs(
         scenario.game,
         &scenario.inputs,

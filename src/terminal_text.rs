@@ -8,7 +8,11 @@ pub fn inert(text: &str) -> String {
 
 /// Like [`inert`], for a name or a cell that must stay on one line.
 pub fn inert_line(text: &str) -> String {
-    inert(text).replace('\n', "␊")
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        text.into()
+    } else {
+        inert(text).replace('\n', "␊")
+    }
 }
 
 fn inert_char(c: char) -> char {

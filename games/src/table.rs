@@ -112,13 +112,13 @@ pub struct Passage {
 }
 
 impl Output {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn emit(&mut self, event: &impl Event) {
         self.emit_graded(event, true);
     }
 
     /// Emits an event whose wording carries its usual marks only if it `is_graded` here.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn emit_graded(&mut self, event: &impl Event, is_graded: bool) {
         let start = self.text.len();
         event.word(&mut self.text);
@@ -145,8 +145,22 @@ macro_rules! say {
 pub(crate) use say;
 
 /// A typed line as the rules see it: trimmed and in NFC.
-#[inline]
+#[inline(always)]
 pub fn normal_form(line: &str) -> Cow<'_, str> {
+    // Most lines are a few plain characters, which two overlapping loads can tell without a loop.
+    let bytes = line.as_bytes();
+    let is_plain = |bytes: &[u8; 2]| bytes.is_ascii();
+    match (bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(start), Some(end))
+            if bytes.len() <= 4 && is_plain(start) && is_plain(end) && start[0] > b' ' && end[1] > b' ' =>
+        {
+            Cow::Borrowed(line)
+        }
+        _ => normal_form_of_any(line),
+    }
+}
+
+fn normal_form_of_any(line: &str) -> Cow<'_, str> {
     if line.is_ascii() {
         return Cow::Borrowed(line.trim_ascii());
     }

@@ -7,6 +7,7 @@ mod chunks;
 mod expect;
 mod load;
 mod locate;
+mod plain;
 mod tree;
 mod write;
 

@@ -141,6 +141,8 @@ enum Role {
 struct Scalar<'p, 'a> {
     parse: &'p Parse<'a>,
     role: Role,
+    /// Whether it may be typed to a game, unlike a name.
+    is_typed: bool,
 }
 
 impl<'a> DeserializeSeed<'a> for Scalar<'_, 'a> {
@@ -164,6 +166,10 @@ impl<'a> Scalar<'_, 'a> {
             Role::Item if text.is_empty() && !self.parse.is_quoted(&text) => Err(self.parse.refuse(text!(
                 "este elemento está vacío; si es un signo como # o !, ponlo entre comillas, y para una línea vacía escribe \"\"",
                 "this item is empty; if it is a sign such as # or !, put it in quotes, and for an empty line write \"\""
+            ))),
+            _ if self.is_typed && text.bytes().any(|byte| byte < b' ' && byte != b'\t' || byte == 0x7f) => Err(self.parse.refuse(text!(
+                "un valor es una sola línea, sin saltos ni caracteres de control; quítalos",
+                "a value is one line, without line breaks or control characters; take them out"
             ))),
             Role::Key(within) if Want::of(&text, within).is_none() => {
                 let mut known: Vec<&str> = GAMES.iter().flat_map(|game| game.info().fields).map(|field| field.key).chain(COMMON_KEYS).collect();
@@ -242,7 +248,8 @@ impl<'a> Visitor<'a> for Value<'_, 'a> {
             Want::List => deserializer.deserialize_seq(self),
             Want::Section | Want::Scenario => deserializer.deserialize_map(self),
             Want::Text | Want::Optional => {
-                let text = Scalar { parse: self.parse, role: Role::Value }.deserialize(deserializer)?;
+                let text = Scalar { parse: self.parse, role: Role::Value, is_typed: self.want == Want::Text }
+                    .deserialize(deserializer)?;
                 Ok(if text.is_empty() { Node::Absent } else { Node::One(text) })
             }
         }
@@ -250,7 +257,9 @@ impl<'a> Visitor<'a> for Value<'_, 'a> {
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Node<'a>, A::Error> {
         let mut items = Vec::with_capacity(40);
-        while let Some(item) = list.next_element_seed(Scalar { parse: self.parse, role: Role::Item })? {
+        while let Some(item) =
+            list.next_element_seed(Scalar { parse: self.parse, role: Role::Item, is_typed: true })?
+        {
             items.push(item);
         }
         Ok(Node::Many(items))
@@ -258,7 +267,9 @@ impl<'a> Visitor<'a> for Value<'_, 'a> {
 
     fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Node<'a>, A::Error> {
         let mut entries = Entries::new();
-        while let Some(key) = map.next_key_seed(Scalar { parse: self.parse, role: Role::Key(self.want) })? {
+        while let Some(key) =
+            map.next_key_seed(Scalar { parse: self.parse, role: Role::Key(self.want), is_typed: false })?
+        {
             let want = Want::of(&key, self.want).unwrap_or(Want::Optional);
             entries.push((key, map.next_value_seed(self.parse.seed(want))?));
         }

@@ -443,6 +443,19 @@ impl<'a> Judge<'a> {
             .collect();
         needed.sort_unstable();
         let written = |board: &Board| board.listed.iter().map(char::to_string).collect::<Vec<_>>().join(" ");
+        let may_be_listed = |letter: &char| {
+            needed.contains(letter) || listed == Listed::Everything && self.typed.contains(letter)
+        };
+        let is_right = |letters: &Vec<char>| {
+            needed.iter().all(|letter| letters.contains(letter)) && letters.iter().all(may_be_listed)
+        };
+        let unlabelled = scene.screen.letter_stretches.iter().filter(|_| !needed.is_empty());
+        if scene.screen.used.iter().map(|used| &used.letters).chain(unlabelled).any(is_right) {
+            if !needed.is_empty() {
+                trial.reach(&LIST);
+            }
+            return;
+        }
         let Some(used) = &scene.screen.used else {
             let changed =
                 scene.kind == Some(Move::Hit) || scene.kind == Some(Move::Absent) && listed != Listed::Hits;
@@ -457,16 +470,6 @@ impl<'a> Judge<'a> {
             }
             return;
         };
-        let may_be_listed = |letter: &char| {
-            needed.contains(letter) || listed == Listed::Everything && self.typed.contains(letter)
-        };
-        if needed.iter().all(|letter| used.letters.contains(letter)) && used.letters.iter().all(may_be_listed)
-        {
-            if !needed.is_empty() {
-                trial.reach(&LIST);
-            }
-            return;
-        }
         self.breach(Strand::List, &LIST, used.place, trial, |board| match board.listed.is_empty() {
             true => text!("Todavía no hay letras utilizadas.", "No letters have been used yet."),
             false => text!("Las letras utilizadas son: {}.", "The used letters are: {}.", written(board)),

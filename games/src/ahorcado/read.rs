@@ -4,7 +4,7 @@ use super::closing::{self, Closing};
 use super::counter::{self, Misses};
 use super::mask::{Mask, Style};
 use super::picture::Picture;
-use super::rules::{Word, lower};
+use super::rules::{Word, is_vowel, lower};
 use super::used::{self, Used};
 use crate::prelude::*;
 use crate::reading::cues::{LEFT, LOSE, MOVE, WIN, own};
@@ -54,6 +54,8 @@ pub(super) struct Screen {
     pub mask: Option<Mask>,
     pub misses: Option<Misses>,
     pub used: Option<Used>,
+    /// Where a list may be all the same, if `used` is not it.
+    pub letter_stretches: Vec<Vec<char>>,
     pub picture: Option<Picture>,
     pub closing: Closing,
     /// Whether it has a worded line that the first screen lacks.
@@ -107,9 +109,18 @@ impl<'a> Reading<'a> {
             letters.extend(single_letter(typed).filter(|letter| !letters.contains(letter)));
             let mask = style.read(lines);
             let mask_place = mask.as_ref().map(|mask| mask.place);
+            let used = used::read(lines, mask_place, &letters);
+            let is_whole = used.as_ref().is_some_and(|used| {
+                letters.iter().all(|letter| is_vowel(*letter) || used.letters.contains(letter))
+            });
             Screen {
+                letter_stretches: if is_whole {
+                    Vec::new()
+                } else {
+                    used::stretches(lines, mask_place, &letters)
+                },
                 misses: counters.next().flatten(),
-                used: used::read(lines, mask_place, &letters),
+                used,
                 picture: Picture::read(lines, mask_place.map(|place| place.line)),
                 closing: closing::read(lines, &furniture, prompt),
                 has_news: lines.iter().any(|line| {

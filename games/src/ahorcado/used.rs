@@ -39,41 +39,40 @@ pub(super) fn read(screen: &[Line], mask: Option<Place>, typed: &[char]) -> Opti
             lists.push((label, letters, below.unwrap_or(line).whole()));
         }
     }
-    if lists.is_empty() {
-        let is_bracketed = |line: &&Line| {
-            line.tokens.iter().any(|token| token.is_sign("[{")) || line.words().nth(1).is_some()
-        };
-        let unlabelled = screen
-            .iter()
-            .rev()
-            .filter(|line| {
-                mask.is_none_or(|mask| mask.line != line.index)
-                    && !line.is_prompt
-                    && !line.tokens.iter().any(|token| token.is_sign("/¿"))
-            })
-            .find_map(|line| {
-                let from =
-                    line.tokens.iter().rposition(|token| token.is_sign(":=>")).map_or(0, |end| end + 1);
-                let found = letters(line, from, typed);
-                let is_list = found.len()
-                    == line.tokens[from..].iter().filter(|token| token.is_word()).count()
-                    && found.iter().all(|letter| typed.contains(letter));
-                let is_labelled = from > 0
-                    && line.words().count() <= found.len() + 3
-                    && !line.has(WORD | ASK)
-                    && !line.has_word(&["letra"]);
-                (is_list
-                    && !found.is_empty()
-                    && (is_labelled || from == 0 && is_bracketed(&line) && is_bare_list(line)))
-                .then(|| (Shape::WORDLESS, found, line.whole()))
-            });
-        lists.extend(unlabelled);
-    }
     let place = lists.first()?.2;
     let mut letters: Vec<char> = lists.into_iter().flat_map(|(_, letters, _)| letters).collect();
     letters.sort_unstable();
     letters.dedup();
     Some(Used { letters, place })
+}
+
+/// Every stretch of a screen that holds only letters, each sorted. A list under a label that is
+/// not known, or under none, is one of them.
+pub(super) fn stretches(screen: &[Line], mask: Option<Place>, typed: &[char]) -> Vec<Vec<char>> {
+    const MOST: usize = 64;
+    let mut found = Vec::new();
+    for line in screen.iter().rev().filter(|line| line.words().next().is_some()).take(MOST) {
+        let is_masked = |token: &Token| {
+            mask.is_some_and(|mask| mask.line == line.index && (mask.start..mask.end).contains(&token.start))
+        };
+        let is_letters = |word: &str| {
+            word.chars().nth(1).is_none() || word.chars().all(|letter| typed.contains(&lower(letter)))
+        };
+        let parts = |token: &Token| {
+            is_masked(token) || token.is_sign("|:") || token.is_word() && !is_letters(line.text_of(token))
+        };
+        for stretch in
+            line.tokens.split(parts).filter(|stretch| stretch.iter().any(Token::is_word)).take(MOST)
+        {
+            let words = stretch.iter().filter(|token| token.is_word());
+            let mut letters: Vec<char> =
+                words.flat_map(|word| line.text_of(word).chars().map(lower)).collect();
+            letters.sort_unstable();
+            letters.dedup();
+            found.push(letters);
+        }
+    }
+    found
 }
 
 /// Each label of a list on a line, with the position after it.

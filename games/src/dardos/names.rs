@@ -3,7 +3,7 @@
 use super::rules::nickname;
 use crate::Line;
 use crate::prelude::*;
-use crate::reading::cues::{PLAYER, word_value};
+use crate::reading::cues::{PLAYER, WIN, word_value};
 use crate::reading::tokens::{HASH_START, Token, fold, fold_letter, hash_step, tokenize};
 
 /// The tokens that name a player.
@@ -106,7 +106,9 @@ impl Names {
             let written = line.text_of(token);
             let is_upper = !written.chars().any(char::is_lowercase);
             let stands_out = letters >= 2 && (is_upper || line.words().nth(2).is_none())
-                || letters >= 3 && token.cues == 0 && !written.starts_with(char::is_lowercase);
+                || letters >= 3
+                    && token.cues == 0
+                    && (!written.starts_with(char::is_lowercase) || line.has(WIN));
             return stands_out.then_some(first);
         }
         let rest = line.tokens[first + 1..].iter().zip(name.tokens.iter().skip(1));

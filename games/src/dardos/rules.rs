@@ -68,7 +68,7 @@ impl Throw {
     }
 
     /// Reads a keyword, or any two numbers.
-    #[inline]
+    #[inline(always)]
     pub fn parse_unchecked(text: &str) -> Option<Throw> {
         let digit = |byte: &u8| u32::from(byte - b'0');
         match text.as_bytes() {
@@ -206,7 +206,10 @@ impl Laws for Rules {
 
 /// The first three letters, in upper case.
 pub(super) fn nickname(name: &str) -> String {
-    name.chars().take(3).flat_map(char::to_uppercase).collect()
+    match name.get(..3).filter(|start| start.is_ascii()) {
+        Some(start) => start.to_ascii_uppercase(),
+        None => name.chars().take(3).flat_map(char::to_uppercase).collect(),
+    }
 }
 
 /// The state of a game whose players have been named.
@@ -275,7 +278,7 @@ impl Board {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn throw(&mut self, laws: &impl Laws, throw: Throw) -> Step {
         let (player, points) = (self.thrower, laws.points(throw));
         self.darts[self.thrown] = points;

@@ -21,7 +21,7 @@ enum Event<'a> {
 }
 
 impl table::Event for Event<'_> {
-    #[inline]
+    #[inline(always)]
     fn word(&self, text: &mut String) {
         match *self {
             Event::NamesAsked => text.push_str("Ingrese los nombres de los jugadores: "),
