@@ -121,7 +121,15 @@ fn falsify(game: &str, seed: u64, pick: Index) -> Vec<&'static str> {
             {
                 changed.remove(*index);
                 let text = changed.join("\n") + "\n";
-                let verdict = arbitro::check(&text)[0].verdict();
+                let judged = arbitro::check(&text).remove(0);
+                let verdict = judged.verdict();
+                // The hangman text shows no last screen, so what that one lacks is only wording.
+                let is_last_screen = lines[*index..].iter().all(|line| !line.contains("Introduce"));
+                if game == "ahorcado" && is_last_screen {
+                    assert_eq!((verdict, judged.notes().len()), (Verdict::Pass, 1), "{text}");
+                    tried.push(kind);
+                    continue;
+                }
                 assert_ne!(
                     verdict,
                     Verdict::Pass,

@@ -34,7 +34,7 @@ pub(super) static LEXICON: Lexicon = &[
         "elegidas falladas acertadas incorrectas correctas erroneas erradas descartadas gastadas empleadas",
     ),
     (USED, "usaste probaste dijiste intentaste historial used tried guessed"),
-    (USED, "tecleadas tecleado escritas puestas dicho usado probado intentado utilizado tiradas propuestas"),
+    (USED, "tecleadas escritas puestas pedidas propuestas"),
     (
         MISS,
         "fallo fallos fallas fallado fallaste fallidos errores error equivocaciones faltas misses mistakes errors",

@@ -82,12 +82,8 @@ fn labels(line: &Line) -> impl Iterator<Item = (Shape, usize)> {
         let next = tokens.get(at + 1);
         let ends_label = tokens[at].is_sign(":=>") && next.is_none_or(|next| !next.is_sign(":=>"));
         let has_no_colon = tokens[at].has(USED)
-            && !tokens[at + 1..].iter().take(3).any(|token| token.is_sign(":=>"))
-            && !line.has_word(&["letra"])
-            && {
-                let first = tokens[at + 1..].iter().take(4).find(|token| token.is_word());
-                line.has(LETTERS) || first.is_none_or(|word| line.text_of(word).chars().nth(1).is_none())
-            };
+            && line.has(LETTERS)
+            && !tokens[at + 1..].iter().take(3).any(|token| token.is_sign(":=>"));
         let words = tokens[..=at]
             .iter()
             .rev()
