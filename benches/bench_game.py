@@ -99,7 +99,8 @@ def _rows(bench: Bench, language: str, contest: _Contest, target: Target) -> Ite
 
 def in_python(bench: Bench) -> Iterator[Row]:
     source = GALLERY / "dardos" / "reference.py"
-    yield from _rows(bench, "Python", _Contest(bench, source, [python(), source]), Target(1.3))
+    # arbitro starts this program without `site`, so the baselines do too.
+    yield from _rows(bench, "Python", _Contest(bench, source, [python(), "-S", source]), Target(1.3))
 
 
 def in_c(bench: Bench) -> Iterator[Row]:

@@ -7,11 +7,11 @@ use arbitro_games::{Detail, Lang, Outcome, Output};
 
 use crate::check::{Checked, RecordingChecker, Verdict, visible};
 use crate::encoding;
-use crate::judge::Judges;
 use crate::problem::Problem;
+use crate::recording::Judges;
 use crate::replay::{self, View};
 use crate::scenario::{Chunks, Document, Syntax};
-use crate::sources::Source;
+use crate::source::Source;
 
 /// A scenario that cannot be replayed. It displays with its line, cause and remedy.
 pub struct Error(Problem);

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use arbitro_games::{Game, Inputs, Options, Output, text};
 
+use crate::batches::{self, Item};
 use crate::problem::Problem;
 use crate::replay::{View, replay};
 use crate::scenario::{Chunk, Scenario};
-use crate::sources::{self, Item};
 
 /// A teacher's game, as it is played against a program.
 pub struct Fixture {
@@ -24,7 +24,7 @@ pub fn load_scenarios(
     options: &Options,
 ) -> Result<Vec<Scenario<'static>>, Problem> {
     let (mut scenarios, mut problem) = (Vec::new(), None);
-    for batch in sources::batches(paths) {
+    for batch in batches::under(paths) {
         batch.for_each(|item| {
             let loaded = match item {
                 Item::Scenarios(chunk) => load_chunk(&chunk, game, options, &mut scenarios),

@@ -17,7 +17,7 @@ use crate::audit::as_scenario;
 use crate::problem::Problem;
 use crate::run::{LanguageSpec, Limits};
 use crate::scenario::Scenario;
-use crate::{settings, store};
+use crate::{file_name, settings};
 
 const DEFAULT_MAX_SCORE: f64 = 10.0;
 /// The games generated from the seed, so that the fixed ones cannot be memorised.
@@ -159,5 +159,5 @@ impl Assignment {
 }
 
 pub fn digest(value: &serde_json::Value) -> String {
-    store::hex(&Sha256::digest(value.to_string()))
+    file_name::hex(&Sha256::digest(value.to_string()))
 }

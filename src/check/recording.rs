@@ -4,9 +4,9 @@ use arbitro_games::{Detail, Dialogue, Facts, FaultSpec, Hypothesis, Text, Trial,
 
 use super::diff::visible;
 use super::{Checked, Remark, Verdict};
-use crate::judge::{Difference, Expected, Judge, Judges, Likeness, WordingCheck, agreed_faults};
+use crate::judge::{Difference, Expected, Judge, Likeness, WordingCheck, agreed_faults};
 use crate::problem::{Excerpt, Problem};
-use crate::recording::{self, Page, Unreadable};
+use crate::recording::{self, Judges, Page, Unreadable};
 
 /// Past this many in one game, findings only repeat the first.
 const MOST_FINDINGS: usize = 20;

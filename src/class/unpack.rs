@@ -10,7 +10,7 @@ use super::archive::{Budget, Failure};
 use super::node::Blob;
 use super::selection::{Folder, Item, Selection, failed};
 use super::{Student, UnpackError, Unpacked};
-use crate::store::hex;
+use crate::file_name::hex;
 
 pub fn unpack(student: &Student, into: &Path) -> Result<Unpacked, UnpackError> {
     let (root, selection) = Selection::of(&student.files)?;

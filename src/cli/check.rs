@@ -6,8 +6,8 @@ use arbitro_games::{Detail, text};
 
 use super::console::{Console, Exit, Outcome, nothing_to_do, stop_on};
 use super::recordings::RecordingOptions;
+use crate::batches::{self, Batch, Item};
 use crate::check::{Checked, RecordingChecker, Verdict, check_scenario, views};
-use crate::sources::{self, Batch, Item};
 use crate::{parallel, report};
 
 /// Hold recordings against the rules, and scenarios against their expectations
@@ -57,7 +57,7 @@ struct Sheet {
 impl Check {
     pub fn run(&self, console: &Console) -> Outcome {
         let judges = self.recordings.judges()?;
-        let progress = console.progress(|| sources::count(&self.paths));
+        let progress = console.progress(|| batches::count(&self.paths));
         let work = |batch: Batch| {
             let mut sheet = Sheet { files: batch.files(), ..Sheet::default() };
             batch.for_each(|item| match item {
@@ -89,7 +89,7 @@ impl Check {
             sheet
         };
         let (mut tally, mut cases, mut failure) = ([0; 3], Vec::new(), None);
-        parallel::in_order(sources::batches(&self.paths), console.jobs, 8 * console.jobs, work, |sheet| {
+        parallel::in_order(batches::under(&self.paths), console.jobs, 8 * console.jobs, work, |sheet| {
             tally = std::array::from_fn(|verdict| tally[verdict] + sheet.tally[verdict]);
             cases.extend(sheet.cases);
             progress.inc(sheet.files as u64);

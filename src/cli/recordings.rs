@@ -6,8 +6,8 @@ use arbitro_games::{GAMES, Labels, Options};
 
 use super::key_value;
 use crate::assignment::Assignment;
-use crate::judge::Judges;
 use crate::problem::Problem;
+use crate::recording::Judges;
 use crate::settings;
 
 #[derive(clap::Args)]

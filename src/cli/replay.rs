@@ -9,12 +9,14 @@ use arbitro_games::{Dialogue, Hypothesis, InputError, Outcome as GameOutcome, Ou
 
 use super::console::{Console, Exit, Failure, Outcome, nothing_to_do, stop_on};
 use super::recordings::RecordingOptions;
+use crate::batches::{self, Item};
 use crate::check::{file_stem, unreadable};
-use crate::judge::{Judge, Judges};
+use crate::judge::Judge;
 use crate::problem::Problem;
+use crate::recording::Judges;
 use crate::replay::{self, View, unexpected_abort};
 use crate::scenario::{Document, Scenario, Step, to_yaml};
-use crate::sources::{self, Item, Source};
+use crate::source::Source;
 use crate::terminal_text::inert_line;
 use crate::{parallel, recording};
 
@@ -74,7 +76,7 @@ impl Replay {
         }
         let (mut games, mut bad, mut failure) = (0, 0, None);
         let (mut held, mut names): (Option<Sheet>, _) = (None, HashMap::new());
-        let work = |batch: sources::Batch| {
+        let work = |batch: batches::Batch| {
             let mut sheet = Sheet::default();
             batch.for_each(|item| self.add_item(item, &judges, console, &mut sheet));
             sheet
@@ -92,7 +94,7 @@ impl Replay {
             }
             held.take().into_iter().chain([sheet]).try_for_each(|sheet| console.write(sheet.output.text))
         };
-        parallel::in_order(sources::batches(&self.paths), console.jobs, 4 * console.jobs, work, |sheet| {
+        parallel::in_order(batches::under(&self.paths), console.jobs, 4 * console.jobs, work, |sheet| {
             stop_on(emit(sheet), &mut failure)
         });
         failure.map_or(Ok(()), Err)?;

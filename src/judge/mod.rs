@@ -6,15 +6,13 @@ mod diagnosis;
 mod expected;
 mod wording;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use arbitro_games::{Detail, Facts, GAMES, Game, Hypothesis, Labels, Options, Trial, Vocabulary};
+use arbitro_games::{Detail, Facts, Game, Hypothesis, Labels, Options, Trial, Vocabulary};
 
 pub use diagnosis::agreed_faults;
 pub use expected::Expected;
 pub use wording::{Difference, Likeness, WordingCheck};
-
-use crate::recording::Detector;
 
 /// One game, with what the teacher has settled about it.
 #[derive(Clone)]
@@ -74,38 +72,5 @@ impl Judge {
             }
         }
         best.0
-    }
-}
-
-/// A judge for every game, each made when a recording first needs it.
-pub struct Judges {
-    settings: Vec<(Options, Labels, OnceLock<Judge>)>,
-    /// The id of the game that every recording is taken to be.
-    pub only: Option<&'static str>,
-    pub detector: Detector,
-}
-
-impl Judges {
-    /// `options` has the pinned options of each game of the registry, in its order.
-    pub fn new(options: Vec<Options>, labels: &Labels, only: Option<&'static str>) -> Judges {
-        let settings =
-            options.into_iter().map(|options| (options, labels.clone(), OnceLock::new())).collect();
-        Judges { settings, only, detector: Detector::default() }
-    }
-
-    /// The judge of the game at this position in the registry.
-    pub fn at(&self, index: usize) -> &Judge {
-        let (options, labels, judge) = &self.settings[index];
-        judge.get_or_init(|| Judge::new(GAMES[index], options.clone(), labels.clone()))
-    }
-
-    pub fn of(&self, game: &dyn Game) -> &Judge {
-        self.at(GAMES.iter().position(|other| other.info().id == game.info().id).unwrap_or_default())
-    }
-}
-
-impl Default for Judges {
-    fn default() -> Judges {
-        Judges::new(vec![Options::default(); GAMES.len()], &Labels::new(), None)
     }
 }

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::terminal::Terminal;
-use super::{Exchange, Page, Recording, Transcriber, Unreadable};
-use crate::judge::{Judge, Judges};
+use super::{Exchange, Judges, Page, Recording, Transcriber, Unreadable};
+use crate::judge::Judge;
 use crate::settings;
 
 const ASIDE: &str = "aside";

@@ -1,6 +1,7 @@
 //! Recordings: plain transcripts, `script` typescripts and asciicasts, read into dialogues.
 
 mod cast;
+mod judges;
 mod live;
 mod page;
 mod sections;
@@ -10,12 +11,12 @@ mod typescript;
 use arbitro_games::{Dialogue, Text, text};
 
 pub use cast::{Saved, is_cast};
+pub use judges::Judges;
 pub use live::{Exchange, Transcriber};
 pub use page::Page;
-pub use sections::Detector;
 
 use crate::encoding;
-use crate::judge::{Judge, Judges};
+use crate::judge::Judge;
 
 /// The largest recording, in bytes.
 pub const LARGEST: usize = 8 * 1024 * 1024;

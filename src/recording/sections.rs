@@ -7,8 +7,8 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use arbitro_games::{Dialogue, GAMES, text};
 
 use super::live::cut_traceback;
-use super::{Page, Unreadable};
-use crate::judge::{Judge, Judges};
+use super::{Judges, Page, Unreadable};
+use crate::judge::Judge;
 
 /// Only this much of a section is searched for telltales.
 const SEARCHED: usize = 1500;

@@ -9,8 +9,8 @@ use super::feedback::Feedback;
 use super::html::{Frame, prose, render};
 use super::tally::{BANDS, Tally};
 use super::words::{self, NO_MARK, number};
+use crate::file_name::page_path;
 use crate::results::{Results, Submission, Verdict};
-use crate::store::page_path;
 use crate::terminal_text::inert_line;
 
 const MISTAKES_CHARTED: usize = 8;

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 
 use crate::encoding;
 use crate::problem::{Excerpt, Problem, line_breaks};
-use crate::sources::Source;
+use crate::source::Source;
 use crate::yaml::{self, LARGEST_DOCUMENT};
 
 const CHUNK: usize = 64 * 1024;

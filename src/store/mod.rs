@@ -3,7 +3,6 @@
 //! Every file is written under a staging folder and renamed into place, so that a run killed at
 //! any moment leaves each one either as it was or whole.
 
-mod file_name;
 mod load;
 mod merge;
 mod ownership;
@@ -19,16 +18,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use arbitro_games::{Lang, Text, text};
 use serde::Deserialize;
 
-pub use file_name::{file_stem, hex};
 pub use load::load;
 pub use merge::merge;
 pub use ownership::{MARKER, holds_results};
 
+use crate::file_name::{self, PAGES, file_stem, page_path};
 use crate::report;
 use crate::results::{Results, Submission};
 
 const RESULTS: &str = "results.json";
-const PAGES: &str = "students";
 const DIALOGUES: &str = "dialogues";
 const SAVED: &str = ".saved";
 const STAGING: &str = ".staging";
@@ -39,11 +37,6 @@ pub struct Store {
     dir: PathBuf,
     staged: AtomicU64,
     _lock: File,
-}
-
-/// Where a student's page is, from the class's page.
-pub fn page_path(id: &str) -> String {
-    format!("{PAGES}/{}.html", file_stem(id))
 }
 
 impl Store {

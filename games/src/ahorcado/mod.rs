@@ -9,6 +9,7 @@ mod mask;
 mod picture;
 mod read;
 mod rules;
+mod strands;
 mod transcript;
 mod used;
 mod wording;

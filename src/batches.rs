@@ -9,44 +9,13 @@ use walkdir::WalkDir;
 
 use crate::problem::Problem;
 use crate::scenario::{self, Chunk, Chunks, Syntax};
+use crate::source::{Source, extension};
 use crate::{encoding, recording, store};
 
 const SCENARIO_EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "jsonl", "ndjson"];
 const RECORDING_EXTENSIONS: [&str; 7] = ["txt", "log", "cast", "typescript", "transcript", "script", ""];
 /// Small files go to a thread several at a time, since handing one over costs as much as reading it.
 const FILES_PER_BATCH: usize = 64;
-
-/// A file, or standard input.
-#[derive(Clone, Debug)]
-pub struct Source {
-    /// None for standard input and for text given by a caller.
-    pub path: Option<PathBuf>,
-    /// Whether it was found in a folder, and so may be something else that merely lives there.
-    pub is_found: bool,
-}
-
-impl Source {
-    pub const UNNAMED: Source = Source { path: None, is_found: false };
-
-    pub fn label(&self) -> String {
-        self.path.as_ref().map_or("-".into(), |path| path.display().to_string())
-    }
-
-    pub fn stem(&self) -> String {
-        self.path
-            .as_deref()
-            .and_then(Path::file_stem)
-            .map_or("stdin".into(), |stem| stem.to_string_lossy().into())
-    }
-
-    pub fn extension(&self) -> String {
-        self.path.as_deref().map(extension).unwrap_or_default()
-    }
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
-}
 
 /// What one thread takes at a time.
 pub enum Batch {
@@ -81,7 +50,7 @@ impl Batch {
 }
 
 /// Everything under `paths`. Folders are walked in sorted order, and `-` is standard input.
-pub fn batches(paths: &[PathBuf]) -> impl Iterator<Item = Batch> + Send {
+pub fn under(paths: &[PathBuf]) -> impl Iterator<Item = Batch> + Send {
     let mut sources = paths.iter().flat_map(|path| walk(path)).peekable();
     let mut items: Box<dyn Iterator<Item = Item> + Send> = Box::new(std::iter::empty());
     let is_small = |source: &Result<Source, Problem>| {
@@ -155,7 +124,7 @@ fn open(source: Source) -> Box<dyn Iterator<Item = Item> + Send> {
 }
 
 /// Tells scenarios from a recording by how `reader` begins. Scenarios are then streamed.
-pub fn read<'a>(
+fn read<'a>(
     source: Source,
     mut reader: impl Read + Send + 'a,
 ) -> io::Result<Box<dyn Iterator<Item = Item> + Send + 'a>> {

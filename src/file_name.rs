@@ -4,7 +4,14 @@ use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+/// The folder of the students' pages.
+pub const PAGES: &str = "students";
 const LONGEST: usize = 64;
+
+/// Where a student's page is, from the class's page.
+pub fn page_path(id: &str) -> String {
+    format!("{PAGES}/{}.html", file_stem(id))
+}
 
 /// A name that is safe on any file system and in a URL, and that no other id gets.
 ///
@@ -23,7 +30,7 @@ pub fn file_stem(id: &str) -> String {
 }
 
 /// Like [`file_stem`] for a whole file name, whose extension is kept. A safe name is unchanged.
-pub(super) fn with_safe_stem(name: &str) -> String {
+pub fn with_safe_stem(name: &str) -> String {
     match name.rsplit_once('.') {
         _ if is_plain(&name.to_ascii_lowercase().replace('~', "-")) && name.contains('~') => name.to_owned(),
         Some((stem, extension)) if is_plain(extension) => format!("{}.{extension}", file_stem(stem)),
