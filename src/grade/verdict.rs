@@ -12,7 +12,7 @@ use super::marks;
 use super::proof::{Claim, prove};
 use crate::judge::agreed_faults;
 use crate::recording::Exchange;
-use crate::results::{Mistake, Submission, Verdict};
+use crate::results::{Mistake, Proof, Submission, Verdict};
 use crate::run::Stop;
 
 /// Judges an exam whose games have been played, and fills in `blank`.
@@ -66,7 +66,10 @@ pub fn conclude(exam: &mut Exam<'_>, blank: Submission) -> io::Result<Submission
     submission.mistakes.extend(drawn.as_ref().map(|(fault, evidence)| named_mistake(fault, Some(evidence))));
     for criterion in &unexplained {
         let proof = prove(exam, &Claim::Breaks { hypothesis: &hypothesis, criterion })?;
-        if proof.is_some() || failure.is_none() {
+        let is_told = |proof: &Proof| {
+            submission.mistakes.iter().flat_map(|told| &told.proof).any(|told| told.finding == proof.finding)
+        };
+        if failure.is_none() || proof.as_ref().is_some_and(|proof| !is_told(proof)) {
             submission.mistakes.push(unnamed_mistake(criterion, proof));
         }
     }
@@ -122,7 +125,7 @@ fn named_mistake(fault: &'static FaultSpec, evidence: Option<&Text>) -> Mistake 
 }
 
 /// A wrong name is worse than none, so this says only which rule differs.
-fn unnamed_mistake(criterion: &Criterion, proof: Option<crate::results::Proof>) -> Mistake {
+fn unnamed_mistake(criterion: &Criterion, proof: Option<Proof>) -> Mistake {
     let title = Text::build(|lang| {
         format!(
             "{}: {}",

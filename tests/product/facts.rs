@@ -123,9 +123,11 @@ fn falsify(game: &str, seed: u64, pick: Index) -> Vec<&'static str> {
                 let text = changed.join("\n") + "\n";
                 let judged = arbitro::check(&text).remove(0);
                 let verdict = judged.verdict();
-                // The hangman text shows no last screen, so what that one lacks is only wording.
+                // The hangman text shows no last screen, and a first one has no misses or letters to tell,
+                // so what those lack is only wording.
+                let is_first_screen = lines[1..*index].iter().all(|line| !line.contains("Introduce"));
                 let is_last_screen = lines[*index..].iter().all(|line| !line.contains("Introduce"));
-                if game == "ahorcado" && is_last_screen {
+                if game == "ahorcado" && (is_last_screen || is_first_screen && kind != "mask-shows") {
                     assert_eq!((verdict, judged.notes().len()), (Verdict::Pass, 1), "{text}");
                     tried.push(kind);
                     continue;

@@ -149,7 +149,6 @@ impl<'a> Judge<'a> {
                 });
             }
             None if self.reading.counts_misses
-                && right > 0
                 && self.lacks(scene, scene.cost == Cost::Miss, |screen| screen.misses.is_some()) =>
             {
                 let has_counter = self.reading.screens.iter().any(|screen| screen.misses.is_some());
@@ -269,7 +268,7 @@ impl<'a> Judge<'a> {
         let Some(used) = &scene.screen.used else {
             let changed =
                 scene.kind == Some(Move::Hit) || scene.kind == Some(Move::Absent) && listed != Listed::Hits;
-            if !needed.is_empty() && self.lacks(scene, changed, |screen| screen.used.is_some()) {
+            if self.lacks(scene, changed, |screen| screen.used.is_some()) {
                 self.breach(Strand::List, &LIST, scene.place, trial, |board| {
                     text!(
                         "Falta la lista de letras utilizadas: {}.",
