@@ -117,7 +117,7 @@ impl<'a> Reading<'a> {
                 letter_stretches: if is_whole {
                     Vec::new()
                 } else {
-                    used::stretches(lines, mask_place, &letters)
+                    used::stretches(lines, printed[0], mask_place, &letters)
                 },
                 misses: counters.next().flatten(),
                 used,

@@ -48,10 +48,19 @@ pub(super) fn read(screen: &[Line], mask: Option<Place>, typed: &[char]) -> Opti
 
 /// Every stretch of a screen that holds only letters, each sorted. A list under a label that is
 /// not known, or under none, is one of them.
-pub(super) fn stretches(screen: &[Line], mask: Option<Place>, typed: &[char]) -> Vec<Vec<char>> {
+pub(super) fn stretches(
+    screen: &[Line],
+    first_screen: &[Line],
+    mask: Option<Place>,
+    typed: &[char],
+) -> Vec<Vec<char>> {
     const MOST: usize = 64;
     let mut found = Vec::new();
     for line in screen.iter().rev().filter(|line| line.words().next().is_some()).take(MOST) {
+        // A short word of the title may be made of typed letters by chance.
+        if first_screen.iter().rev().take(MOST).any(|first| first.text == line.text) {
+            continue;
+        }
         let is_masked = |token: &Token| {
             mask.is_some_and(|mask| mask.line == line.index && (mask.start..mask.end).contains(&token.start))
         };
