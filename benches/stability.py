@@ -76,6 +76,7 @@ def parse_options() -> argparse.Namespace:
         mode.add_argument("count", nargs="?", type=int, default=count, help=f"runs (default: {count})")
         mode.add_argument("--game", action="append", choices=GAMES, help="only this game (repeatable)")
         mode.add_argument("--language", action="append", help="only this language (repeatable)")
+        mode.add_argument("--id", action="append", help="only ids that begin so (repeatable)")
         mode.add_argument("--seed", type=int, default=0, help="the seed of the first run")
         mode.add_argument("--jobs", type=int, default=jobs)
     return parser.parse_args()
@@ -89,6 +90,7 @@ def main() -> None:
         if (options.mode == "repeat" or program.verdict == "pass")
         and (not options.game or program.game in options.game)
         and (not options.language or program.language in options.language)
+        and (not options.id or program.id.startswith(tuple(options.id)))
     ]
     if not programs:
         sys.exit("no program of the gallery fits those options")
