@@ -90,9 +90,10 @@ fn name_faults(judge: &Judge, facts: &dyn Facts, trial: &Trial) -> Vec<&'static 
     {
         return Vec::new();
     }
+    // Testing a fault against a drawn secret means searching every secret, so it needs a finding of its own.
+    let is_cheap = |fault: &FaultSpec| fault.shows_in_scenarios() && !judge.game.info().draws_secret;
     let shows = |fault: &FaultSpec| {
-        fault.shows_in_scenarios()
-            || trial.findings.iter().any(|finding| finding.criterion == fault.criterion)
+        is_cheap(fault) || trial.findings.iter().any(|finding| finding.criterion == fault.criterion)
     };
     agreed_faults(&judge.explanations(&[facts], trial.findings.len().min(2), shows))
 }
