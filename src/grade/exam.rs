@@ -203,6 +203,17 @@ impl<'a> Exam<'a> {
         }
     }
 
+    /// Plays on until the secrets seen are enough to go by, if they ever are.
+    fn gather_secrets(&mut self, hypothesis: &Hypothesis) -> io::Result<Suspicion> {
+        for _ in 0..MORE_SECRETS {
+            match self.suspicion(hypothesis) {
+                Suspicion::NeedsMore => self.play_generated()?,
+                settled => return Ok(settled),
+            }
+        }
+        Ok(self.suspicion(hypothesis))
+    }
+
     /// A fault in how the program draws its secrets. Seeded runs can make a fair draw look rigged,
     /// so it is confirmed by games that start in different seconds of the real clock.
     pub fn secret_fault(
@@ -212,15 +223,17 @@ impl<'a> Exam<'a> {
         if !self.judge().game.info().draws_secret || self.is_cut_short {
             return Ok(None);
         }
-        for _ in 0..MORE_SECRETS {
-            if self.suspicion(hypothesis) != Suspicion::NeedsMore {
-                break;
+        let mut suspicion = self.gather_secrets(hypothesis)?;
+        // A program may draw its secrets from what forked games share, such as the order of a set.
+        if matches!(suspicion, Suspicion::Fault(..)) && self.program.start_afresh_from_now() {
+            for Bout { plan, hidden, .. } in std::mem::take(&mut self.bouts) {
+                self.play(Match { plan, hidden })?;
             }
-            self.play_generated()?;
+            suspicion = self.gather_secrets(hypothesis)?;
         }
         for number in 0..REAL_CLOCK_GAMES {
-            if !matches!(self.suspicion(hypothesis), Suspicion::Fault(..)) {
-                return Ok(None);
+            if !matches!(suspicion, Suspicion::Fault(..)) {
+                break;
             }
             if number > 0 {
                 let into_second = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.subsec_millis());
@@ -229,8 +242,9 @@ impl<'a> Exam<'a> {
             let plan = Plan { name: "real-clock".into(), ..generated(self.grader.assignment, number) };
             let bout = self.run(Match { plan, hidden: false }, Entropy::Real)?;
             self.bouts.push(bout);
+            suspicion = self.suspicion(hypothesis);
         }
-        Ok(match self.suspicion(hypothesis) {
+        Ok(match suspicion {
             Suspicion::Fault(fault, evidence) => Some((fault, evidence)),
             Suspicion::Clear | Suspicion::NeedsMore => None,
         })

@@ -113,24 +113,44 @@ impl SourceFile {
     /// Whether it may use what Python's `site` module sets up: installed packages, `exit` and the like.
     pub fn needs_site(&self, files: &[SourceFile]) -> bool {
         const SITE_NAMES: &str = "exit quit help copyright credits license eval exec __import__ __builtins__";
+        let uses_site_name = |line| {
+            let words: Vec<_> = tokens(line).collect();
+            (0..words.len()).any(|at| {
+                SITE_NAMES.split(' ').any(|name| name == words[at]) && !words[..at].ends_with(&["sys", "."])
+            })
+        };
+        self.standard_imports(files).is_none() || self.code.lines().any(uses_site_name)
+    }
+
+    /// The everyday modules of Python that it imports. `None` if it may import any other, save `files`.
+    pub fn standard_imports(&self, files: &[SourceFile]) -> Option<Vec<&str>> {
         const STANDARD: &str = "__future__ collections copy dataclasses datetime enum functools getpass itertools \
             json math os pathlib platform random re secrets string sys time typing unicodedata";
-        let is_in = |list: &str, word: &str| list.split(' ').any(|known| known == word);
-        let is_at_hand = |module: &&str| {
-            is_in(STANDARD, module)
-                || files.iter().any(|file| file.folder() == self.folder() && file.stem() == *module)
-        };
-        self.code.lines().any(|line| {
+        let is_own =
+            |module: &str| files.iter().any(|file| file.folder() == self.folder() && file.stem() == module);
+        let mut imports = Vec::new();
+        for line in self.code.lines() {
             let words: Vec<_> = tokens(line).collect();
-            let imports_more = match &words[..] {
-                ["from", module, ..] => !is_at_hand(module) || words.contains(&";"),
-                ["import", modules @ ..] => !modules.iter().filter(|&&word| word != ",").all(is_at_hand),
-                _ => words.contains(&"import"),
-            };
-            imports_more
-                || (0..words.len())
-                    .any(|at| is_in(SITE_NAMES, words[at]) && !words[..at].ends_with(&["sys", "."]))
-        })
+            match &words[..] {
+                ["from", module, ..] if !words.contains(&";") => imports.push(*module),
+                ["import", modules @ ..] => {
+                    let clauses = modules.split(|&word| word == ",");
+                    for clause in clauses {
+                        let ([module] | [module, "as", _]) = clause else { return None };
+                        imports.push(module);
+                    }
+                }
+                _ if words.contains(&"import") => return None,
+                _ => {}
+            }
+        }
+        imports.retain(|module| !is_own(module));
+        imports.iter().all(|module| STANDARD.split(' ').any(|known| known == *module)).then_some(imports)
+    }
+
+    pub fn calls_any(&self, functions: &[&str]) -> bool {
+        let words: Vec<_> = tokens(&self.code).collect();
+        words.windows(2).any(|pair| functions.contains(&pair[0]) && pair[1] == "(")
     }
 
     pub fn is_es_module(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -16,6 +17,16 @@ pub enum Entropy {
     Seeded(u64),
     /// From the machine.
     Real,
+}
+
+impl Entropy {
+    /// The given number, or a new random one.
+    pub(super) fn seed(self) -> u64 {
+        match self {
+            Entropy::Seeded(seed) => seed,
+            Entropy::Real => RandomState::new().hash_one(()),
+        }
+    }
 }
 
 pub struct Launch<'a> {

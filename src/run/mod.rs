@@ -27,6 +27,7 @@ mod tests;
 mod toolchain;
 #[cfg(not(can_grade))]
 mod unsupported;
+mod warm_start;
 
 #[cfg(can_grade)]
 use linux as platform;

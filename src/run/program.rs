@@ -1,11 +1,10 @@
 //! A built program, and one game against it.
 
 use std::ffi::OsString;
-use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use arbitro_games::text;
 
@@ -14,6 +13,7 @@ use super::languages::{Dialect, Language};
 use super::launch::{Event, Launch};
 use super::platform::{Process, Sandbox};
 use super::toolchain::Toolchain;
+use super::warm_start::WarmStart;
 use super::{Entropy, Limits, Pause, Stop, ending, prepare};
 
 /// What is needed to turn a language's commands into those of one submission.
@@ -26,6 +26,7 @@ pub struct Recipe {
     pub sources: Vec<PathBuf>,
     pub name: String,
     pub directory: PathBuf,
+    pub warm_start: Option<WarmStart>,
 }
 
 impl Recipe {
@@ -80,36 +81,103 @@ struct Built {
     recipe: Recipe,
     /// Never played in, only copied.
     original: Scratch,
-    spare_workplaces: Mutex<Vec<Workplace>>,
+    spares: Mutex<Vec<Stage>>,
     endless_timer: Option<Arc<AtomicBool>>,
+    /// Whether seeded games are forked from a server.
+    is_warm: AtomicBool,
+    /// Every server gets the same, so that no game depends on which one forked it.
+    server_entropy: OnceLock<Entropy>,
+}
+
+/// Where a game is played.
+struct Stage {
+    // Dropped in this order: the program is dead before its folder is removed.
+    process: Option<Box<Process>>,
+    workplace: Workplace,
 }
 
 impl Program {
     pub(super) fn new(sandbox: Arc<Sandbox>, limits: Limits, recipe: Recipe, original: Scratch) -> Program {
         let endless_timer = (recipe.language.dialect == Dialect::JavaScript).then(Arc::default);
+        let is_warm = (recipe.warm_start.is_some() && sandbox.seeds_entropy()).into();
         Program(Arc::new(Built {
             sandbox,
             limits,
             recipe,
             original,
-            spare_workplaces: Mutex::default(),
+            spares: Mutex::default(),
             endless_timer,
+            is_warm,
+            server_entropy: OnceLock::new(),
         }))
+    }
+
+    /// Makes every later game a process started from nothing. Returns whether earlier ones were
+    /// forked instead, and so shared their addresses and hash seed.
+    pub fn start_afresh_from_now(&self) -> bool {
+        self.0.is_warm.swap(false, Ordering::Relaxed)
     }
 
     /// Starts a game, in a folder that no earlier game has changed.
     pub fn start(&self, entropy: Entropy) -> io::Result<Session> {
-        let Built { sandbox, limits, recipe, original, spare_workplaces, endless_timer } = &*self.0;
-        let spare = spare_workplaces.lock().ok().and_then(|mut spares| spares.pop());
-        let workplace = spare.map_or_else(|| Workplace::copy_of(original.path()), Ok)?;
-        let root = workplace.scratch.path();
-        let seed = match entropy {
-            Entropy::Seeded(seed) => seed,
-            Entropy::Real => RandomState::new().hash_one(()),
+        let built = &*self.0;
+        let Stage { process: server, workplace } =
+            match built.spares.lock().ok().and_then(|mut spares| spares.pop()) {
+                Some(spare) => spare,
+                None => Stage { process: None, workplace: Workplace::copy_of(built.original.path())? },
+            };
+        let started = match self.fork(server, &workplace, entropy) {
+            Some(process) => Ok(process),
+            None => {
+                built.launch(None, &workplace, entropy, |launch| built.sandbox.spawn(launch))?.map(Box::new)
+            }
         };
-        let started = sandbox.spawn(&Launch {
-            command: &recipe.command(&recipe.language.run, root, limits, seed),
-            environment: &recipe.language.environment,
+        let stop = started.as_ref().err().map(|error| Stop::CannotStart {
+            cause: text!("El programa no pudo arrancar: {error}.", "The program could not start: {error}."),
+        });
+        Ok(Session { stage: Some(Stage { process: started.ok(), workplace }), stop, program: self.clone() })
+    }
+
+    /// A game forked from `server` or from a new one, if this program and this game allow it.
+    fn fork(
+        &self,
+        server: Option<Box<Process>>,
+        workplace: &Workplace,
+        entropy: Entropy,
+    ) -> Option<Box<Process>> {
+        let built = &*self.0;
+        if entropy == Entropy::Real || !built.is_warm.load(Ordering::Relaxed) {
+            return None;
+        }
+        let start_server = || {
+            let (start, entropy) =
+                (built.recipe.warm_start.as_ref(), built.server_entropy.get_or_init(|| entropy));
+            built.launch(start, workplace, *entropy, |launch| built.sandbox.serve(launch)).map(Box::new)
+        };
+        let forked = server.map_or_else(start_server, Ok).and_then(|mut server| {
+            server.fork_game(entropy)?;
+            Ok(server)
+        });
+        // Whatever went wrong, an ordinary start does not depend on it.
+        forked.inspect_err(|_| _ = self.start_afresh_from_now()).ok()
+    }
+}
+
+impl Built {
+    fn launch<T>(
+        &self,
+        warm_start: Option<&WarmStart>,
+        workplace: &Workplace,
+        entropy: Entropy,
+        spawn: impl FnOnce(&Launch) -> T,
+    ) -> T {
+        let Built { limits, recipe, .. } = self;
+        let usual = (&recipe.language.run, &recipe.language.environment);
+        let (run, environment) = warm_start.map_or(usual, |start| (&start.run, &start.environment));
+        let root = workplace.scratch.path();
+        spawn(&Launch {
+            command: &recipe.command(run, root, limits, entropy.seed()),
+            environment,
             tool_folders: &recipe.toolchain.folders,
             grants: &recipe.toolchain.grants,
             folder: root,
@@ -117,86 +185,66 @@ impl Program {
             directory: &root.join(&recipe.directory),
             limits,
             entropy: Some(entropy),
-            endless_timer: endless_timer.clone(),
-        })?;
-        let state = match started {
-            Ok(process) => State::Running(Box::new(process)),
-            Err(error) => State::Over(Stop::CannotStart {
-                cause: text!(
-                    "El programa no pudo arrancar: {error}.",
-                    "The program could not start: {error}."
-                ),
-            }),
-        };
-        Ok(Session { state, lease: Lease { program: self.clone(), workplace: Some(workplace) } })
+            endless_timer: self.endless_timer.clone(),
+        })
     }
 }
 
 /// One run of a program. Dropping it kills and reaps everything that it started.
 pub struct Session {
-    // Dropped in this order: the program is dead before its folder is examined.
-    state: State,
-    lease: Lease,
-}
-
-enum State {
-    Running(Box<Process>),
-    Over(Stop),
-}
-
-/// A folder on loan from a program.
-struct Lease {
+    /// On loan from the program, until the session is dropped.
+    stage: Option<Stage>,
+    /// How the program ended, once it has.
+    stop: Option<Stop>,
     program: Program,
-    workplace: Option<Workplace>,
 }
 
-impl Drop for Lease {
+impl Drop for Session {
     fn drop(&mut self) {
-        if let Some(workplace) = self.workplace.take().filter(Workplace::is_untouched)
-            && let Ok(mut spares) = self.program.0.spare_workplaces.lock()
+        let Some(mut stage) = self.stage.take() else { return };
+        // The game is dead before its folder is examined.
+        stage.process = stage.process.and_then(|mut process| process.end_game().then_some(process));
+        if stage.workplace.is_untouched()
+            && let Ok(mut spares) = self.program.0.spares.lock()
         {
-            spares.push(workplace);
+            spares.push(stage);
         }
     }
 }
 
 impl Session {
+    fn running(&mut self) -> Option<&mut Process> {
+        self.stage.as_mut().filter(|_| self.stop.is_none())?.process.as_deref_mut()
+    }
+
     /// Lets the program run until it waits for input or ends. Returns what the terminal showed
     /// since the last call, echo included. An error means that the judge itself failed.
     pub fn wait(&mut self) -> io::Result<(Vec<u8>, Pause)> {
         let mut output = Vec::new();
-        let event = match &mut self.state {
-            State::Running(process) => process.wait(&mut output)?,
-            State::Over(stop) => Event::Stopped(stop.clone()),
-        };
-        if let Some(workplace) = &self.lease.workplace {
-            workplace.scratch.hide_in(&mut output);
+        let event = self.running().map(|process| process.wait(&mut output)).transpose()?;
+        if let Some(stage) = &self.stage {
+            stage.workplace.scratch.hide_in(&mut output);
         }
-        self.lease.program.0.original.hide_in(&mut output);
-        let language = &self.lease.program.0.recipe.language;
-        let stop = match event {
-            Event::Input => return Ok((output, Pause::Input)),
-            Event::Exited(code) => ending::after_exit(code, &ending::plain(&output), language),
-            Event::Signalled(signal) => ending::after_signal(signal, &ending::plain(&output), language),
-            Event::Stopped(stop) => stop,
+        self.program.0.original.hide_in(&mut output);
+        let language = &self.program.0.recipe.language;
+        self.stop = match event {
+            None | Some(Event::Input) => self.stop.take(),
+            Some(Event::Exited(code)) => Some(ending::after_exit(code, &ending::plain(&output), language)),
+            Some(Event::Signalled(signal)) => {
+                Some(ending::after_signal(signal, &ending::plain(&output), language))
+            }
+            Some(Event::Stopped(stop)) => Some(stop),
         };
-        self.state = State::Over(stop.clone());
-        Ok((output, Pause::Ended(stop)))
+        Ok((output, self.stop.clone().map_or(Pause::Input, Pause::Ended)))
     }
 
     /// Types a line and presses Enter. Does nothing once the program has ended.
     pub fn type_line(&mut self, line: &str) -> io::Result<()> {
-        match &mut self.state {
-            State::Running(process) => process.type_line(line),
-            State::Over(_) => Ok(()),
-        }
+        self.running().map_or(Ok(()), |process| process.type_line(line))
     }
 
     /// Presses Ctrl-D.
     pub fn end_input(&mut self) -> io::Result<()> {
-        match &mut self.state {
-            State::Running(process) => process.end_input(),
-            State::Over(_) => Ok(()),
-        }
+        self.running().map_or(Ok(()), Process::end_input)
     }
 }

@@ -88,6 +88,7 @@ impl Runner {
             sources: vec![prepare::build_path(entry)],
             name: main_class.unwrap_or_else(|| entry.stem()),
             directory: survey.working_directory(),
+            warm_start: survey.warm_start.clone(),
         };
         let mut copy = prepare::copy(&survey)?;
         let mut failures = self.try_builds(&mut recipe, &survey, &copy)?;

@@ -10,6 +10,7 @@ use arbitro_games::text;
 use super::code::{SourceFile, decode, tokens};
 use super::languages::{Language, extension};
 use super::toolchain::Toolchain;
+use super::warm_start::WarmStart;
 use super::{Languages, NotRunnable, builtin, folder};
 
 const LARGEST_SOURCE: u64 = 4 << 20;
@@ -59,6 +60,7 @@ pub struct Survey {
     pub files: Vec<SourceFile>,
     /// The other files, relative to the root.
     pub data: Vec<PathBuf>,
+    pub warm_start: Option<WarmStart>,
     alternatives: Vec<String>,
 }
 
@@ -105,8 +107,10 @@ impl Survey {
             entry.language = Arc::clone(language);
         }
         let has_windows_line_ends = fs::read(root.join(&entry.path))?.contains(&b'\r');
+        let standard = Arc::clone(&entry.language);
         tailor(Arc::make_mut(&mut entry.language), &files, has_windows_line_ends);
-        Ok(Survey { root: root.to_owned(), entry, files, data, alternatives })
+        let warm_start = WarmStart::of(&standard, &entry.language, &files);
+        Ok(Survey { root: root.to_owned(), entry, files, data, warm_start, alternatives })
     }
 
     /// The folder that the student ran the program from, judging by how it names its data files.

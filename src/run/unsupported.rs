@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use arbitro_games::{Text, text};
 
 use super::doctor::{Layer, Waiting};
-use super::launch::{Event, Launch};
+use super::launch::{Entropy, Event, Launch};
 
 pub struct Grants;
 
@@ -30,6 +30,10 @@ impl Sandbox {
         match *self {}
     }
 
+    pub fn serve(&self, _: &Launch) -> io::Result<Process> {
+        match *self {}
+    }
+
     pub fn is_confining(&self) -> bool {
         match *self {}
     }
@@ -50,6 +54,14 @@ impl Sandbox {
 pub enum Process {}
 
 impl Process {
+    pub fn fork_game(&mut self, _: Entropy) -> io::Result<()> {
+        match *self {}
+    }
+
+    pub fn end_game(&mut self) -> bool {
+        match *self {}
+    }
+
     pub fn wait(&mut self, _: &mut Vec<u8>) -> io::Result<Event> {
         match *self {}
     }

@@ -38,8 +38,8 @@ pub struct Confinement {
     pub environment: StringArray,
     pub directory: CString,
     pub terminal: RawFd,
-    /// The one other file that the program inherits.
-    pub game_page: Option<RawFd>,
+    /// The only other files that the program gets.
+    pub inherited: Vec<RawFd>,
     /// Each resource with its ceiling.
     pub rlimits: Vec<(usize, u64)>,
     /// An unused user id to switch to, since the kernel limits the processes of anyone but root.
@@ -100,8 +100,8 @@ impl Confinement {
                     let _ = syscall!(SYS_fcntl, file, libc::F_SETFD, libc::FD_CLOEXEC);
                 }
             }
-            if let Some(page) = self.game_page {
-                syscall!(SYS_fcntl, page, libc::F_SETFD, 0)?;
+            for &file in &self.inherited {
+                syscall!(SYS_fcntl, file, libc::F_SETFD, 0)?;
             }
         }
         Ok(())

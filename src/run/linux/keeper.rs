@@ -94,7 +94,7 @@ impl Keeper {
         }
         drop(far_end);
         let keeper = Keeper { pid, socket, _orders: orders, _stacks: stacks };
-        match keeper.read_report()? {
+        match read_report(&keeper.socket)? {
             [0, 0] => Ok(keeper),
             [0, error] => Err(StartError::Program(io::Error::from_raw_os_error(error))),
             [error, _] => Err(io::Error::from_raw_os_error(error).into()),
@@ -112,7 +112,7 @@ impl Keeper {
 
     /// How the program ended, and how many processes it left behind (now dead).
     pub fn ending(&self) -> io::Result<(ExitStatus, u64)> {
-        let [status, strays] = self.read_report()?;
+        let [status, strays] = read_report(&self.socket)?;
         Ok((ExitStatus::from_raw(status), strays.unsigned_abs().into()))
     }
 
@@ -120,12 +120,12 @@ impl Keeper {
     pub fn dismiss(&self) {
         let _ = self.socket.shutdown(Shutdown::Both);
     }
+}
 
-    fn read_report(&self) -> io::Result<Report> {
-        let mut bytes = [[0; 4]; 2];
-        (&self.socket).read_exact(bytes.as_flattened_mut())?;
-        Ok(bytes.map(i32::from_ne_bytes))
-    }
+pub fn read_report(mut socket: &UnixStream) -> io::Result<Report> {
+    let mut bytes = [[0; 4]; 2];
+    socket.read_exact(bytes.as_flattened_mut())?;
+    Ok(bytes.map(i32::from_ne_bytes))
 }
 
 impl Drop for Keeper {

@@ -11,13 +11,15 @@ mod probe;
 mod process;
 mod raw;
 mod seccomp;
+mod server;
 mod support;
 mod tasks;
 mod terminal;
 
 use std::ffi::OsString;
 use std::io;
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, RawFd};
+use std::os::unix::net::UnixStream;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 pub use files::Grants;
@@ -67,9 +69,22 @@ impl Sandbox {
 
     /// The inner error is the system's refusal to execute the command; the outer is the judge's own.
     pub fn spawn(&self, launch: &Launch) -> io::Result<io::Result<Process>> {
+        self.start(launch, None)
+    }
+
+    /// Starts a server, which is idle until [`Process::fork_game`].
+    pub fn serve(&self, launch: &Launch) -> io::Result<Process> {
+        let (socket, far_end) = UnixStream::pair()?;
+        let process = self.start(launch, Some(far_end.as_raw_fd()))??;
+        drop(far_end);
+        process.into_server(socket)
+    }
+
+    fn start(&self, launch: &Launch, server_socket: Option<RawFd>) -> io::Result<io::Result<Process>> {
         let terminal = Terminal::open()?;
         let entropy = launch.entropy.filter(|_| self.means.preload);
-        let page = entropy.map(|entropy| GamePage::new(entropy, launch.limits.wait())).transpose()?;
+        let page =
+            entropy.map(|entropy| GamePage::new(entropy, launch.limits.wait(), server_socket)).transpose()?;
         let rules = || files::ruleset([&self.system, launch.grants], launch.folder, terminal.program_side());
         let ruleset = (self.means.landlock > 0).then(rules).transpose()?;
         let confinement = Confinement {
@@ -77,7 +92,7 @@ impl Sandbox {
             environment: StringArray::new(self.environment(launch, page.as_ref()))?,
             directory: c_string(launch.directory)?,
             terminal: terminal.program_side().as_raw_fd(),
-            game_page: page.as_ref().map(GamePage::descriptor),
+            inherited: page.iter().map(GamePage::descriptor).chain(server_socket).collect(),
             rlimits: self.rlimits(launch.limits),
             user: self.means.spare_user.then(spare_user),
             landlock: ruleset.as_ref().map(AsRawFd::as_raw_fd),

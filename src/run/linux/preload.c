@@ -1,6 +1,7 @@
 /* Preloaded into a student's program. It derives entropy, clocks and the process id from the
  * game's seed, and skips sleeps. `srand` and `rand` are left alone, so a constant seed still
  * shows. This is a convenience, not a guard: a program that evades it only runs in real time.
+ * It can also turn the process into the server that server.rs describes.
  *
  * Students name their own functions `pause` or `write`, so system calls are made directly. */
 
@@ -22,8 +23,10 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/random.h>
 #include <sys/select.h>
+#include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -48,7 +51,7 @@
 
 /* Shared by every process of a game. The judge writes the first row. */
 static struct game {
-    int64_t magic, turn, seeded, seed, shown_pid, allowance;
+    int64_t magic, turn, seeded, seed, shown_pid, allowance, server_socket;
     int64_t first_pid, seen_turn, slept, clock_reads, elapsed, draws;
 } *game;
 
@@ -57,6 +60,13 @@ static long loaded_in;
 /* Threads wait for one another against the kernel's clock, so they get real time. */
 static int threaded;
 
+static void adopt_game(void) {
+    loaded_in = SYSCALL(SYS_getpid);
+    if (game && !game->first_pid) game->first_pid = loaded_in;
+}
+
+#include "server.h"
+
 __attribute__((constructor)) static void join_game(void) {
     const char *number = getenv("ARBITRO_GAME");
     int saved = errno, file = number ? atoi(number) : -1;
@@ -64,10 +74,17 @@ __attribute__((constructor)) static void join_game(void) {
     if (SYSCALL(SYS_pread64, file, &magic, sizeof magic, 0L) > 0 && magic == MAGIC) {
         void *page = mmap(NULL, sizeof *game, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
         game = page == MAP_FAILED ? NULL : page;
-        loaded_in = SYSCALL(SYS_getpid);
-        if (game && !game->first_pid) game->first_pid = loaded_in;
+        adopt_game();
+        if (is_asked_to_serve()) serve_games();
     }
     errno = saved;
+}
+
+/* An interpreter asks to serve from here, once it has loaded the program. */
+pid_t fork(void) {
+    if (!is_asked_to_serve()) return NEXT(fork)();
+    serve_games();
+    return 0;
 }
 
 int pthread_create(pthread_t *thread, const pthread_attr_t *options, void *(*run)(void *), void *data) {

@@ -1,7 +1,6 @@
 //! The judge's side of `preload.c`: the library itself, and the page that it shares with a game.
 
 use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::fs::FileExt;
@@ -22,19 +21,33 @@ const TURN_OFFSET: u64 = 8;
 pub struct GamePage {
     file: File,
     turn: u64,
+    sleep_allowance: Duration,
 }
 
 impl GamePage {
-    pub fn new(entropy: Entropy, sleep_allowance: Duration) -> io::Result<GamePage> {
-        let (seeded, seed) = match entropy {
-            Entropy::Seeded(seed) => (1, seed),
-            Entropy::Real => (0, RandomState::new().hash_one(())),
-        };
-        let allowance = sleep_allowance.as_nanos() as u64;
-        let fields = [MAGIC, 0, seeded, seed, shown_pid(seed), allowance, 0, 0, 0, 0, 0, 0];
+    /// `server_socket` is the number that a server's socket has in the program.
+    pub fn new(
+        entropy: Entropy,
+        sleep_allowance: Duration,
+        server_socket: Option<RawFd>,
+    ) -> io::Result<GamePage> {
         let file = File::from(memfd_create("game", MemfdFlags::CLOEXEC)?);
-        file.write_all_at(fields.map(u64::to_ne_bytes).as_flattened(), 0)?;
-        Ok(GamePage { file, turn: 0 })
+        let mut page = GamePage { file, turn: 0, sleep_allowance };
+        page.write(entropy, server_socket)?;
+        Ok(page)
+    }
+
+    /// Forgets all that has happened, for a game that is about to be forked.
+    pub fn reset(&mut self, entropy: Entropy) -> io::Result<()> {
+        self.write(entropy, None)
+    }
+
+    fn write(&mut self, entropy: Entropy, server_socket: Option<RawFd>) -> io::Result<()> {
+        let (seeded, seed) = ((entropy != Entropy::Real).into(), entropy.seed());
+        let (allowance, socket) = (self.sleep_allowance.as_nanos() as u64, server_socket.unwrap_or(0) as u64);
+        let fields = [MAGIC, 0, seeded, seed, shown_pid(seed), allowance, socket, 0, 0, 0, 0, 0, 0];
+        self.turn = 0;
+        self.file.write_all_at(fields.map(u64::to_ne_bytes).as_flattened(), 0)
     }
 
     pub fn descriptor(&self) -> RawFd {

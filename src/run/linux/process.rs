@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io;
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,10 +13,11 @@ use super::blocked::Wait;
 use super::idleness::Idleness;
 use super::keeper::Keeper;
 use super::preload::GamePage;
+use super::server::Server;
 use super::tasks::Tasks;
 use super::terminal::Terminal;
 use crate::run::launch::{Event, Launch};
-use crate::run::{Limits, Stop, folder};
+use crate::run::{Entropy, Limits, Stop, folder};
 
 const ENTER: char = '\r';
 const END_OF_INPUT: char = '\x04';
@@ -30,6 +32,8 @@ const QUIET_PERIOD: Duration = Duration::from_millis(300);
 
 pub struct Process {
     keeper: Keeper,
+    /// Present if the keeper's program only forks the games.
+    server: Option<Server>,
     terminal: Terminal,
     tasks: Tasks,
     page: Option<GamePage>,
@@ -54,6 +58,7 @@ impl Process {
         Ok(Process {
             tasks: Tasks::new(keeper.pid(), terminal.device()?, exact),
             keeper,
+            server: None,
             terminal,
             page,
             limits: launch.limits.clone(),
@@ -61,9 +66,36 @@ impl Process {
             folder_bytes: launch.folder_bytes,
             endless_timer: launch.endless_timer.clone(),
             keys: VecDeque::new(),
-            output_room: usize::try_from(launch.limits.output_bytes()).unwrap_or(usize::MAX),
+            output_room: output_room(launch.limits),
             usage_checked: Instant::now(),
         })
+    }
+
+    pub(super) fn into_server(self, socket: UnixStream) -> io::Result<Process> {
+        let patience = self.limits.wait().max(Limits::default().wait());
+        Ok(Process { server: Some(Server::connect(socket, &self.keeper, patience)?), ..self })
+    }
+
+    /// Makes a server begin a game, which finds no trace of the earlier ones.
+    pub fn fork_game(&mut self, entropy: Entropy) -> io::Result<()> {
+        let (server, page) =
+            self.server.as_mut().zip(self.page.as_mut()).ok_or(io::ErrorKind::Unsupported)?;
+        self.terminal.reset()?;
+        page.reset(entropy)?;
+        server.begin_game()?;
+        self.tasks = self.tasks.below(server.pid());
+        self.keys.clear();
+        (self.output_room, self.usage_checked) = (output_room(&self.limits), Instant::now());
+        Ok(())
+    }
+
+    /// Kills the game and all that it started. Returns whether a server is left to fork another.
+    pub fn end_game(&mut self) -> bool {
+        let can_go_on = self.server.as_mut().is_some_and(Server::end_game);
+        if !can_go_on {
+            self.keeper.dismiss();
+        }
+        can_go_on
     }
 
     pub fn type_line(&mut self, line: &str) -> io::Result<()> {
@@ -92,7 +124,7 @@ impl Process {
         loop {
             let event = self.watch(output)?;
             if !matches!(event, Event::Input) {
-                self.keeper.dismiss();
+                self.end_game();
                 return Ok(event);
             }
             // The program wanted one key and has moved on: the Enter would answer its next question.
@@ -132,7 +164,8 @@ impl Process {
             let (printed, ended) = if settled {
                 (true, false)
             } else {
-                self.terminal.await_output_or(self.keeper.socket(), nap)?
+                let parent = self.server.as_ref().map_or(self.keeper.socket(), Server::socket);
+                self.terminal.await_output_or(parent, nap)?
             };
             if printed || ended {
                 let added = self.terminal.drain(output, self.output_room)?;
@@ -198,8 +231,11 @@ impl Process {
         checks.into_iter().find_map(|(passed, stop)| passed.then_some(stop))
     }
 
-    fn ending(&self) -> io::Result<Event> {
-        let (status, strays) = self.keeper.ending()?;
+    fn ending(&mut self) -> io::Result<Event> {
+        let (status, strays) = match self.server.as_mut().map(Server::ending) {
+            Some(Ok(status)) => (status, self.tasks.count_processes()),
+            None | Some(Err(_)) => self.keeper.ending()?,
+        };
         Ok(match status.signal() {
             _ if strays >= self.limits.processes.max(1) => Event::Stopped(Stop::Processes),
             Some(libc::SIGXCPU) => Event::Stopped(Stop::Looping),
@@ -208,4 +244,8 @@ impl Process {
             None => Event::Exited(status.code().unwrap_or_default()),
         })
     }
+}
+
+fn output_room(limits: &Limits) -> usize {
+    usize::try_from(limits.output_bytes()).unwrap_or(usize::MAX)
 }

@@ -88,9 +88,11 @@ struct Sleeper {
     schedule: Option<String>,
 }
 
-/// Everything below one keeper.
+/// Everything below one keeper or server.
 pub struct Tasks {
     keeper: u32,
+    /// What a server's earlier games used.
+    earlier_ticks: u64,
     terminal: u64,
     /// Whether to ask which system call a thread is in.
     exact: bool,
@@ -100,7 +102,13 @@ pub struct Tasks {
 
 impl Tasks {
     pub fn new(keeper: u32, terminal: u64, exact: bool) -> Tasks {
-        Tasks { keeper, terminal, exact, shortcut: Shortcut::open(keeper).filter(|_| exact), crowded: false }
+        let shortcut = Shortcut::open(keeper).filter(|_| exact);
+        Tasks { keeper, earlier_ticks: 0, terminal, exact, shortcut, crowded: false }
+    }
+
+    /// The game that `server` has just forked, on the same terminal.
+    pub fn below(&self, server: u32) -> Tasks {
+        Tasks { earlier_ticks: reaped_ticks(server), ..Tasks::new(server, self.terminal, self.exact) }
     }
 
     /// What the program as a whole waits for, or `None` if any part of it can run.
@@ -138,9 +146,13 @@ impl Tasks {
         self.crowded
     }
 
+    pub fn count_processes(&self) -> u64 {
+        self.processes().len() as u64
+    }
+
     pub fn usage(&self) -> Usage {
         let mut usage = Usage::default();
-        let mut ticks = Stat::of_process(self.keeper).map_or(0, |keeper| keeper.reaped_ticks);
+        let mut ticks = reaped_ticks(self.keeper).saturating_sub(self.earlier_ticks);
         // Parents come first, so a child reaped meanwhile is missed rather than counted twice.
         for stat in self.processes().into_iter().filter_map(|(pid, _)| Stat::of_process(pid)) {
             ticks += stat.own_ticks + stat.reaped_ticks;
@@ -183,6 +195,14 @@ impl Tasks {
         }
         found
     }
+}
+
+fn reaped_ticks(pid: u32) -> u64 {
+    Stat::of_process(pid).map_or(0, |stat| stat.reaped_ticks)
+}
+
+pub fn first_child(pid: u32) -> Option<u32> {
+    children(pid, &[pid]).first().copied()
 }
 
 fn children(pid: u32, threads: &[u32]) -> Vec<u32> {

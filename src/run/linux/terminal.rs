@@ -9,11 +9,16 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{OFlags, fcntl_setfl, fstat};
 use rustix::io::Errno;
 use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
-use rustix::termios::{self, InputModes, LocalModes, OptionalActions, Winsize};
+use rustix::termios::{
+    self, Action, InputModes, LocalModes, OptionalActions, QueueSelector, Termios, Winsize,
+};
+
+const SIZE: Winsize = Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
 
 pub struct Terminal {
     judge_side: OwnedFd,
     program_side: OwnedFd,
+    modes: Termios,
 }
 
 impl Terminal {
@@ -23,11 +28,21 @@ impl Terminal {
         unlockpt(&judge_side)?;
         fcntl_setfl(&judge_side, OFlags::NONBLOCK)?;
         let program_side = ioctl_tiocgptpeer(&judge_side, flags)?;
-        termios::tcsetwinsize(&program_side, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 })?;
         let mut modes = termios::tcgetattr(&program_side)?;
         modes.input_modes |= InputModes::IUTF8;
-        termios::tcsetattr(&program_side, OptionalActions::Now, &modes)?;
-        Ok(Terminal { judge_side, program_side })
+        let terminal = Terminal { judge_side, program_side, modes };
+        terminal.reset()?;
+        Ok(terminal)
+    }
+
+    /// Undoes whatever a game has set, and discards what it left unread or printed.
+    pub fn reset(&self) -> io::Result<()> {
+        fcntl_setfl(&self.program_side, OFlags::empty())?;
+        termios::tcsetwinsize(&self.program_side, SIZE)?;
+        termios::tcsetattr(&self.program_side, OptionalActions::Now, &self.modes)?;
+        termios::tcflow(&self.program_side, Action::OOn)?;
+        termios::tcflush(&self.program_side, QueueSelector::IFlush)?;
+        self.drain(&mut Vec::new(), usize::MAX).map(drop)
     }
 
     pub fn program_side(&self) -> BorrowedFd<'_> {

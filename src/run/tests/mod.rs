@@ -7,6 +7,7 @@ mod entropy;
 mod guards;
 mod other_languages;
 mod waiting;
+mod warm_start;
 
 use std::fs;
 
