@@ -33,10 +33,18 @@ def run(program: str, modules: list[str]) -> None:
     os.fork()
     try:
         exec(code, vars(main))
+    except SystemExit as request:
+        if request.code not in (None, 0):
+            raise
     except Exception as error:
         frames = error.__traceback__ and error.__traceback__.tb_next
         sys.excepthook(type(error), error.with_traceback(frames), frames)
         sys.exit(1)
+    # Taking the interpreter apart would cost as much as the game did.
+    for stream in (sys.stdout, sys.__stdout__, sys.stderr):
+        if stream and not getattr(stream, "closed", True):
+            stream.flush()
+    os._exit(0)
 
 
 run(sys.argv[1], sys.argv[2:])

@@ -10,8 +10,9 @@ use super::languages::{Dialect, Language};
 /// Makes `preload.c` serve games: at once if set from the start, or else at the next `fork`.
 const SERVE: &str = "ARBITRO_SERVE";
 
-/// Forked games share their addresses and Python's hash seed, and have another parent.
-const TELLING_WORDS: &[&str] = &["hash", "id", "getppid", "killpg"];
+/// Forked games share their addresses and Python's hash seed, have another parent, and end without
+/// running destructors.
+const TELLING_WORDS: &[&str] = &["hash", "id", "getppid", "killpg", "__del__", "fdopen"];
 
 /// What starts the process that games are forked from.
 #[derive(Clone, Debug)]

@@ -29,6 +29,17 @@ fn python_sees_itself_as_the_main_program() {
 }
 
 #[test]
+fn python_loses_none_of_its_last_words() {
+    let runner = runner();
+    for ending in ["", "sys.exit()", "quit()", "sys.stdout.close()", "sys.exit('adiós')"] {
+        let program = build(&runner, "a.py", &format!("import sys\nprint('fin', end='')\n{ending}"));
+        assert!(alike_both_ways(&program, &[]).0[0].starts_with("fin"), "{ending}");
+    }
+    let destructor = "class A:\n def __del__(self): print('fin')\na = A()";
+    assert_eq!(prints(&runner, &[("a.py", destructor)]), "fin\n");
+}
+
+#[test]
 fn a_traceback_shows_only_the_students_code() {
     let (turns, pause) =
         alike_both_ways(&build(&runner(), "a.py", "def f(n): 1 / n\nf(int(input()))"), &["0"]);
