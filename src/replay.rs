@@ -1,5 +1,7 @@
 //! Playing typed lines through the rules, to get what the correct program prints.
 
+use std::borrow::Cow;
+
 use arbitro_games::{Game, Hypothesis, InputError, Inputs, Outcome, Output, Table, normal_form, text};
 
 use crate::scenario::Scenario;
@@ -20,41 +22,47 @@ pub enum View {
 /// A game that has been played as far as its lines go.
 pub struct Played {
     pub table: Box<dyn Table>,
-    /// How many of the lines were typed before the game ended.
+    /// How many of the moves were typed before the game ended.
     pub typed: usize,
 }
 
-/// Types `lines` at `table` until the game ends, and appends the chosen view to `output`.
-pub fn play<'a>(
+/// Types the `lead` and then the `moves` at `table` until the game ends, and appends the chosen view to `output`.
+pub fn play(
     mut table: Box<dyn Table>,
-    lines: impl Iterator<Item = &'a str>,
+    lead: &[Cow<'_, str>],
+    moves: &[Cow<'_, str>],
     view: View,
     output: &mut Output,
 ) -> Played {
     let mut shown = output.text.len();
-    let mut typed = 0;
     table.open(output);
-    for line in lines {
-        if table.outcome() != Outcome::Unfinished {
-            break;
+    let mut type_lines = |lines: &[Cow<'_, str>]| {
+        if view == View::Stdout {
+            return table.enter_all(lines, output);
         }
-        if view == View::Stdin {
-            output.text.truncate(shown);
-        }
-        if view != View::Stdout {
+        let type_line = |line: &&Cow<'_, str>| {
+            if table.outcome() != Outcome::Unfinished {
+                return false;
+            }
+            if view == View::Stdin {
+                output.text.truncate(shown);
+            }
             output.text.extend([line, "\n"]);
             shown = output.text.len();
-        }
-        table.enter(&normal_form(line), output);
-        typed += 1;
-    }
+            table.enter(&normal_form(line), output);
+            true
+        };
+        lines.iter().take_while(type_line).count()
+    };
+    type_lines(lead);
+    let typed = type_lines(moves);
     if view == View::Stdin {
         output.text.truncate(shown);
     }
     Played { table, typed }
 }
 
-/// Plays inputs under any hypothesis, passing over moves after the end. `typed` then counts moves only.
+/// Plays inputs under any hypothesis, passing over moves after the end.
 pub fn play_inputs(
     game: &dyn Game,
     inputs: &Inputs<'_>,
@@ -65,9 +73,7 @@ pub fn play_inputs(
     let script = game.script(inputs, &hypothesis.options)?;
     let table =
         game.table(&script.setup, hypothesis).map_err(|problem| InputError::at("rules", None, problem))?;
-    let lines = script.lead.iter().chain(inputs.list(game.info().moves)).map(|line| &**line);
-    let played = play(table, lines, view, output);
-    Ok(Played { typed: played.typed.saturating_sub(script.lead.len()), ..played })
+    Ok(play(table, &script.lead, inputs.list(game.info().moves), view, output))
 }
 
 /// Plays a scenario by the right rules, and fails if it is not a game that could be typed.

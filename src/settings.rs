@@ -14,10 +14,11 @@ pub fn game(name: &str) -> Result<&'static dyn Game, Text> {
 }
 
 /// Whether a written key is `key`, in any case and with `-` or a space for `_`.
+#[inline]
 pub fn is_key(written: &str, key: &str) -> bool {
     let plain = |byte: u8| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() };
-    written == key
-        || written.len() >= key.len() && written.trim_ascii().bytes().map(plain).eq(key.bytes().map(plain))
+    let written = written.trim_ascii();
+    written.len() == key.len() && (written == key || written.bytes().map(plain).eq(key.bytes().map(plain)))
 }
 
 /// The options that a teacher can set.

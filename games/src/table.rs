@@ -15,6 +15,16 @@ pub trait Table {
     /// Takes one line, in [`normal_form`], and prints what follows. Call it only while unfinished.
     fn enter(&mut self, line: &str, output: &mut Output);
 
+    /// Takes lines as they were typed until the game ends. Returns how many it took.
+    fn enter_all(&mut self, lines: &[Cow<'_, str>], output: &mut Output) -> usize {
+        let mut taken = 0;
+        while let Some(line) = lines.get(taken).filter(|_| self.outcome() == Outcome::Unfinished) {
+            self.enter(&normal_form(line), output);
+            taken += 1;
+        }
+        taken
+    }
+
     /// How the game stands.
     fn outcome(&self) -> Outcome;
 
@@ -117,6 +127,14 @@ impl Output {
         self.emit_graded(event, true);
     }
 
+    /// Emits an event that prints nothing, and so is not even made unless events are wanted.
+    #[inline(always)]
+    pub(crate) fn emit_silent<E: Event>(&mut self, event: impl FnOnce() -> E) {
+        if let Some(events) = &mut self.events {
+            events.extend(serde_json::to_string(&event()));
+        }
+    }
+
     /// Emits an event whose wording carries its usual marks only if it `is_graded` here.
     #[inline(always)]
     pub(crate) fn emit_graded(&mut self, event: &impl Event, is_graded: bool) {
@@ -149,13 +167,11 @@ pub(crate) use say;
 pub fn normal_form(line: &str) -> Cow<'_, str> {
     // Most lines are a few plain characters, which two overlapping loads can tell without a loop.
     let bytes = line.as_bytes();
-    let is_plain = |bytes: &[u8; 2]| bytes.is_ascii();
+    let is_plain = |start: &[u8; 2], end: &[u8; 2]| {
+        (start[0] | start[1] | end[0] | end[1]).is_ascii() & (start[0].min(end[1]) > b' ')
+    };
     match (bytes.first_chunk(), bytes.last_chunk()) {
-        (Some(start), Some(end))
-            if bytes.len() <= 4 && is_plain(start) && is_plain(end) && start[0] > b' ' && end[1] > b' ' =>
-        {
-            Cow::Borrowed(line)
-        }
+        (Some(start), Some(end)) if bytes.len() <= 4 && is_plain(start, end) => Cow::Borrowed(line),
         _ => normal_form_of_any(line),
     }
 }

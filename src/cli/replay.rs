@@ -208,8 +208,9 @@ impl Replay {
         let play = |view, output: &mut Output| {
             let table =
                 judge.game.table(&played.setup, reading).map_err(|why| InputError::at("rules", None, why))?;
-            let lead = played.lead.iter().map(|line| &**line);
-            Ok(replay::play(table, lead.chain(dialogue.moves_from(played.lead_turns)), view, output).table)
+            let lead: Vec<_> = played.lead.iter().map(Into::into).collect();
+            let moves: Vec<_> = dialogue.moves_from(played.lead_turns).map(Into::into).collect();
+            Ok(replay::play(table, &lead, &moves, view, output).table)
         };
         self.add_game(&scenario, &name, &play, sheet).map(drop).map_err(|error| error.problem)
     }

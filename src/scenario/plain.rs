@@ -9,10 +9,18 @@ use super::tree::{Entries, Node, Want};
 
 /// The entries of a document, if it is plain enough.
 pub fn entries(text: &str, is_json: bool) -> Option<Entries<'_>> {
+    // Without a way out, this loop is vectorised. It leaves a string nothing to hold but printable ASCII.
+    let is_odd = |byte: u8| !(b' '..=b'~').contains(&byte) | (byte == b'\\');
+    let is_plain = |line: &str| !line.bytes().fold(false, |found, byte| found | is_odd(byte));
     let mut cursor = Cursor { text, at: 0, is_json };
-    if is_json { cursor.object() } else { cursor.lines() }
+    if is_json {
+        is_plain(text.strip_suffix('\n').unwrap_or(text)).then(|| cursor.object())?
+    } else {
+        text.split('\n').all(is_plain).then(|| cursor.lines())?
+    }
 }
 
+#[derive(Clone, Copy)]
 struct Cursor<'a> {
     text: &'a str,
     at: usize,
@@ -23,7 +31,9 @@ impl<'a> Cursor<'a> {
     #[inline]
     fn take(&mut self, expected: u8) -> bool {
         let is_next = self.text.as_bytes().get(self.at) == Some(&expected);
-        self.at += usize::from(is_next);
+        if is_next {
+            self.at += 1;
+        }
         is_next
     }
 
@@ -39,29 +49,13 @@ impl<'a> Cursor<'a> {
         self.text.get(start..self.at).filter(|run| !run.is_empty())
     }
 
-    /// Looks at eight bytes at once, since a loop over strings this short mispredicts its end.
-    #[inline(always)]
-    fn up_to_quote(&mut self) -> Option<&'a str> {
-        const ONES: u64 = u64::from_le_bytes([1; 8]);
-        let start = self.at;
-        let word =
-            self.text.as_bytes().get(start..)?.first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
-        let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
-        let equal = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-        let stops = (word | below(word, b' ') | equal(b'"') | equal(b'\\') | equal(0x7f)) & (ONES << 7);
-        self.at += stops.trailing_zeros() as usize / 8;
-        if self.text.as_bytes().get(self.at) != Some(&b'"') {
-            self.run(|byte| (b' '..=b'~').contains(&byte) && byte != b'"' && byte != b'\\');
-        }
-        self.text.get(start..self.at).filter(|inside| !inside.is_empty())
-    }
-
-    /// A string of printable ASCII without escapes, or in YAML some words of letters and digits.
+    /// A string without escapes, or in YAML some words of letters and digits.
     #[inline(always)]
     fn scalar(&mut self) -> Option<&'a str> {
-        if self.take(b'"') {
-            let inside = self.up_to_quote();
-            return self.expect(b'"').and(inside);
+        if let Some(rest) = self.text.get(self.at..)?.strip_prefix('"') {
+            let inside = up_to_quote(rest)?;
+            self.at += inside.len() + 2;
+            return (self.is_json || !inside.contains('\n')).then_some(inside);
         }
         let words = self.run(|byte| byte.is_ascii_alphanumeric() || byte == b' ' || byte == b'-')?;
         let is_bare =
@@ -71,13 +65,17 @@ impl<'a> Cursor<'a> {
 
     fn list(&mut self) -> Option<Vec<Cow<'a, str>>> {
         self.expect(b'[')?;
-        let mut items = Vec::with_capacity((self.text.len() - self.at) / 6 + 1);
+        let length = memchr::memchr(b']', self.text.as_bytes().get(self.at..)?)?;
+        let mut items = Vec::with_capacity(length / 6 + 1);
+        // A copy that can live in registers.
+        let mut cursor = *self;
         loop {
-            items.push(Cow::Borrowed(self.scalar()?));
-            if !self.take(b',') {
+            items.push(Cow::Borrowed(cursor.scalar()?));
+            if !cursor.take(b',') {
+                *self = cursor;
                 return self.expect(b']').map(|()| items);
             }
-            self.take(b' ');
+            cursor.take(b' ');
         }
     }
 
@@ -120,6 +118,25 @@ impl<'a> Cursor<'a> {
     }
 }
 
+/// Looks at eight bytes at once, since a loop over strings this short mispredicts its end.
+#[inline(always)]
+fn up_to_quote(text: &str) -> Option<&str> {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let mut length = 0;
+    while let Some(bytes) = text.as_bytes().get(length..)?.first_chunk() {
+        let others = u64::from_le_bytes(*bytes) ^ (ONES * u64::from(b'"'));
+        let quotes = others.wrapping_sub(ONES) & (ONES << 7);
+        if quotes != 0 {
+            return text
+                .get(..length + quotes.trailing_zeros() as usize / 8)
+                .filter(|inside| !inside.is_empty());
+        }
+        length += 8;
+    }
+    let last = text.bytes().skip(length).position(|byte| byte == b'"')?;
+    text.get(..length + last).filter(|inside| !inside.is_empty())
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -154,7 +171,7 @@ mod tests {
 
         #[test]
         fn what_it_reads_the_real_parsers_read_alike(
-            values in prop::collection::vec(r#"[a0 -]{1,5}|"[a0 #:,'\\\[\t-]{0,10}"|NULL|null|"null"|~|1e3|0963|[a#:*&?]{1,3}"#, 4),
+            values in prop::collection::vec(r#"[a0 -]{1,5}|"[a0 #:,'\\\[\]\t\né-]{0,20}"|NULL|null|"null"|~|1e3|0963|[a#:*&?]{1,3}"#, 4),
             comma in ", ?| ,",
             is_json: bool,
         ) {

@@ -74,7 +74,11 @@ impl Game for Dardos {
             );
             return Err(InputError::at("players", None, problem));
         };
-        if let Some(index) = [first, second].iter().position(|name| name.split_whitespace().count() != 1) {
+        let is_one_word = |name: &str| {
+            !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_graphic())
+                || name.split_whitespace().count() == 1
+        };
+        if let Some(index) = [first, second].iter().position(|name| !is_one_word(name)) {
             let problem = text!(
                 "cada nombre es una sola palabra, porque los dos se escriben en la misma línea; quita los espacios",
                 "each name is one word, because both are typed on one line; take out the spaces"

@@ -55,7 +55,7 @@ impl Throw {
     }
 
     /// Reads a throw. Its two numbers may come in either order, since their product is the same.
-    #[inline]
+    #[inline(always)]
     pub fn parse(text: &str) -> Option<Throw> {
         match Throw::parse_unchecked(text)? {
             throw @ Throw::Sector { multiplier: 1..=3, sector: 1..=20 } => Some(throw),
@@ -70,14 +70,17 @@ impl Throw {
     /// Reads a keyword, or any two numbers.
     #[inline(always)]
     pub fn parse_unchecked(text: &str) -> Option<Throw> {
-        let digit = |byte: &u8| u32::from(byte - b'0');
-        match text.as_bytes() {
-            [first @ b'0'..=b'9', b' ', ones @ b'0'..=b'9'] => {
-                Some(Throw::Sector { multiplier: digit(first), sector: digit(ones) })
+        let bytes = text.as_bytes();
+        // Sectors of one digit and of two come at random, so a branch between them would be mispredicted.
+        if let (3 | 4, [first, b' ', third, ..], [.., last]) = (bytes.len(), bytes, bytes) {
+            let [multiplier, third, ones] =
+                [first, third, last].map(|byte| u32::from(byte.wrapping_sub(b'0')));
+            if multiplier.max(third).max(ones) <= 9 {
+                let has_tens = bytes.len() as u32 - 3;
+                return Some(Throw::Sector { multiplier, sector: has_tens * 10 * third + ones });
             }
-            [first @ b'0'..=b'9', b' ', tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
-                Some(Throw::Sector { multiplier: digit(first), sector: digit(tens) * 10 + digit(ones) })
-            }
+        }
+        match bytes {
             b"NULL" => Some(Throw::Null),
             b"SINGLE BULL" => Some(Throw::SingleBull),
             b"DOUBLE BULL" => Some(Throw::DoubleBull),
@@ -166,6 +169,7 @@ pub(super) trait Laws {
         [first, second]
     }
 
+    #[inline(always)]
     fn read_throw(&self, text: &str) -> Option<Throw> {
         Throw::parse(text)
     }
@@ -262,7 +266,7 @@ impl Board {
         (2 - self.thrower) * DARTS_PER_TURN - self.thrown
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn enter(&mut self, laws: &impl Laws, line: &str) -> Step {
         if line.is_empty() {
             return Step::default();

@@ -28,14 +28,18 @@ impl table::Event for Event<'_> {
             Event::NamesRefused => text.push_str("Escriba dos nombres separados por un espacio.\n"),
             Event::Throw { .. } | Event::Turn { .. } => {}
             Event::Scoreboard { nicknames, scores, first, last } => {
-                text.extend((!first).then_some('\n'));
+                if !first {
+                    text.push('\n');
+                }
                 for (nickname, score) in nicknames.iter().zip(scores) {
                     text.push_str(nickname);
                     text.push(' ');
                     text.push_str(itoa::Buffer::new().format(score));
                     text.push('\n');
                 }
-                text.extend((!last).then_some('\n'));
+                if !last {
+                    text.push('\n');
+                }
             }
             Event::BadThrow { throw } => say!(text, "Error en el formato del lanzamiento: {throw}\n"),
             Event::Won { winner } => text.extend([WIN_START, winner, WIN_END, "\n"]),
@@ -102,6 +106,7 @@ impl<L: Laws> Table for Program<L> {
         output.emit(&Event::NamesAsked);
     }
 
+    #[inline(always)]
     fn enter(&mut self, line: &str, output: &mut Output) {
         let Some((names, nicknames)) = &self.players else {
             return self.take_names(line, output);
@@ -111,11 +116,11 @@ impl<L: Laws> Table for Program<L> {
         if step.is_bad {
             output.emit(&Event::BadThrow { throw: line });
         } else if let Some(points) = step.points {
-            output.emit(&Event::Throw { player, throw: line, points });
+            output.emit_silent(|| Event::Throw { player, throw: line, points });
         }
         if let Some(turn) = step.turn {
             let score = self.scores()[turn.player];
-            output.emit(&Event::Turn { player, before: turn.before, points: turn.total(), score });
+            output.emit_silent(|| Event::Turn { player, before: turn.before, points: turn.total(), score });
         }
         if step.ends_round {
             output.emit(&Event::Scoreboard {
