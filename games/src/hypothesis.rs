@@ -93,7 +93,12 @@ impl Hypothesis {
     }
 }
 
-/// Declares a game's faults, each as a static, and `ALL`, which lists them.
+/// Declares a game's faults, each as a static, and `ALL`, which lists them. Each is the fields of a
+/// [`FaultSpec`], written so:
+///
+/// ```text
+/// NO_BOUNCE "no-bounce", Scoring, BOUNCE, forms 3 common 2, title, explanation, hint;
+/// ```
 macro_rules! faults {
     ($(
         $name:ident $id:literal, $kind:expr, $criterion:ident, forms $forms:literal common $common:literal,
@@ -114,3 +119,22 @@ macro_rules! faults {
     };
 }
 pub(crate) use faults;
+
+/// Declares `Faulty`, for a game whose `Rules::new` takes the options. The game implements its
+/// laws for it, deferring to `right` wherever none of `faults` applies.
+macro_rules! faulty {
+    ($rules:ident) => {
+        /// The rules with some of the game's faults.
+        pub(super) struct Faulty {
+            right: $rules,
+            faults: crate::Faults,
+        }
+
+        impl Faulty {
+            pub fn new(hypothesis: &crate::Hypothesis) -> Faulty {
+                Faulty { right: $rules::new(&hypothesis.options), faults: hypothesis.faults.clone() }
+            }
+        }
+    };
+}
+pub(crate) use faulty;

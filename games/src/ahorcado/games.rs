@@ -1,13 +1,10 @@
-//! Games of Ahorcado to play: generated ones, the built-in suite, and typing them to a program.
+//! Games of Ahorcado to play: generated ones, the built-in suite, and a teacher's own made fair.
 
-use alloc::collections::VecDeque;
-
-use super::read::{Reading, opens_with_screen};
 use super::rules::{Board, Rules, Word, is_vowel};
 use crate::prelude::*;
-use crate::{Dialogue, Inputs, Plan, Player, Rng, normal_form};
+use crate::{Inputs, Plan, Rng, normal_form};
 
-const CONSONANTS: &str = "bcdfghjklmnpqrstvwxyz";
+pub(super) const CONSONANTS: &str = "bcdfghjklmnpqrstvwxyz";
 const SYMBOLS: [char; 8] = ['0', '1', '5', '9', '?', '.', ',', '!'];
 
 /// Words without accents, most with a repeated consonant, that no program prints of its own accord.
@@ -123,43 +120,4 @@ pub(super) fn fair(inputs: &Inputs<'_>) -> Result<Inputs<'static>, Text> {
         }
     }
     Ok(Inputs::default().with("secret", [secret]).with("guesses", guesses))
-}
-
-/// Types the word and then the guesses of a plan.
-pub(super) struct Guesser {
-    lines: VecDeque<String>,
-}
-
-impl Guesser {
-    pub fn new(plan: &Plan) -> Guesser {
-        let (secret, guesses) = (plan.inputs.one("secret").unwrap_or_default(), plan.inputs.list("guesses"));
-        let mut lines: VecDeque<String> =
-            core::iter::once(secret).chain(guesses.iter().map(|guess| &**guess)).map(String::from).collect();
-        // A game that is not solved may outlast its plan, by another reading or by a wrong limit.
-        if guesses.last().is_none_or(|last| last != secret && last != "*") {
-            let misses = CONSONANTS.chars().filter(|letter| !secret.contains(*letter)).map(String::from);
-            lines.extend(misses.filter(|miss| guesses.iter().all(|guess| guess != miss)).take(5));
-        }
-        Guesser { lines }
-    }
-}
-
-impl Player for Guesser {
-    fn next_move(&mut self, dialogue: &Dialogue) -> Option<String> {
-        let has_own_word = dialogue.turns.is_empty() && opens_with_screen(&dialogue.opening);
-        if has_own_word || self.sees_the_end(dialogue) { None } else { self.lines.pop_front() }
-    }
-
-    fn sees_the_end(&self, dialogue: &Dialogue) -> bool {
-        use crate::reading::cues::{LOSE, WIN};
-        let may_close = dialogue.latest().iter().any(|line| line.has(WIN | LOSE))
-            && dialogue.turns.last().is_some_and(|turn| turn.typed.normal() != "*");
-        may_close
-            && Reading::new(dialogue)
-                .screens
-                .iter()
-                .skip(1)
-                .next_back()
-                .is_some_and(|screen| screen.closing.says.is_some() && !screen.closing.asks_letter)
-    }
 }

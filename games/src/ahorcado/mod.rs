@@ -5,6 +5,7 @@ mod counter;
 mod faults;
 mod games;
 mod judge;
+mod live;
 mod mask;
 mod picture;
 mod read;
@@ -121,6 +122,6 @@ impl Game for Ahorcado {
     }
 
     fn player(&self, plan: &Plan, _: &Options, _: u8) -> Box<dyn Player> {
-        Box::new(games::Guesser::new(plan))
+        Box::new(live::Guesser::new(plan))
     }
 }

@@ -33,7 +33,7 @@ pub(super) static LISTED: OptionSpec = OptionSpec {
 };
 
 pub(super) const MISS_LIMIT: u32 = 6;
-pub(super) const LONGEST_WORD: usize = 200;
+const LONGEST_WORD: usize = 200;
 
 /// A word in lower case.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

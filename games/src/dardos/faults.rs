@@ -3,9 +3,8 @@
 use super::rules::{AfterError, Laws, Rules, Throw, nickname};
 use super::{BAD_THROWS, BOUNCE, ENDING, NICKNAMES, SCORING};
 use crate::FaultKind::{Scoring, Separate};
-use crate::hypothesis::faults;
+use crate::hypothesis::{faults, faulty};
 use crate::prelude::*;
-use crate::{Faults, Hypothesis};
 
 faults! {
     BOUNCE_PER_DART "bounce-per-dart", Scoring, BOUNCE, forms 1 common 1,
@@ -120,17 +119,9 @@ const CHECKS_NEITHER: u8 = 0;
 const CHECKS_MULTIPLIER: u8 = 1;
 const CHECKS_SECTOR: u8 = 2;
 
-/// The rules with some of the faults above.
-pub(super) struct Faulty {
-    right: Rules,
-    faults: Faults,
-}
+faulty!(Rules);
 
 impl Faulty {
-    pub fn new(hypothesis: &Hypothesis) -> Faulty {
-        Faulty { right: Rules::new(&hypothesis.options), faults: hypothesis.faults.clone() }
-    }
-
     fn subtract(&self, score: i64, points: i64) -> i64 {
         let left = score - points;
         match self.faults.form(&NO_BOUNCE) {

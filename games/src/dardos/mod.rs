@@ -4,6 +4,7 @@ mod ending;
 mod faults;
 mod games;
 mod judge;
+mod live;
 mod names;
 mod read;
 mod rules;
@@ -114,6 +115,6 @@ impl Game for Dardos {
     }
 
     fn player(&self, plan: &Plan, _: &Options, manner: u8) -> Box<dyn Player> {
-        Box::new(games::Thrower::new(plan, manner))
+        Box::new(live::Thrower::new(plan, manner))
     }
 }

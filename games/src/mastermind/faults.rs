@@ -4,9 +4,8 @@ use super::rules::{Laws, Rules};
 use super::{ATTEMPTS, COUNTS, SECRET, WINNING};
 use crate::FaultKind::{Drawn, Live, Scoring, Separate};
 use crate::codes::code::{Code, Counts, Space};
-use crate::hypothesis::faults;
+use crate::hypothesis::{faults, faulty};
 use crate::prelude::*;
-use crate::{Faults, Hypothesis};
 
 faults! {
     EXACT_COUNTED_TWICE "exact-counted-twice", Scoring, COUNTS, forms 1 common 1,
@@ -101,17 +100,9 @@ const WINS_ON_EXACT_TOTAL: u8 = 4;
 const GOES_THROUGH_SECRET: u8 = 1;
 const COUNTS_EVERY_PAIR: u8 = 2;
 
-/// The rules with some of the faults above.
-pub(super) struct Faulty {
-    right: Rules,
-    faults: Faults,
-}
+faulty!(Rules);
 
 impl Faulty {
-    pub fn new(hypothesis: &Hypothesis) -> Faulty {
-        Faulty { right: Rules::new(&hypothesis.options), faults: hypothesis.faults.clone() }
-    }
-
     /// The secrets that the program may draw.
     pub fn space(&self) -> Space {
         if self.faults.has(&SECRET_REPEATS) { self.right.space.with_repeats() } else { self.right.space }

@@ -1,22 +1,16 @@
-//! Games of Mastermind to play: generated ones, the built-in suite, and a player that needs no
-//! knowledge of the program's secret.
+//! Games of Mastermind to play: generated ones, the built-in suite, and a teacher's own made fair.
 
-use alloc::collections::{BTreeSet, VecDeque};
-
-use super::faults::{COUNTS_NOT_RESET, COUNTS_SWAPPED, EXACT_COUNTED_TWICE, Faulty, SECRET_REPEATS};
-use super::judge::{Reading, case};
-use super::rules::{Laws, Rules};
-use crate::codes::code::{Code, Counts};
+use super::rules::Rules;
+use crate::codes::code::Code;
 use crate::prelude::*;
-use crate::{Dialogue, Faults, Hypothesis, Inputs, Options, Plan, Player, Rng};
+use crate::{Inputs, Plan, Rng, normal_form};
 
 /// With the generated games, enough secrets to tell a digit that is never drawn from bad luck.
 const GAMES: u64 = 36;
-const LONGEST_GAME: usize = 24;
 
 /// The twist of a plan that pins the secret down and tries near misses before it wins. A win on a
 /// guess that is still possible fits some secret, so only this catches a program that wins early.
-const TEASE: u8 = 1;
+pub(super) const TEASE: u8 = 1;
 
 fn scenario(secret: Code, mut guesses: Vec<Code>) -> Inputs<'static> {
     guesses.retain(|guess| *guess != secret);
@@ -71,105 +65,8 @@ pub(super) fn suite(rules: &Rules) -> Vec<Plan> {
     plans
 }
 
-/// Plays a plan's guesses, then guesses that fit the answers so far, until the game is won.
-pub(super) struct Codebreaker {
-    rules: Rules,
-    rng: Rng,
-    planned: VecDeque<Code>,
-    teases: bool,
-    /// The rules that the answers may follow, the likeliest first. Those ruled out are dropped, so
-    /// that a program with a known fault can still be played to its end.
-    hypotheses: VecDeque<Hypothesis>,
-}
-
-impl Codebreaker {
-    pub fn new(plan: &Plan, options: &Options) -> Codebreaker {
-        let rules = Rules::new(options);
-        let mut fault_sets = vec![Faults::default()];
-        for fault in [&EXACT_COUNTED_TWICE, &COUNTS_SWAPPED, &SECRET_REPEATS, &COUNTS_NOT_RESET] {
-            let others: Vec<Faults> =
-                fault_sets.iter().filter(|set| set.iter().count() < 2).cloned().collect();
-            fault_sets
-                .extend(others.iter().flat_map(|set| (0..fault.forms).map(|form| set.with(fault, form))));
-        }
-        fault_sets.sort_by_key(|set| set.iter().count());
-        let readings = options.readings(super::INFO.options);
-        let hypotheses = fault_sets.iter().flat_map(|faults| {
-            readings.iter().map(|options| Hypothesis { options: options.clone(), faults: faults.clone() })
-        });
-        Codebreaker {
-            rng: Rng::new(plan.seed, 0),
-            planned: plan
-                .inputs
-                .list("guesses")
-                .iter()
-                .filter_map(|guess| rules.well_formed(guess))
-                .collect(),
-            teases: plan.twist == TEASE,
-            hypotheses: hypotheses.collect(),
-            rules,
-        }
-    }
-
-    fn candidates(&mut self, reading: &Reading<'_>) -> Option<Vec<Code>> {
-        loop {
-            let hypothesis = self.hypotheses.front()?;
-            let mut candidates = case(&Faulty::new(hypothesis), &reading.clues(hypothesis)).candidates();
-            candidates.retain(|candidate| reading.turns.iter().all(|(guess, _)| *guess != Some(*candidate)));
-            if !candidates.is_empty() {
-                return Some(candidates);
-            }
-            self.hypotheses.pop_front();
-        }
-    }
-
-    /// A guess that cannot be the secret and yet tells the most candidates apart.
-    fn probe(&mut self, candidates: &[Code]) -> Option<Code> {
-        let space = self.rules.space;
-        let guesses: Vec<Code> =
-            (0..40).map(|_| space.draw(&mut self.rng)).filter(|guess| !candidates.contains(guess)).collect();
-        let groups = |guess: &Code| {
-            let answers =
-                candidates.iter().map(|secret| self.rules.answer(*secret, *guess, Counts::default()).0);
-            answers.map(|counts| (counts.exact, counts.misplaced)).collect::<BTreeSet<_>>().len()
-        };
-        guesses
-            .into_iter()
-            .map(|guess| (groups(&guess), guess))
-            .max()
-            .filter(|(groups, _)| *groups > 1)
-            .map(|(_, guess)| guess)
-    }
-}
-
-impl Player for Codebreaker {
-    fn next_move(&mut self, dialogue: &Dialogue) -> Option<String> {
-        let reading = Reading::new(dialogue, &self.rules);
-        let unanswered = reading
-            .turns
-            .iter()
-            .filter(|(guess, answer)| guess.is_some_and(|guess| !guess.has_repeats()) && !answer.scores());
-        if reading.is_over() || reading.turns.len() >= LONGEST_GAME || unanswered.count() >= 2 {
-            return None;
-        }
-        if let Some(guess) = self.planned.pop_front() {
-            return Some(guess.to_string());
-        }
-        let candidates = self.candidates(&reading)?;
-        let guess = match candidates[..] {
-            [secret] if self.teases => {
-                self.teases = false;
-                self.planned = self.rules.space.near_misses(secret, &mut self.rng).into();
-                self.rng.shuffle(self.planned.make_contiguous());
-                self.planned.pop_front()
-            }
-            _ if self.teases && candidates.len() <= 200 => self.probe(&candidates),
-            _ => None,
-        };
-        Some(guess.unwrap_or_else(|| self.rng.pick(&candidates)).to_string())
-    }
-
-    fn sees_the_end(&self, dialogue: &Dialogue) -> bool {
-        Reading::new(dialogue, &self.rules).is_over()
-    }
+/// The text says nothing of malformed guesses.
+pub(super) fn fair(inputs: &Inputs<'_>, rules: &Rules) -> Inputs<'static> {
+    let guesses = inputs.list("guesses").iter().filter_map(|guess| rules.well_formed(&normal_form(guess)));
+    inputs.to_static().with("guesses", guesses)
 }

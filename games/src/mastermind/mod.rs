@@ -3,6 +3,7 @@
 mod faults;
 mod games;
 mod judge;
+mod live;
 mod rules;
 mod secrets;
 mod transcript;
@@ -16,7 +17,7 @@ use crate::codes::lexicon;
 use crate::prelude::*;
 use crate::{
     Criterion, Cut, Dialogue, Facts, Field, Game, Hypothesis, Info, InputError, Inputs, Line, Options, Plan,
-    Player, Rng, Script, Setup, Shape, Suspicion, Table, WORDING, normal_form,
+    Player, Rng, Script, Setup, Shape, Suspicion, Table, WORDING,
 };
 
 static SECRET: Criterion = Criterion { id: "secret", title: Phrase("Código secreto", "Secret"), weight: 20 };
@@ -113,14 +114,11 @@ impl Game for Mastermind {
     }
 
     fn fair(&self, inputs: &Inputs<'_>, options: &Options) -> Result<Inputs<'static>, Text> {
-        let rules = Rules::new(options);
-        let guesses =
-            inputs.list("guesses").iter().filter_map(|guess| rules.well_formed(&normal_form(guess)));
-        Ok(inputs.to_static().with("guesses", guesses))
+        Ok(games::fair(inputs, &Rules::new(options)))
     }
 
     fn player(&self, plan: &Plan, options: &Options, _: u8) -> Box<dyn Player> {
-        Box::new(games::Codebreaker::new(plan, options))
+        Box::new(live::Codebreaker::new(plan, options))
     }
 
     fn suspect_secrets(&self, secrets: &[String], options: &Options) -> Suspicion {

@@ -4,9 +4,8 @@ use super::rules::{Laws, Rules};
 use super::{COUNTS, SECRETS, TURNS};
 use crate::FaultKind::{Live, Scoring};
 use crate::codes::code::{Code, Counts, Space};
-use crate::hypothesis::faults;
+use crate::hypothesis::{faults, faulty};
 use crate::prelude::*;
-use crate::{Faults, Hypothesis};
 
 faults! {
     OWN_SECRET "own-secret", Scoring, TURNS, forms 1 common 1,
@@ -65,17 +64,9 @@ faults! {
         );
 }
 
-/// The rules with some of the faults above.
-pub(super) struct Faulty {
-    right: Rules,
-    faults: Faults,
-}
+faulty!(Rules);
 
 impl Faulty {
-    pub fn new(hypothesis: &Hypothesis) -> Faulty {
-        Faulty { right: Rules::new(&hypothesis.options), faults: hypothesis.faults.clone() }
-    }
-
     /// A program with both faults about secrets may well not check their length either.
     pub fn may_take_any_secret(&self) -> bool {
         self.faults.has(&ZERO_ALLOWED) && self.faults.has(&REPEATS_ALLOWED)

@@ -1,16 +1,12 @@
-//! Games of Numbers to play: generated ones, the built-in suite, and typing them to a program.
+//! Games of Numbers to play: generated ones, the built-in suite, and a teacher's own made fair.
 
-use alloc::collections::VecDeque;
-
-use super::read::{Reading, asks_count};
 use super::rules::{INVALID_GUESS, Rules};
 use crate::codes::code::{Code, Space};
 use crate::prelude::*;
-use crate::reading::lines::last_worded;
-use crate::{Dialogue, Inputs, Options, Plan, Player, Rng, normal_form};
+use crate::{Inputs, Options, Plan, Rng, normal_form};
 
 /// The invalid secrets that a plan's twist types before the valid one, and for which player.
-const PROBES: [(&str, usize); 8] = [
+pub(super) const PROBES: [(&str, usize); 8] = [
     ("secret-with-zero", 0),
     ("secret-ending-in-zero", 1),
     ("secret-repeating-a-neighbour", 0),
@@ -21,7 +17,7 @@ const PROBES: [(&str, usize); 8] = [
     ("secret-too-long-by-a-repeat", 0),
 ];
 
-fn probe(twist: u8, like: Code, space: Space) -> Option<String> {
+pub(super) fn probe(twist: u8, like: Code, space: Space) -> Option<String> {
     let digits: Vec<u8> = like.digits().collect();
     let last = digits.len() - 1;
     let typed = match twist {
@@ -126,73 +122,4 @@ pub(super) fn fair(inputs: &Inputs<'_>, options: &Options) -> Inputs<'static> {
     Inputs::default()
         .with("secrets", inputs.list("secrets").iter().map(|secret| secret.trim()))
         .with("guesses", guesses)
-}
-
-/// Types for every player: their number, their secrets, then the guesses.
-pub(super) struct Guessers {
-    rules: Rules,
-    players: usize,
-    /// Whether to give the number of players even if nothing seems to ask for it.
-    insists: bool,
-    lines: VecDeque<String>,
-}
-
-impl Guessers {
-    pub fn new(plan: &Plan, rules: Rules, manner: u8) -> Guessers {
-        let mut secrets: Vec<String> =
-            plan.inputs.list("secrets").iter().map(|secret| secret.to_string()).collect();
-        let players = secrets.len();
-        // Whoever starts, and whichever secrets the program kept, some player soon says the right one.
-        let mut closing: Vec<String> =
-            secrets.iter().flat_map(|secret| core::iter::repeat_n(secret.clone(), players)).collect();
-        if let Some((_, player)) = usize::from(plan.twist).checked_sub(1).and_then(|index| PROBES.get(index))
-        {
-            let invalid = rules
-                .space
-                .parse(&secrets[1])
-                .and_then(|like| probe(plan.twist, like.rotated(), rules.space));
-            secrets.splice(*player..*player, invalid);
-            // Scored as a guess, the last secret has digits in common with both of the others.
-            let giveaway = rules
-                .space
-                .parse(&secrets[0])
-                .or(rules.space.parse(&secrets[1]))
-                .map(|secret| secret.rotated().to_string());
-            if let Some(giveaway) = giveaway.filter(|_| secrets.len() > players) {
-                closing.extend([giveaway.clone(), giveaway.clone()]);
-                secrets[players] = giveaway;
-            }
-        }
-        let guesses = plan.inputs.list("guesses").iter().map(|guess| guess.to_string());
-        Guessers {
-            rules,
-            players,
-            insists: manner == 1,
-            lines: secrets.into_iter().chain(guesses).chain(closing).collect(),
-        }
-    }
-}
-
-impl Player for Guessers {
-    fn next_move(&mut self, dialogue: &Dialogue) -> Option<String> {
-        let is_asked_count =
-            dialogue.turns.len() < 2 && last_worded(dialogue.latest()).is_some_and(asks_count);
-        match dialogue.turns.len() {
-            0 if is_asked_count || self.insists => Some(self.players.to_string()),
-            // The program is for two only.
-            0 if self.players > 2 => None,
-            1 if is_asked_count && self.players > 2 => None,
-            _ if self.sees_the_end(dialogue) => None,
-            _ => self.lines.pop_front(),
-        }
-    }
-
-    fn sees_the_end(&self, dialogue: &Dialogue) -> bool {
-        let reading = Reading::new(dialogue, &self.rules);
-        reading
-            .entries
-            .iter()
-            .skip(self.players)
-            .any(|entry| entry.answer.won.is_some() && !entry.is_complained_of)
-    }
 }

@@ -3,6 +3,7 @@
 mod faults;
 mod games;
 mod judge;
+mod live;
 mod players;
 mod read;
 mod rules;
@@ -171,6 +172,6 @@ impl Game for Numbers {
     }
 
     fn player(&self, plan: &Plan, options: &Options, manner: u8) -> Box<dyn Player> {
-        Box::new(games::Guessers::new(plan, Rules::new(options), manner))
+        Box::new(live::Guessers::new(plan, Rules::new(options), manner))
     }
 }
