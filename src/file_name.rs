@@ -1,4 +1,4 @@
-//! File names for ids, which students choose.
+//! File names for what other people name: students' ids and scenarios.
 
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
@@ -36,6 +36,15 @@ pub fn with_safe_stem(name: &str) -> String {
         Some((stem, extension)) if is_plain(extension) => format!("{}.{extension}", file_stem(stem)),
         _ => file_stem(name),
     }
+}
+
+/// A scenario's name as the stem of a file name. It cannot lead out of a folder, on any system.
+/// It stays as the teacher wrote it where it can, so two names may share one.
+pub fn scenario_stem(name: &str) -> String {
+    let safe = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
+    let stem: String = name.trim().trim_start_matches('.').chars().map(safe).collect();
+    let stem = stem[..stem.floor_char_boundary(150)].trim_end_matches(['.', ' ']);
+    if stem.is_empty() { "_".into() } else { stem.into() }
 }
 
 fn is_plain(name: &str) -> bool {

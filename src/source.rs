@@ -32,5 +32,5 @@ impl Source {
 
 /// In lower case, and empty if there is none.
 pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -2,6 +2,8 @@
 
 mod file;
 mod fixtures;
+mod load;
+mod slips;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -71,7 +73,7 @@ impl Assignment {
             Err(unknown) if !game_or_file.is_file() && game_or_file.extension().is_none() => {
                 return Err(unknown.into());
             }
-            Err(_) => file::load(game_or_file)?,
+            Err(_) => load::load(game_or_file)?,
         };
         for (key, value) in rules {
             settings::set_rule(&mut assignment.options, assignment.game.info(), key, value)?;

@@ -9,7 +9,7 @@ use arbitro_games::Text;
 
 pub use diff::visible;
 pub use recording::{RecordingChecker, unreadable};
-pub use scenario::{check_scenario, file_stem};
+pub use scenario::check_scenario;
 
 use crate::problem::{Excerpt, Problem};
 

@@ -7,17 +7,10 @@ use arbitro_games::{Outcome, Output, text};
 
 use super::{Checked, Remark, diff};
 use crate::encoding;
+use crate::file_name::scenario_stem;
 use crate::problem::{Excerpt, Problem};
 use crate::replay::{View, replay};
 use crate::scenario::{Document, Step, locate};
-
-/// A scenario's name as the stem of a file name. It cannot lead out of a folder, on any system.
-pub fn file_stem(name: &str) -> String {
-    let safe = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
-    let stem: String = name.trim().trim_start_matches('.').chars().map(safe).collect();
-    let stem = stem[..stem.floor_char_boundary(150)].trim_end_matches(['.', ' ']);
-    if stem.is_empty() { "_".into() } else { stem.into() }
-}
 
 /// With `bless`, the `.out` file is written instead of compared.
 pub fn check_scenario(document: &Document<'_>, bless: bool) -> Result<Checked, Problem> {
@@ -55,7 +48,7 @@ pub fn check_scenario(document: &Document<'_>, bless: bool) -> Result<Checked, P
 fn sibling(document: &Document<'_>, name: &str) -> Option<PathBuf> {
     let file = document.source().path.as_deref()?;
     let (by_name, by_file) =
-        (file.with_file_name(format!("{}.out", file_stem(name))), file.with_extension("out"));
+        (file.with_file_name(format!("{}.out", scenario_stem(name))), file.with_extension("out"));
     Some(if document.is_only() && !by_name.exists() && by_file.exists() { by_file } else { by_name })
 }
 

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use arbitro_games::Lang;
 use serde_json::json;
 
+use super::TextOrJson;
 use super::console::{Console, Exit, Outcome};
-use super::{TextOrJson, key_value};
+use super::rules::RuleOptions;
 use crate::assignment::{Assignment, load_scenarios};
 use crate::audit::{self, Row, Status};
 use crate::scenario::{Scenario, to_yaml};
@@ -30,20 +31,19 @@ pub struct Audit {
     /// Count a fault as caught only if even its rare forms are
     #[arg(long)]
     every_form: bool,
-    /// Set a rule option, such as start=301
-    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = key_value)]
-    rules: Vec<(String, String)>,
+    #[command(flatten)]
+    rules: RuleOptions,
 }
 
 impl Audit {
     pub fn run(&self, console: &Console) -> Outcome {
-        let Assignment { game, options, seed, .. } = Assignment::open(&self.game, &self.rules)?;
+        let Assignment { game, options, seed, .. } = self.rules.assignment(&self.game, console)?;
         let scenarios = if self.paths.is_empty() {
             audit::built_in(game, &options)
         } else {
             load_scenarios(&self.paths, game, &options)?
         };
-        let rows = audit::audit(game, &options, &scenarios, console.seed.unwrap_or(seed), self.every_form);
+        let rows = audit::audit(game, &options, &scenarios, seed, self.every_form);
         let with = |status| {
             rows.iter().filter(move |row| row.status == status).map(|row| row.fault.id).collect::<Vec<_>>()
         };

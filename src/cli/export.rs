@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use arbitro_games::text;
 
 use super::console::{Console, Exit, Failure, Outcome, write_file};
-use super::key_value;
-use crate::assignment::{Assignment, load_scenarios};
+use super::rules::RuleOptions;
+use crate::assignment::load_scenarios;
 use crate::{audit, kit};
 
 /// Write an assignment for another platform: VPL's cases, a Gradescope autograder, or the handout
@@ -27,9 +27,8 @@ pub struct Export {
     /// The file to write [default: standard output, or autograder.zip for gradescope]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Pin a rule option, such as start=301
-    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = key_value)]
-    rules: Vec<(String, String)>,
+    #[command(flatten)]
+    rules: RuleOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -41,8 +40,7 @@ enum Format {
 
 impl Export {
     pub fn run(&self, console: &Console) -> Outcome {
-        let mut assignment = Assignment::open(&self.game, &self.rules)?;
-        assignment.seed = console.seed.unwrap_or(assignment.seed);
+        let mut assignment = self.rules.assignment(&self.game, console)?;
         let bytes = match self.format {
             Format::Handout => kit::handout(&assignment).into_bytes(),
             Format::Vpl if self.paths.is_empty() => {

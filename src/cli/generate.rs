@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use arbitro_games::Rng;
 
 use super::console::{Console, Exit, Outcome, stop_on};
-use super::key_value;
+use super::rules::RuleOptions;
 use crate::assignment::Assignment;
 use crate::scenario::{Scenario, to_json, to_yaml};
 use crate::{audit, parallel};
@@ -30,9 +30,8 @@ pub struct Generate {
     /// json is JSON Lines
     #[arg(long, default_value = "yaml")]
     format: Format,
-    /// Set a rule option, such as start=301
-    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = key_value)]
-    rules: Vec<(String, String)>,
+    #[command(flatten)]
+    rules: RuleOptions,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -43,8 +42,7 @@ enum Format {
 
 impl Generate {
     pub fn run(&self, console: &Console) -> Outcome {
-        let Assignment { game, options, seed, .. } = Assignment::open(&self.game, &self.rules)?;
-        let seed = console.seed.unwrap_or(seed);
+        let Assignment { game, options, seed, .. } = self.rules.assignment(&self.game, console)?;
         let written = |scenario: Scenario<'_>| match self.format {
             Format::Yaml => format!("---\n{}", to_yaml(&scenario)),
             Format::Json => to_json(&scenario),

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use arbitro_games::text;
 
 use super::console::{Console, Exit, Failure, Outcome, stop_on};
-use super::key_value;
 use super::reports::ReportOptions;
-use crate::assignment::{self, Assignment};
+use super::rules::RuleOptions;
+use crate::assignment;
 use crate::class::{self, Class, Student};
 use crate::grade::Grader;
 use crate::parallel;
@@ -37,9 +37,8 @@ pub struct Grade {
     /// Play these scenarios too
     #[arg(long, value_name = "PATH")]
     fixtures: Vec<PathBuf>,
-    /// Pin a rule option, such as start=301
-    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = key_value)]
-    rules: Vec<(String, String)>,
+    #[command(flatten)]
+    rules: RuleOptions,
     /// Grade only part I of N of the class, from 1, for `merge` to join
     #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<(usize, usize)>,
@@ -72,9 +71,8 @@ fn score(argument: &str) -> Result<f64, &'static str> {
 
 impl Grade {
     pub fn run(&self, console: &Console) -> Outcome {
-        let mut assignment = Assignment::open(&self.game, &self.rules)?;
+        let mut assignment = self.rules.assignment(&self.game, console)?;
         assignment.add_fixtures(&self.fixtures, false)?;
-        assignment.seed = console.seed.unwrap_or(assignment.seed);
         assignment.warnings.drain(..).for_each(|warning| console.warn(warning));
         let worksheet = self.reports.worksheet(self.out.is_some())?;
         let languages = Languages::with_overrides(&assignment.languages)?;

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use arbitro_games::text;
 
 use super::console::{Console, Exit, Outcome, write_file};
-use super::key_value;
-use super::manual::{Kind, schema};
-use crate::assignment::Assignment;
+use super::rules::RuleOptions;
+use super::schema::{Kind, schema};
 use crate::problem::Problem;
 use crate::{audit, kit, settings};
 
@@ -22,15 +21,13 @@ pub struct Init {
     /// The folder to write to. Nothing in it is overwritten
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Pin a rule option, such as start=301
-    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = key_value)]
-    rules: Vec<(String, String)>,
+    #[command(flatten)]
+    rules: RuleOptions,
 }
 
 impl Init {
     pub fn run(&self, console: &Console) -> Outcome {
-        let mut assignment = Assignment::open(Path::new(settings::game(&self.game)?.info().id), &self.rules)?;
-        assignment.seed = console.seed.unwrap_or_default();
+        let assignment = self.rules.assignment(Path::new(settings::game(&self.game)?.info().id), console)?;
         let (game, options) = (assignment.game, &assignment.options);
         let files = [
             (kit::ASSIGNMENT, kit::assignment_file(&assignment, console.lang)),

@@ -1,93 +1,12 @@
-//! The commands that describe the product to other programs: `schema`, `completions` and `man`.
+//! The commands that describe the command line to other programs: `completions` and `man`.
 
-use arbitro_games::{GAMES, Info, OptionKind, Outcome as GameOutcome, Shape};
+use std::path::PathBuf;
+
 use clap::CommandFactory;
-use serde_json::{Map, Value, json};
 
 use super::Cli;
 use super::console::{Console, Exit, Outcome};
-use crate::assignment::AssignmentFile;
-use crate::results::Results;
-use crate::settings::settable;
-
-/// Print the JSON Schema of a kind of file, for editors and validators
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  arbitro schema scenario > scenario.schema.json")]
-pub struct Schema {
-    kind: Kind,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Kind {
-    Assignment,
-    Scenario,
-    Results,
-}
-
-impl Schema {
-    pub fn run(&self, console: &Console) -> Outcome {
-        console.write(schema(self.kind)).map(|()| Exit::Done)
-    }
-}
-
-pub fn schema(kind: Kind) -> String {
-    let schema = match kind {
-        Kind::Assignment => schemars::schema_for!(AssignmentFile).to_value(),
-        Kind::Results => schemars::schema_for!(Results).to_value(),
-        Kind::Scenario => json!({
-            "$schema": "https://json-schema.org/draft/2020-12/schema",
-            "title": "arbitro scenario",
-            "oneOf": GAMES.iter().map(|game| scenario_schema(game.info())).collect::<Vec<_>>(),
-        }),
-    };
-    format!("{schema:#}\n")
-}
-
-/// Values are read as text, whatever type another YAML reader would give them.
-fn scenario_schema(info: &Info) -> Value {
-    let text = json!(["string", "number", "boolean", "null"]);
-    let closed = |properties: Map<String, Value>| json!({ "type": ["object", "null"], "additionalProperties": false, "properties": properties });
-    let rules = settable(info).map(|spec| {
-        let mut rule = match spec.kind {
-            OptionKind::Choice(choices) => {
-                json!({ "enum": choices.iter().map(|choice| choice.0).collect::<Vec<_>>() })
-            }
-            OptionKind::Number { min, max, .. } => {
-                json!({ "type": ["integer", "string"], "minimum": min, "maximum": max })
-            }
-            OptionKind::Digits(_) | OptionKind::Inferred => json!({ "type": ["string", "integer"] }),
-        };
-        rule["description"] = spec.about.1.into();
-        (spec.key.into(), rule)
-    });
-    let expectations = [
-        json!({ "enum": GameOutcome::ALL }),
-        json!({ "type": ["string", "integer", "null"] }),
-        json!({ "type": "array", "items": { "type": "integer" } }),
-        json!({ "type": "integer" }),
-        json!({ "type": "integer" }),
-    ];
-    let expect = crate::scenario::Expect::KEYS.into_iter().map(String::from).zip(expectations);
-    let mut properties = json!({
-        "game": { "enum": info.names().collect::<Vec<_>>() },
-        "name": { "type": text },
-        "rules": closed(rules.collect()),
-        "expect": closed(expect.collect()),
-    });
-    for field in info.fields {
-        properties[field.key] = match field.shape {
-            Shape::One => json!({ "description": field.about, "type": text }),
-            Shape::Many => {
-                json!({ "description": field.about, "type": ["array", "null"], "items": { "type": text } })
-            }
-        };
-    }
-    let required: Vec<&str> = ["game"]
-        .into_iter()
-        .chain(info.fields.iter().filter(|field| field.required).map(|field| field.key))
-        .collect();
-    json!({ "title": info.title, "type": "object", "additionalProperties": false, "required": required, "properties": properties })
-}
+use crate::problem::Problem;
 
 /// Print the completion script for a shell
 #[derive(clap::Args)]
@@ -112,7 +31,7 @@ impl Completions {
 pub struct Man {
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
-    out: Option<std::path::PathBuf>,
+    out: Option<PathBuf>,
 }
 
 impl Man {
@@ -123,9 +42,7 @@ impl Man {
                 .and_then(|()| clap_mangen::generate_to(Cli::command(), folder)),
             None => clap_mangen::Man::new(Cli::command()).render(&mut page),
         };
-        written.map_err(|error| {
-            crate::problem::Problem::unwritable(self.out.as_deref().unwrap_or("-".as_ref()), &error)
-        })?;
+        written.map_err(|error| Problem::unwritable(self.out.as_deref().unwrap_or("-".as_ref()), &error))?;
         console.write(page).map(|()| Exit::Done)
     }
 }

@@ -4,6 +4,7 @@ mod audit;
 mod check;
 mod console;
 mod doctor;
+mod echo;
 mod export;
 mod generate;
 mod grade;
@@ -13,6 +14,8 @@ mod play;
 mod recordings;
 mod replay;
 mod reports;
+mod rules;
+mod schema;
 
 use std::ffi::OsString;
 use std::num::NonZeroU16;
@@ -62,7 +65,7 @@ enum Command {
     Report(reports::Report),
     Merge(reports::Merge),
     Doctor(doctor::Doctor),
-    Schema(manual::Schema),
+    Schema(schema::Schema),
     Completions(manual::Completions),
     Man(manual::Man),
 }

@@ -10,7 +10,8 @@ use arbitro_games::{Dialogue, Hypothesis, InputError, Outcome as GameOutcome, Ou
 use super::console::{Console, Exit, Failure, Outcome, nothing_to_do, stop_on};
 use super::recordings::RecordingOptions;
 use crate::batches::{self, Item};
-use crate::check::{file_stem, unreadable};
+use crate::check::unreadable;
+use crate::file_name::scenario_stem;
 use crate::judge::Judge;
 use crate::problem::Problem;
 use crate::recording::Judges;
@@ -290,7 +291,7 @@ fn write_pair(
     texts: [&str; 2],
     uses: &mut HashMap<String, usize>,
 ) -> Result<(), Failure> {
-    let mut stem = file_stem(name);
+    let mut stem = scenario_stem(name);
     while let count @ 2.. = *uses.entry(stem.to_lowercase()).and_modify(|count| *count += 1).or_insert(1) {
         stem = format!("{stem}-{count}");
     }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use arbitro_games::{GAMES, Game, Labels, Options};
 
-use super::sections::Detector;
+use super::detector::Detector;
 use crate::judge::Judge;
 
 /// A judge for every game, each made when a recording first needs it.

@@ -1,6 +1,7 @@
 //! Recordings: plain transcripts, `script` typescripts and asciicasts, read into dialogues.
 
 mod cast;
+mod detector;
 mod judges;
 mod live;
 mod page;

@@ -1,65 +1,20 @@
-//! Cutting a page into games, and telling which game each is.
+//! Cutting a page into games.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use arbitro_games::{Dialogue, GAMES, text};
 
 use super::live::cut_traceback;
 use super::{Judges, Page, Unreadable};
 use crate::judge::Judge;
 
-/// Only this much of a section is searched for telltales.
-const SEARCHED: usize = 1500;
 /// A section with telltales of this weight and no game in it is a game that could not be read.
 const SURELY_A_GAME: u32 = 6;
-
-/// Finds the games' telltales in a text.
-pub struct Detector {
-    searcher: Option<AhoCorasick>,
-    /// For each telltale, its game's position in the registry and its weight.
-    telltales: Vec<(usize, u32)>,
-}
-
-impl Default for Detector {
-    fn default() -> Detector {
-        let all = || {
-            GAMES
-                .iter()
-                .enumerate()
-                .flat_map(|(index, game)| game.info().telltales.iter().map(move |telltale| (index, telltale)))
-        };
-        let mut builder = AhoCorasick::builder();
-        let searcher = builder
-            .ascii_case_insensitive(true)
-            .kind(Some(AhoCorasickKind::DFA))
-            .build(all().map(|(_, (text, _))| text))
-            .ok();
-        Detector {
-            searcher,
-            telltales: all().map(|(index, (_, weight))| (index, (*weight).into())).collect(),
-        }
-    }
-}
-
-impl Detector {
-    /// Each game's position and weight, the likeliest first.
-    fn rank(&self, text: &str) -> Vec<(usize, u32)> {
-        let mut seen = vec![false; self.telltales.len()];
-        let mut ranking: Vec<(usize, u32)> = (0..GAMES.len()).map(|index| (index, 0)).collect();
-        for found in self
-            .searcher
-            .iter()
-            .flat_map(|searcher| searcher.find_iter(&text.as_bytes()[..text.len().min(SEARCHED)]))
-        {
-            let (game, weight) = self.telltales[found.pattern()];
-            ranking[game].1 += if std::mem::replace(&mut seen[found.pattern()], true) { 0 } else { weight };
-        }
-        ranking.sort_by_key(|(_, weight)| std::cmp::Reverse(*weight));
-        ranking
-    }
-}
+/// With telltales of this weight, whatever looks typed is taken for a game.
+const LIKELY_A_GAME: u32 = 3;
+/// Shorter lines are not tried as the first of a game.
+const SHORTEST_OPENING: usize = 21;
 
 pub(super) fn games<'j>(
     page: &Page,
@@ -124,7 +79,7 @@ fn dialogues(page: &Page, section: Range<usize>, judge: &Judge, weight: u32) -> 
                 .iter()
                 .any(|finding| dialogue.turns.iter().all(|turn| turn.typed.place != finding.place))
     };
-    (weight >= 3 || dialogues.iter().any(is_telling)).then_some(dialogues)
+    (weight >= LIKELY_A_GAME || dialogues.iter().any(is_telling)).then_some(dialogues)
 }
 
 /// The stretches between shell prompts, replay headers, and the first lines of different games.
@@ -135,10 +90,9 @@ fn sections(page: &Page) -> Vec<Range<usize>> {
         if is_shell_prompt(line) || line.starts_with("==> ") && line.trim_end().ends_with(" <==") {
             sections.push(start..index);
             (start, game) = (index + 1, None);
-        } else if let Some(opened) = GAMES
-            .iter()
-            .position(|game| line.len() > 20 && line.trim_ascii_start().starts_with(game.info().first_words))
-            && game.replace(opened).is_some_and(|before| before != opened)
+        } else if let Some(opened) = GAMES.iter().position(|game| {
+            line.len() >= SHORTEST_OPENING && line.trim_ascii_start().starts_with(game.info().first_words)
+        }) && game.replace(opened).is_some_and(|before| before != opened)
         {
             sections.push(start..index);
             start = index;

@@ -1,0 +1,125 @@
+//! Reading an assignment file, and refusing values that make no sense.
+
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+
+use arbitro_games::text;
+
+use super::Assignment;
+use super::file::{AssignmentFile, Entries};
+use super::slips::{reword, with_plain_keys};
+use crate::problem::{Excerpt, Problem, suggest};
+use crate::scenario::{Step, locate};
+use crate::settings::{self, is_key};
+use crate::{encoding, yaml};
+
+const FORMAT: u32 = 1;
+const MOST_GENERATED: u32 = 1000;
+
+fn entries<T>(section: Option<Entries<T>>) -> Vec<(String, T)> {
+    section.map(|entries| entries.0).unwrap_or_default()
+}
+
+/// The assignment, and the paths of its fixtures with whether each is hidden.
+pub(super) fn load(path: &Path) -> Result<(Assignment, Vec<(PathBuf, bool)>), Problem> {
+    let bytes = std::fs::read(path).map_err(|error| Problem::unreadable(path, &error))?;
+    let text = with_plain_keys(&yaml::tidy(encoding::decode(&bytes)));
+    let problem =
+        |offset, message| Problem::at(path.display().to_string(), Excerpt::at(&text, offset, 1), message);
+    let at = |steps: &[Step<'_>], message| problem(locate(&text, steps), message);
+    yaml::check_expansion(&text).map_err(|message| problem(0, message))?;
+    let file: AssignmentFile = yaml::load(&text, PhantomData).map_err(|failure| match failure.cause {
+        yaml::Cause::Known(message) => problem(failure.offset, message),
+        yaml::Cause::Shape(complaint) => problem(failure.offset, reword(&complaint)),
+    })?;
+    if file.format.is_some_and(|format| format > FORMAT) {
+        return Err(at(
+            &[Step::Key("format")],
+            text!(
+                "este archivo es de una versión más nueva; actualiza arbitro",
+                "this file is from a newer version; upgrade arbitro"
+            ),
+        ));
+    }
+    let mut assignment =
+        Assignment::new(settings::game(&file.game).map_err(|message| at(&[Step::Key("game")], message))?);
+    let info = assignment.game.info();
+    let in_section = |section, position, message| at(&[Step::Key(section), Step::KeyAt(position)], message);
+    for (position, (key, value)) in entries(file.rules).iter().enumerate() {
+        settings::set_rule(&mut assignment.options, info, key, value)
+            .map_err(|message| in_section("rules", position, message))?;
+    }
+    settings::check_rules(assignment.game, &assignment.options)
+        .map_err(|message| at(&[Step::Key("rules")], message))?;
+    for (position, (id, weight)) in entries(file.criteria).iter().enumerate() {
+        let unknown = || {
+            text!("{} no tiene el criterio `{id}`;", "{} has no criterion `{id}`;", info.id)
+                .then(&suggest(id, info.criteria.iter().map(|c| c.id)))
+        };
+        let known = assignment.weights.iter_mut().find(|(criterion, _)| is_key(id, criterion.id));
+        known.ok_or_else(|| in_section("criteria", position, unknown()))?.1 = weight.0;
+    }
+    for (position, (kind, words)) in entries(file.labels).into_iter().enumerate() {
+        let kind = settings::label_kind(&kind, &info.label_kinds().collect::<Vec<_>>())
+            .map_err(|message| in_section("labels", position, message))?;
+        assignment.labels.insert(kind.into(), words);
+    }
+    assignment.max_score = file.max_score.map_or(assignment.max_score, |max| max.0);
+    assignment.generated = file.generated.unwrap_or(assignment.generated);
+    let refusals = [
+        (
+            "criteria",
+            assignment.weights.iter().all(|(_, weight)| *weight == 0.0),
+            text!(
+                "todos los pesos son 0; da peso a algún criterio",
+                "every weight is 0; give some criterion a weight"
+            ),
+        ),
+        (
+            "max_score",
+            assignment.max_score == 0.0,
+            text!("la nota máxima es 0; escribe una como 10", "the highest mark is 0; write one such as 10"),
+        ),
+        (
+            "generated",
+            assignment.generated > MOST_GENERATED,
+            text!(
+                "son demasiadas partidas; el límite es {MOST_GENERATED}",
+                "that is too many games; the limit is {MOST_GENERATED}"
+            ),
+        ),
+    ];
+    if let Some((key, _, message)) = refusals.into_iter().find(|(_, applies, _)| *applies) {
+        return Err(at(&[Step::Key(key)], message));
+    }
+    for (position, (id, student)) in entries(file.students).into_iter().enumerate() {
+        if student.score.is_some_and(|score| score.0 > assignment.max_score) {
+            let message = text!(
+                "esta nota pasa de la máxima, que es {}; bájala",
+                "this mark is above the highest, which is {}; lower it",
+                assignment.max_score
+            );
+            return Err(in_section("students", position, message));
+        }
+        assignment.students.insert(arbitro_games::normal_form(&id).into(), student);
+    }
+    assignment.title = file.title.map_or(assignment.title, |title| arbitro_games::normal_form(&title).into());
+    assignment.seed = file.seed.unwrap_or_default();
+    assignment.limits = file.limits.unwrap_or_default();
+    assignment.languages =
+        entries(file.languages).into_iter().map(|(id, language)| (id.to_lowercase(), language)).collect();
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let listed = |paths: Option<Vec<String>>, hidden| {
+        paths.into_iter().flatten().map(move |path| (folder.join(path.replace('\\', "/")), hidden))
+    };
+    let fixtures: Vec<_> = listed(file.fixtures, false).chain(listed(file.hidden_fixtures, true)).collect();
+    if let Some((absent, hidden)) = fixtures.iter().find(|(path, _)| !path.exists()) {
+        let message = text!(
+            "`{}` no existe; las rutas parten de la carpeta de este archivo",
+            "`{}` does not exist; paths start from this file's folder",
+            absent.display()
+        );
+        return Err(at(&[Step::Key(if *hidden { "hidden_fixtures" } else { "fixtures" })], message));
+    }
+    Ok((assignment, fixtures))
+}

@@ -1,0 +1,23 @@
+//! The `--rule` option of the commands that work on one game.
+
+use std::path::Path;
+
+use super::console::Console;
+use super::key_value;
+use crate::assignment::Assignment;
+use crate::problem::Problem;
+
+#[derive(clap::Args)]
+pub struct RuleOptions {
+    /// Pin a rule option, such as start=301
+    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = key_value)]
+    rules: Vec<(String, String)>,
+}
+
+impl RuleOptions {
+    /// The assignment of a game or a file, with the command line's rules and seed in place of its own.
+    pub fn assignment(&self, game_or_file: &Path, console: &Console) -> Result<Assignment, Problem> {
+        let assignment = Assignment::open(game_or_file, &self.rules)?;
+        Ok(Assignment { seed: console.seed.unwrap_or(assignment.seed), ..assignment })
+    }
+}
