@@ -143,9 +143,21 @@ pub fn suggest<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> 
     let nearest = known.clone().map(|other| (strsim::damerau_levenshtein(&word, other), other)).min();
     match nearest.filter(|(distance, other)| *distance <= other.len().div_ceil(3)) {
         Some((_, other)) => text!("¿quisiste decir `{other}`?", "did you mean `{other}`?"),
+        None if known.clone().next().is_none() => text!(
+            "no hay entre qué elegir, así que quita esto",
+            "there are none to choose from, so leave this out"
+        ),
         None => {
             let all = known.collect::<Vec<_>>().join(", ");
             text!("usa uno de estos: {all}", "use one of: {all}")
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_game_without_options_still_gets_a_remedy() {
+        assert!(super::suggest("start", std::iter::empty()).en.ends_with("leave this out"));
     }
 }

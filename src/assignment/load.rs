@@ -7,7 +7,7 @@ use arbitro_games::text;
 
 use super::Assignment;
 use super::file::{AssignmentFile, Entries};
-use super::slips::{reword, with_plain_keys};
+use super::slips::{explain, mended};
 use crate::problem::{Excerpt, Problem, suggest};
 use crate::scenario::{Step, locate};
 use crate::settings::{self, is_key};
@@ -23,14 +23,17 @@ fn entries<T>(section: Option<Entries<T>>) -> Vec<(String, T)> {
 /// The assignment, and the paths of its fixtures with whether each is hidden.
 pub(super) fn load(path: &Path) -> Result<(Assignment, Vec<(PathBuf, bool)>), Problem> {
     let bytes = std::fs::read(path).map_err(|error| Problem::unreadable(path, &error))?;
-    let text = with_plain_keys(&yaml::tidy(encoding::decode(&bytes)));
+    let text = mended(&yaml::tidy(encoding::decode(&bytes)));
     let problem =
         |offset, message| Problem::at(path.display().to_string(), Excerpt::at(&text, offset, 1), message);
     let at = |steps: &[Step<'_>], message| problem(locate(&text, steps), message);
     yaml::check_expansion(&text).map_err(|message| problem(0, message))?;
     let file: AssignmentFile = yaml::load(&text, PhantomData).map_err(|failure| match failure.cause {
         yaml::Cause::Known(message) => problem(failure.offset, message),
-        yaml::Cause::Shape(complaint) => problem(failure.offset, reword(&complaint)),
+        yaml::Cause::Shape(complaint) => {
+            let (offset, message) = explain(&text, failure.offset, &complaint);
+            problem(offset, message)
+        }
     })?;
     if file.format.is_some_and(|format| format > FORMAT) {
         return Err(at(

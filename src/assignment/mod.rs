@@ -21,6 +21,8 @@ use crate::run::{LanguageSpec, Limits};
 use crate::scenario::Scenario;
 use crate::{file_name, settings};
 
+/// What `init` calls the assignment file.
+pub const FILE_NAME: &str = "tarea.yaml";
 const DEFAULT_MAX_SCORE: f64 = 10.0;
 /// The games generated from the seed, so that the fixed ones cannot be memorised.
 const DEFAULT_GENERATED: u32 = 4;
@@ -70,6 +72,14 @@ impl Assignment {
     pub fn open(game_or_file: &Path, rules: &[(String, String)]) -> Result<Assignment, Problem> {
         let (mut assignment, fixtures) = match settings::game(&game_or_file.to_string_lossy()) {
             Ok(game) => (Assignment::new(game), Vec::new()),
+            Err(_) if game_or_file.join(FILE_NAME).is_file() => {
+                let message = text!(
+                    "es una carpeta; indica su archivo de tarea, `{}`",
+                    "this is a folder; name its assignment file, `{}`",
+                    game_or_file.join(FILE_NAME).display()
+                );
+                return Err(Problem::in_file(game_or_file.display().to_string(), message));
+            }
             Err(unknown) if !game_or_file.is_file() && game_or_file.extension().is_none() => {
                 return Err(unknown.into());
             }
@@ -153,8 +163,8 @@ impl Assignment {
     pub fn strangers<'a>(&'a self, ids: &'a [&str]) -> impl Iterator<Item = Text> {
         self.students.keys().filter(|id| !ids.contains(&id.as_str())).map(|id| {
             text!(
-                "`{id}` figura en `students`, pero no hay ninguna entrega con ese id",
-                "`{id}` is under `students`, but no submission has that id"
+                "`{id}` figura en `students`, pero no hay ninguna entrega con ese id; usa el de la columna Id de los resultados",
+                "`{id}` is under `students`, but no submission has that id; use the one in the Id column of the results"
             )
         })
     }

@@ -1,14 +1,20 @@
 //! Slips in an assignment file written by hand: the harmless ones mended, the rest explained.
 
+use std::collections::BTreeSet;
+
 use arbitro_games::{Text, text};
 
 use super::file::AssignmentFile;
 use crate::problem::suggest;
 use crate::settings::is_key;
 
+/// The text with its harmless slips mended. Nothing changes length, so positions hold.
+pub(super) fn mended(text: &str) -> String {
+    without_placeholders(&with_plain_keys(text))
+}
+
 /// The text with the file's own keys in lower case, however they were typed, and no closing `---`.
-/// Nothing changes length, so positions hold.
-pub(super) fn with_plain_keys(text: &str) -> String {
+fn with_plain_keys(text: &str) -> String {
     let schema = schemars::schema_for!(AssignmentFile).to_value();
     let keys_of = |object: &serde_json::Value| {
         object["properties"].as_object().into_iter().flat_map(|keys| keys.keys().cloned()).collect::<Vec<_>>()
@@ -28,8 +34,62 @@ pub(super) fn with_plain_keys(text: &str) -> String {
     plain.collect()
 }
 
+/// The text with each empty section that is written again, with something in it, made a comment.
+/// `init` leaves sections empty, and people paste a whole one from the manual.
+fn without_placeholders(text: &str) -> String {
+    let mut lines: Vec<String> = text.split_inclusive('\n').map(String::from).collect();
+    let contents = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim_end());
+    let contents: Vec<(usize, &str)> = contents.enumerate().filter(|(_, line)| !line.is_empty()).collect();
+    let is_top_key = |line: &str| line.starts_with(|c: char| c.is_ascii_alphabetic());
+    let (mut empty, mut filled) = (Vec::new(), BTreeSet::new());
+    for (position, (index, line)) in contents.iter().enumerate().filter(|(_, (_, line))| is_top_key(line)) {
+        let Some((key, value)) = line.split_once(':') else { continue };
+        if value.is_empty() && contents.get(position + 1).is_none_or(|(_, next)| is_top_key(next)) {
+            empty.push((*index, key));
+        } else {
+            filled.insert(key);
+        }
+    }
+    empty.retain(|(_, key)| filled.contains(key));
+    for (index, _) in empty {
+        lines[index].replace_range(..1, "#");
+    }
+    lines.concat()
+}
+
+/// Where the slip is that the deserialiser complains of at `offset`, and what to do about it.
+pub(super) fn explain(text: &str, offset: usize, complaint: &str) -> (usize, Text) {
+    let key = complaint.split('`').nth(1).unwrap_or_default();
+    let (before, after) = text.split_at(text.floor_char_boundary(offset));
+    let has_value = after.strip_prefix(key).is_none_or(|rest| rest.trim_start().starts_with(':'));
+    if complaint.contains("unknown field") && before.trim_end().ends_with(',') && !has_value {
+        let message = text!(
+            "entre llaves, una coma corta el valor; pon el valor entero entre comillas, como \"7,5\"",
+            "inside braces a comma ends the value; put the whole value in quotes, such as \"7,5\""
+        );
+        (offset, message)
+    } else if complaint.contains("duplicate field") {
+        (repetition(before, after, key).unwrap_or(offset), reword(complaint))
+    } else {
+        (offset, reword(complaint))
+    }
+}
+
+/// The byte at which `key` is written again in the indented mapping that `mapping` begins with. The
+/// parser points only at the mapping, which may be the whole file.
+fn repetition(before: &str, mapping: &str, key: &str) -> Option<usize> {
+    let indent = &before[before.rfind('\n').map_or(0, |at| at + 1)..];
+    let later_lines = mapping.match_indices('\n').filter(|(at, _)| mapping[at + 1..].starts_with(indent));
+    let starts = std::iter::once(0).chain(later_lines.map(|(at, _)| at + 1 + indent.len()));
+    let mut own = starts.filter(|start| {
+        let rest = mapping[*start..].trim_start_matches(['"', '\'']).strip_prefix(key);
+        rest.is_some_and(|rest| rest.trim_start_matches(['"', '\'', ' ']).starts_with(':'))
+    });
+    own.nth(1).map(|start| before.len() + start)
+}
+
 /// The deserialiser's complaint, with a remedy and in both languages.
-pub(super) fn reword(complaint: &str) -> Text {
+fn reword(complaint: &str) -> Text {
     let mut quoted = complaint.split('`').skip(1).step_by(2);
     let key = quoted.next().unwrap_or_default();
     if complaint.contains("unknown field") {
@@ -38,7 +98,7 @@ pub(super) fn reword(complaint: &str) -> Text {
     } else if complaint.contains("missing field") {
         text!("falta `{key}`; añade esa línea", "`{key}` is missing; add that line")
     } else if complaint.contains("duplicate field") {
-        text!("`{key}` aparece dos veces; quita una", "`{key}` appears twice; take one out")
+        text!("`{key}` aparece dos veces; júntalas en una", "`{key}` appears twice; join the two into one")
     } else if ["expected a number", "expected u", "expected f"]
         .iter()
         .any(|wanted| complaint.contains(wanted))

@@ -8,7 +8,7 @@ use super::console::{Console, Exit, Outcome, write_file};
 use super::rules::RuleOptions;
 use super::schema::{Kind, schema};
 use crate::problem::Problem;
-use crate::{audit, kit, settings};
+use crate::{assignment, audit, kit, settings};
 
 /// Start an assignment: a commented file, fixtures, a handout in Spanish and a Slurm script
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ impl Init {
         let assignment = self.rules.assignment(Path::new(settings::game(&self.game)?.info().id), console)?;
         let (game, options) = (assignment.game, &assignment.options);
         let files = [
-            (kit::ASSIGNMENT, kit::assignment_file(&assignment, console.lang)),
+            (assignment::FILE_NAME, kit::assignment_file(&assignment, console.lang)),
             ("enunciado.md", kit::handout(&assignment)),
             ("fixtures/ejemplo.yaml", kit::documents(kit::sample(&assignment).as_slice())),
             ("fixtures-ocultas/fallos.yaml", kit::documents(&audit::cover(game, options, assignment.seed))),
@@ -53,7 +53,7 @@ impl Init {
             write_file(&path, contents.as_bytes())?;
             console.write(format!("{}\n", path.display()))?;
         }
-        let file = self.folder.join(kit::ASSIGNMENT);
+        let file = self.folder.join(assignment::FILE_NAME);
         console.say(&text!(
             "Para corregir: arbitro grade {} entregas.zip --out notas",
             "To grade: arbitro grade {} entregas.zip --out notas",

@@ -16,15 +16,18 @@ mod replay;
 mod reports;
 mod rules;
 mod schema;
+mod usage;
 
 use std::ffi::OsString;
 use std::num::NonZeroU16;
 use std::process::ExitCode;
 
+use annotate_snippets::Level;
 use arbitro_games::Lang;
 use clap::{Parser, Subcommand, ValueEnum};
 
 use self::console::{Console, Exit, Failure};
+use crate::problem::annotated;
 
 /// A batch judge and replay engine for console games that are set as first programming assignments
 #[derive(Parser)]
@@ -50,6 +53,15 @@ struct Cli {
 enum Language {
     Es,
     En,
+}
+
+impl From<Language> for Lang {
+    fn from(language: Language) -> Lang {
+        match language {
+            Language::Es => Lang::Es,
+            Language::En => Lang::En,
+        }
+    }
 }
 
 #[derive(Subcommand)]
@@ -96,18 +108,25 @@ fn key_value(argument: &str) -> Result<(String, String), String> {
     Ok((key.trim().into(), value.trim().into()))
 }
 
+/// Prints the help, the version or the mistake that a command line comes to.
+fn answer_unparsed(error: &clap::Error, arguments: &[OsString]) -> Exit {
+    let console = Console::new(usage::language(arguments), None, None, clap::ColorChoice::Auto);
+    match usage::in_spanish(error).filter(|_| console.lang == Lang::Es) {
+        Some(message) => console.report(&annotated(Level::ERROR, &message, None, &[], "")),
+        // Nothing more can be said if even this cannot be printed.
+        None => drop(error.print()),
+    }
+    if error.use_stderr() { Exit::BadInput } else { Exit::Done }
+}
+
 /// Runs the `arbitro` command with these arguments, the first of which is the program's name.
 pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let cli = match Cli::try_parse_from(arguments) {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
-        Err(error) => {
-            // Nothing more can be said if even this cannot be printed.
-            let _ = error.print();
-            return if error.use_stderr() { Exit::BadInput } else { Exit::Done }.into();
-        }
+        Err(error) => return answer_unparsed(&error, &arguments).into(),
     };
-    let lang = cli.lang.map(|language| if matches!(language, Language::Es) { Lang::Es } else { Lang::En });
-    let console = Console::new(lang, cli.jobs, cli.seed, cli.color);
+    let console = Console::new(cli.lang.map(Lang::from), cli.jobs, cli.seed, cli.color);
     let done = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| match cli.command {
         Command::Replay(command) => command.run(&console),
         Command::Check(command) => command.run(&console),

@@ -7,8 +7,8 @@ use arbitro_games::Lang;
 use serde_json::json;
 use zip::write::SimpleFileOptions;
 
-use super::{ASSIGNMENT, documents};
-use crate::assignment::Assignment;
+use super::documents;
+use crate::assignment::{Assignment, FILE_NAME};
 use crate::settings::written_rules;
 
 /// The zip to upload. Settings for single students stay behind, since Gradescope has ids of its own.
@@ -40,7 +40,7 @@ pub fn autograder(assignment: &Assignment, lang: Lang) -> io::Result<Vec<u8>> {
         ("run_autograder", include_bytes!("run_autograder.sh")),
         ("arbitro", &binary),
     ];
-    let data = [(ASSIGNMENT, file.as_str()), ("lang", lang.pick("es\n", "en\n"))]
+    let data = [(FILE_NAME, file.as_str()), ("lang", lang.pick("es\n", "en\n"))]
         .into_iter()
         .chain(fixtures.iter().map(|(name, text)| (*name, text.as_str())));
     let data = data.filter(|(_, text)| !text.is_empty()).map(|(name, text)| (name, text.as_bytes(), 0o644));

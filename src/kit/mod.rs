@@ -12,7 +12,6 @@ pub use vpl::vpl_cases;
 
 use crate::scenario::{Scenario, to_yaml};
 
-pub const ASSIGNMENT: &str = "tarea.yaml";
 pub const SCHEMA: &str = "tarea.schema.json";
 pub const SLURM_SCRIPT: &str = include_str!("slurm.sh");
 

@@ -60,7 +60,7 @@ pub fn assignment_file(assignment: &Assignment, lang: Lang) -> String {
                 "Por id de alumno: el archivo que ejecutar, lo que teclear antes del juego, y tu nota o comentario.",
                 "By student id: the file to run, what to type before the game, and your own mark or comment.",
             ),
-            "students:\n  # \"4821\": {entry: juego.py, opening: [\"1\"], score: 7.5, comment: Revisado a mano.}\n".into(),
+            "students:\n  # \"4821\": {entry: juego.py, opening: [\"1\"], score: 7.5, comment: \"Revisado a mano.\"}\n".into(),
         ),
     ];
     let body: String =

@@ -9,6 +9,7 @@ mod facts;
 mod fixtures;
 #[cfg(target_os = "linux")]
 mod grading;
+mod guide;
 mod properties;
 #[cfg(target_os = "linux")]
 mod readme;
