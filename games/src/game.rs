@@ -15,7 +15,8 @@ pub trait Game: Sync {
     /// Checks a scenario's inputs and says how the game is set up and what is typed before the moves.
     fn script<'a>(&self, inputs: &'a Inputs<'_>, options: &Options) -> Result<Script<'a>, InputError>;
 
-    /// A game about to begin, played by the rules of `hypothesis`.
+    /// A game about to begin, played by the rules of `hypothesis`. It draws or asks for whatever
+    /// `setup` lacks, and with an empty one fails only if the options admit no game.
     fn table(&self, setup: &Setup, hypothesis: &Hypothesis) -> Result<Box<dyn Table>, Text>;
 
     /// Finds what was typed in a transcript, and where each further game begins, in line order.
@@ -69,6 +70,7 @@ pub struct Info {
     /// Text that suggests a recording is of this game, in ASCII lower case, each with its weight.
     pub telltales: &'static [(&'static str, u8)],
     /// How the correct program's first line begins, which parts games of different kinds in one file.
+    /// A line of 20 bytes or fewer parts nothing.
     pub first_words: &'static str,
     /// Whether players' names are moves, and so never answered as an extra question.
     pub names_are_moves: bool,
@@ -80,7 +82,9 @@ pub struct Info {
     pub manners: u8,
     /// The rules in Spanish, as Markdown for a handout.
     pub handout: fn(&Options) -> String,
+    /// Its own words, besides those that every game knows. A stem needs three letters before its `*`.
     pub(crate) lexicon: Lexicon,
+    /// The kinds of label that a teacher can add words to, and the cues that those words get.
     pub(crate) labels: &'static [(&'static str, Cues)],
 }
 

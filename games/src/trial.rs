@@ -90,6 +90,7 @@ impl Trial {
         if self.detail == Detail::Bare { Text::default() } else { message() }
     }
 
+    /// Records that `criterion` was broken at `place`.
     pub(crate) fn breach(
         &mut self,
         criterion: &'static Criterion,
@@ -125,18 +126,21 @@ impl Trial {
         }
     }
 
+    /// Records that the dialogue cannot be understood from `place` on. Only the first call counts.
     pub(crate) fn cannot_read(&mut self, place: Place, message: impl FnOnce() -> Text) {
         if self.unreadable.is_none() {
             self.unreadable = Some((place, self.write(message)));
         }
     }
 
+    /// Remarks on something that the assignment leaves open. It costs nothing.
     pub(crate) fn note(&mut self, place: Place, message: impl FnOnce() -> Text) {
         if self.detail > Detail::Bare {
             self.notes.push((place, message()));
         }
     }
 
+    /// Records that `criterion` was put to the test and held. One that no game reaches earns nothing.
     pub(crate) fn reach(&mut self, criterion: &'static Criterion) {
         if !self.reached.iter().any(|reached| core::ptr::eq(*reached, criterion)) {
             self.reached.push(criterion);
