@@ -1,24 +1,11 @@
-//! asciicast v2 and v3, and the casts in which grading saves its dialogues.
-//!
-//! A saved dialogue is an ordinary cast. Its header also names the game and its rules, and a
-//! marker comes before each answer to an extra question, so nothing has to be guessed to read it.
+//! Reading asciicast v2 and v3.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
-
-use arbitro_games::{Ending, Labels, Options, text};
+use arbitro_games::text;
+use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::terminal::Terminal;
-use super::{Exchange, Judges, Page, Recording, Transcriber, Unreadable};
-use crate::judge::Judge;
-use crate::settings;
-
-const ASIDE: &str = "aside";
-const ENDINGS: [(&str, Ending); 3] =
-    [("waiting", Ending::Waiting), ("exited", Ending::Exited), ("died", Ending::Died)];
+use super::{Page, Saved, Unreadable};
 
 #[derive(Deserialize)]
 struct Header {
@@ -26,20 +13,10 @@ struct Header {
     arbitro: Option<Saved>,
 }
 
-/// What the header of a saved dialogue adds.
-#[derive(Serialize, Deserialize)]
-pub struct Saved {
-    format: u32,
-    game: String,
-    rules: BTreeMap<String, String>,
-    labels: Labels,
-    ending: String,
-}
-
 pub struct Cast {
     header: Header,
     /// Each event's line in the file, its code and its data.
-    events: Vec<(u32, String, String)>,
+    pub events: Vec<(u32, String, String)>,
 }
 
 pub fn is_cast(text: &str) -> bool {
@@ -96,88 +73,5 @@ impl Cast {
         }
         page.extend(terminal.take_unfinished_row(), last);
         page
-    }
-}
-
-impl Saved {
-    const FORMAT: u32 = 1;
-
-    /// A live dialogue as a cast. Its times are made up, so that the same dialogue gives the same file.
-    pub fn write(judge: &Judge, title: &str, exchanges: &[Exchange], ending: Ending) -> Vec<u8> {
-        let info = judge.game.info();
-        let saved = Saved {
-            format: Self::FORMAT,
-            game: info.id.into(),
-            rules: settings::written_rules(info, &judge.options)
-                .into_iter()
-                .map(|(key, value)| (key.into(), value))
-                .collect(),
-            labels: judge.labels.clone(),
-            ending: ENDINGS.iter().find(|(_, known)| *known == ending).map_or("", |(name, _)| name).into(),
-        };
-        let mut cast = json!({ "version": 2, "width": 80, "height": 24, "title": title, "arbitro": saved })
-            .to_string()
-            + "\n";
-        for (exchange, tick) in exchanges.iter().zip(0u32..) {
-            let mut event = |code: &str, data: &str| {
-                cast.extend([json!([f64::from(tick) / 4.0, code, data]).to_string(), "\n".into()])
-            };
-            match exchange {
-                Exchange::Printed(text) => event("o", text),
-                Exchange::Move(line) => event("i", &format!("{line}\r")),
-                Exchange::Aside(line) => {
-                    event("m", ASIDE);
-                    event("i", &format!("{line}\r"));
-                }
-            }
-        }
-        cast.into_bytes()
-    }
-
-    pub(super) fn replay<'j>(&self, cast: &Cast, judges: &'j Judges) -> Result<Recording<'j>, Unreadable> {
-        if self.format > Self::FORMAT {
-            return Err((
-                1,
-                text!(
-                    "Lo guardó una versión más nueva de arbitro. Actualiza arbitro.",
-                    "A newer arbitro saved it. Upgrade arbitro."
-                ),
-            ));
-        }
-        let game = settings::game(&self.game).map_err(|problem| (1, problem))?;
-        let given = judges.of(game);
-        let (mut options, mut labels) = (Options::default(), self.labels.clone());
-        for (key, value) in &self.rules {
-            settings::set_rule(&mut options, game.info(), key, value).map_err(|problem| (1, problem))?;
-        }
-        given.options.iter().for_each(|(spec, value)| options.set(spec, value));
-        settings::check_rules(game, &options).map_err(|problem| (1, problem))?;
-        labels.extend(given.labels.clone());
-        let judge = if options == given.options && labels == given.labels {
-            Cow::Borrowed(given)
-        } else {
-            Cow::Owned(Judge::new(game, options, labels))
-        };
-        let mut transcriber = Transcriber::new(&judge.vocabulary);
-        let mut is_aside = false;
-        for (number, code, data) in &cast.events {
-            let line = || data.trim_end_matches(['\r', '\n']).to_owned();
-            let exchange = match &**code {
-                "o" => Exchange::Printed(data.clone()),
-                "i" if std::mem::take(&mut is_aside) => Exchange::Aside(line()),
-                "i" => Exchange::Move(line()),
-                _ => {
-                    is_aside = code == "m" && data == ASIDE;
-                    continue;
-                }
-            };
-            transcriber.add(&exchange, *number);
-        }
-        let ending = ENDINGS
-            .iter()
-            .find(|(name, _)| *name == self.ending)
-            .map_or(Ending::Unknown, |(_, ending)| *ending);
-        let (dialogue, page) = transcriber.finish(ending);
-        Ok(Recording { page, games: vec![Ok((judge, dialogue))] })
     }
 }

@@ -5,16 +5,18 @@ mod detector;
 mod judges;
 mod live;
 mod page;
+mod saved;
 mod sections;
 mod terminal;
 mod typescript;
 
 use arbitro_games::{Dialogue, Text, text};
 
-pub use cast::{Saved, is_cast};
+pub use cast::is_cast;
 pub use judges::Judges;
 pub use live::{Exchange, Transcriber};
 pub use page::Page;
+pub use saved::Saved;
 
 use crate::encoding;
 use crate::judge::Judge;
