@@ -2,6 +2,8 @@
 
 mod file;
 mod fixtures;
+mod load;
+mod slips;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -19,6 +21,8 @@ use crate::run::{LanguageSpec, Limits};
 use crate::scenario::Scenario;
 use crate::{file_name, settings};
 
+/// What `init` calls the assignment file.
+pub const FILE_NAME: &str = "tarea.yaml";
 const DEFAULT_MAX_SCORE: f64 = 10.0;
 /// The games generated from the seed, so that the fixed ones cannot be memorised.
 const DEFAULT_GENERATED: u32 = 4;
@@ -68,10 +72,18 @@ impl Assignment {
     pub fn open(game_or_file: &Path, rules: &[(String, String)]) -> Result<Assignment, Problem> {
         let (mut assignment, fixtures) = match settings::game(&game_or_file.to_string_lossy()) {
             Ok(game) => (Assignment::new(game), Vec::new()),
+            Err(_) if game_or_file.join(FILE_NAME).is_file() => {
+                let message = text!(
+                    "es una carpeta; indica su archivo de tarea, `{}`",
+                    "this is a folder; name its assignment file, `{}`",
+                    game_or_file.join(FILE_NAME).display()
+                );
+                return Err(Problem::in_file(game_or_file.display().to_string(), message));
+            }
             Err(unknown) if !game_or_file.is_file() && game_or_file.extension().is_none() => {
                 return Err(unknown.into());
             }
-            Err(_) => file::load(game_or_file)?,
+            Err(_) => load::load(game_or_file)?,
         };
         for (key, value) in rules {
             settings::set_rule(&mut assignment.options, assignment.game.info(), key, value)?;
@@ -151,8 +163,8 @@ impl Assignment {
     pub fn strangers<'a>(&'a self, ids: &'a [&str]) -> impl Iterator<Item = Text> {
         self.students.keys().filter(|id| !ids.contains(&id.as_str())).map(|id| {
             text!(
-                "`{id}` figura en `students`, pero no hay ninguna entrega con ese id",
-                "`{id}` is under `students`, but no submission has that id"
+                "`{id}` figura en `students`, pero no hay ninguna entrega con ese id; usa el de la columna Id de los resultados",
+                "`{id}` is under `students`, but no submission has that id; use the one in the Id column of the results"
             )
         })
     }

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use arbitro_games::text;
 
 use super::console::{Console, Exit, Outcome, write_file};
-use super::key_value;
-use super::manual::{Kind, schema};
-use crate::assignment::Assignment;
+use super::rules::RuleOptions;
+use super::schema::{Kind, schema};
 use crate::problem::Problem;
-use crate::{audit, kit, settings};
+use crate::{assignment, audit, kit, settings};
 
 /// Start an assignment: a commented file, fixtures, a handout in Spanish and a Slurm script
 #[derive(clap::Args)]
@@ -22,18 +21,16 @@ pub struct Init {
     /// The folder to write to. Nothing in it is overwritten
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Pin a rule option, such as start=301
-    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = key_value)]
-    rules: Vec<(String, String)>,
+    #[command(flatten)]
+    rules: RuleOptions,
 }
 
 impl Init {
     pub fn run(&self, console: &Console) -> Outcome {
-        let mut assignment = Assignment::open(Path::new(settings::game(&self.game)?.info().id), &self.rules)?;
-        assignment.seed = console.seed.unwrap_or_default();
+        let assignment = self.rules.assignment(Path::new(settings::game(&self.game)?.info().id), console)?;
         let (game, options) = (assignment.game, &assignment.options);
         let files = [
-            (kit::ASSIGNMENT, kit::assignment_file(&assignment, console.lang)),
+            (assignment::FILE_NAME, kit::assignment_file(&assignment, console.lang)),
             ("enunciado.md", kit::handout(&assignment)),
             ("fixtures/ejemplo.yaml", kit::documents(kit::sample(&assignment).as_slice())),
             ("fixtures-ocultas/fallos.yaml", kit::documents(&audit::cover(game, options, assignment.seed))),
@@ -56,7 +53,7 @@ impl Init {
             write_file(&path, contents.as_bytes())?;
             console.write(format!("{}\n", path.display()))?;
         }
-        let file = self.folder.join(kit::ASSIGNMENT);
+        let file = self.folder.join(assignment::FILE_NAME);
         console.say(&text!(
             "Para corregir: arbitro grade {} entregas.zip --out notas",
             "To grade: arbitro grade {} entregas.zip --out notas",
