@@ -62,7 +62,7 @@ impl Replay {
         let (screen, table) = view(View::Screen)?;
         Ok(Replay {
             game: scenario.game.info().id,
-            name: scenario.name.as_deref().map_or_else(|| document.default_name(), String::from),
+            name: document.name_of(&scenario).into_owned(),
             outcome: table.outcome(),
             winner: table.status().winner,
             screen,

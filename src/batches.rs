@@ -13,7 +13,9 @@ use crate::source::{Source, extension};
 use crate::{encoding, recording, store};
 
 const SCENARIO_EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "jsonl", "ndjson"];
-const RECORDING_EXTENSIONS: [&str; 7] = ["txt", "log", "cast", "typescript", "transcript", "script", ""];
+/// Recordings that are usually small and come in numbers.
+const BATCHED_EXTENSIONS: [&str; 3] = ["txt", "log", "cast"];
+const OTHER_RECORDING_EXTENSIONS: [&str; 4] = ["typescript", "transcript", "script", ""];
 /// Small files go to a thread several at a time, since handing one over costs as much as reading it.
 const FILES_PER_BATCH: usize = 64;
 
@@ -54,9 +56,9 @@ pub fn under(paths: &[PathBuf]) -> impl Iterator<Item = Batch> + Send {
     let mut sources = paths.iter().flat_map(|path| walk(path)).peekable();
     let mut items: Box<dyn Iterator<Item = Item> + Send> = Box::new(std::iter::empty());
     let is_small = |source: &Result<Source, Problem>| {
-        source.as_ref().is_ok_and(|source| {
-            source.path.is_some() && RECORDING_EXTENSIONS[..3].contains(&&*source.extension())
-        })
+        source
+            .as_ref()
+            .is_ok_and(|source| source.path.is_some() && BATCHED_EXTENSIONS.contains(&&*source.extension()))
     };
     std::iter::from_fn(move || {
         loop {
@@ -90,7 +92,9 @@ fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<Source, Problem>> + Send 
     let is_wanted = move |path: &Path| match &*extension(path) {
         extension if holds_results => extension == "cast",
         "json" if path.to_string_lossy().ends_with(".schema.json") => false,
-        extension => SCENARIO_EXTENSIONS.contains(&extension) || RECORDING_EXTENSIONS.contains(&extension),
+        extension => [&SCENARIO_EXTENSIONS[..], &BATCHED_EXTENSIONS, &OTHER_RECORDING_EXTENSIONS]
+            .iter()
+            .any(|known| known.contains(&extension)),
     };
     // Entries of one folder share their parent, so comparing whole paths as bytes sorts them by name.
     let entries = WalkDir::new(path)

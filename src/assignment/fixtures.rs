@@ -74,7 +74,7 @@ fn load_chunk(
                 continue;
             }
         }
-        let name = scenario.name.as_deref().map_or_else(|| document.default_name(), String::from);
+        let name = document.name_of(&scenario).into_owned();
         scenarios.push(Scenario {
             expect: scenario.expect.clone(),
             ..Scenario::new(game, Some(name), scenario.options.clone(), scenario.inputs.to_static())

@@ -30,7 +30,7 @@ pub fn check_scenario(document: &Document<'_>, bless: bool) -> Result<Checked, P
             crate::replay::unexpected_abort(),
         ));
     }
-    let name = scenario.name.as_deref().map_or_else(|| document.default_name(), String::from);
+    let name = document.name_of(&scenario).into_owned();
     match sibling(document, &name) {
         Some(path) if bless => {
             write_out(&path, &output.text).map_err(|error| Problem::unwritable(&path, &error))?

@@ -160,7 +160,7 @@ impl Replay {
         sheet: &mut Sheet,
     ) -> Result<(), Problem> {
         let scenario = document.scenario()?;
-        let name = scenario.name.clone().unwrap_or_else(|| document.default_name().into());
+        let name = document.name_of(&scenario);
         let play =
             |view, output: &mut Output| replay::replay(&scenario, view, output).map(|played| played.table);
         let outcome =

@@ -6,7 +6,9 @@
 //! ```
 
 mod bout;
+mod doubt;
 mod exam;
+mod failure;
 mod marks;
 mod proof;
 mod verdict;

@@ -1,10 +1,12 @@
 //! Telling which game a text is likely to be of.
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use arbitro_games::GAMES;
+use arbitro_games::{GAMES, Game};
 
 /// Only this much of a text is searched for telltales.
 const SEARCHED: usize = 1500;
+/// A section with telltales of this weight and no game in it is a game that could not be read.
+pub const SURELY_A_GAME: u32 = 6;
 
 /// Finds the games' telltales in a text.
 pub struct Detector {
@@ -50,4 +52,12 @@ impl Detector {
         ranking.sort_by_key(|(_, weight)| std::cmp::Reverse(*weight));
         ranking
     }
+}
+
+/// The game that a text is plainly of, if it is another than `expected`.
+pub fn another_game(text: &str, expected: &dyn Game) -> Option<&'static dyn Game> {
+    let ranking = Detector::default().rank(text);
+    let (_, own_weight) = ranking.iter().find(|(game, _)| GAMES[*game].info().id == expected.info().id)?;
+    let (game, weight) = ranking.first()?;
+    (*weight >= SURELY_A_GAME && *weight > 2 * own_weight).then(|| GAMES[*game])
 }

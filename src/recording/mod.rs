@@ -13,6 +13,7 @@ mod typescript;
 use arbitro_games::{Dialogue, Text, text};
 
 pub use cast::is_cast;
+pub use detector::another_game;
 pub use judges::Judges;
 pub use live::{Exchange, Transcriber};
 pub use page::Page;

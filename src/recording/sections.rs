@@ -5,12 +5,11 @@ use std::ops::Range;
 
 use arbitro_games::{Dialogue, GAMES, text};
 
+use super::detector::SURELY_A_GAME;
 use super::live::cut_traceback;
 use super::{Judges, Page, Unreadable};
 use crate::judge::Judge;
 
-/// A section with telltales of this weight and no game in it is a game that could not be read.
-const SURELY_A_GAME: u32 = 6;
 /// With telltales of this weight, whatever looks typed is taken for a game.
 const LIKELY_A_GAME: u32 = 3;
 /// Shorter lines are not tried as the first of a game.

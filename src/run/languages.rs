@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::builtin;
+use crate::source::extension;
 
 const PLACEHOLDERS: &[&str] = &["entry", "entry_dir", "sources", "name", "dir", "out", "heap_mb", "seed"];
 
@@ -204,9 +205,4 @@ impl Languages {
             self.iter().find(|language| language.interpreters.iter().any(|known| known == name))
         })
     }
-}
-
-/// In lower case, and empty if there is none.
-pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use super::code::{SourceFile, decode};
 use super::folder::Scratch;
 use super::java::Outline;
-use super::languages::{Dialect, extension};
+use super::languages::Dialect;
 use super::source::Survey;
+use crate::source::extension;
 
 /// Where builds leave their output, within the copy.
 pub const OUTPUT: &str = ".build";

@@ -8,10 +8,11 @@ use std::sync::Arc;
 use arbitro_games::text;
 
 use super::code::{SourceFile, decode, tokens};
-use super::languages::{Language, extension};
+use super::languages::Language;
 use super::toolchain::Toolchain;
 use super::warm_start::WarmStart;
 use super::{Languages, NotRunnable, builtin, folder};
+use crate::source::extension;
 
 const LARGEST_SOURCE: u64 = 4 << 20;
 
@@ -216,9 +217,11 @@ fn named<'a>(ranked: &[&'a SourceFile], name: &str) -> Result<&'a SourceFile, No
         Path::new(&file.path.to_string_lossy().to_lowercase()).ends_with(wanted.to_lowercase())
     };
     exact.or_else(|| ranked.iter().find(ends_so)).copied().ok_or_else(|| {
+        let paths: Vec<_> = ranked.iter().take(8).map(|file| format!("`{}`", file.path.display())).collect();
+        let paths = if paths.is_empty() { "-".into() } else { paths.join(", ") };
         NotRunnable::review(text!(
-            "La entrega no tiene ningún archivo de código llamado `{name}`.",
-            "The submission has no source file named `{name}`."
+            "La entrega no tiene ningún archivo de código llamado `{name}`. Quita `entry` o pon uno de los que tiene: {paths}.",
+            "The submission has no source file named `{name}`. Take out `entry`, or give one that it has: {paths}."
         ))
     })
 }

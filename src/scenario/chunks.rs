@@ -9,6 +9,7 @@ use std::sync::Arc;
 use arbitro_games::text;
 use serde_json::value::RawValue;
 
+use super::Scenario;
 use crate::encoding;
 use crate::problem::{Excerpt, Problem, line_breaks};
 use crate::source::Source;
@@ -99,12 +100,12 @@ impl Document<'_> {
         self.chunk.is_whole_file && self.chunk.documents.len() == 1
     }
 
-    /// The name of a scenario that gives none: its file's, numbered if the file holds several.
-    pub fn default_name(&self) -> String {
-        if self.is_only() {
-            self.chunk.stem.to_string()
-        } else {
-            format!("{}-{}", self.chunk.stem, self.chunk.before.0 + self.index + 1)
+    /// A scenario's own name, or else its file's, numbered if the file holds several.
+    pub fn name_of<'a>(&'a self, scenario: &'a Scenario<'_>) -> Cow<'a, str> {
+        match &scenario.name {
+            Some(name) => Cow::Borrowed(name),
+            None if self.is_only() => Cow::Borrowed(&self.chunk.stem),
+            None => format!("{}-{}", self.chunk.stem, self.chunk.before.0 + self.index + 1).into(),
         }
     }
 

@@ -11,6 +11,7 @@ mod picture;
 mod read;
 mod rules;
 mod strands;
+mod tallies;
 mod transcript;
 mod used;
 mod wording;

@@ -1,10 +1,13 @@
 //! What a dialogue of Ahorcado claims: on each screen a mask, the misses, the used letters and a gallows.
 
+use core::cell::OnceCell;
+
 use super::closing::{self, Closing};
 use super::counter::{self, Misses};
 use super::mask::{Mask, Style};
 use super::picture::Picture;
 use super::rules::{Word, is_vowel, lower};
+use super::tallies::{self, Tally};
 use super::used::{self, Used};
 use crate::prelude::*;
 use crate::reading::cues::{LEFT, LOSE, MOVE, WIN, own};
@@ -71,6 +74,7 @@ pub(super) struct Reading<'a> {
     /// The first screen, and the one after each move.
     pub screens: Vec<Screen>,
     pub counts_misses: bool,
+    tallies: OnceCell<Vec<Tally>>,
 }
 
 /// Whether a program's first words are already a screen, which asks for a letter.
@@ -94,6 +98,7 @@ impl<'a> Reading<'a> {
                 secret: Word::default(),
                 screens: Vec::new(),
                 counts_misses: false,
+                tallies: OnceCell::new(),
             };
         };
         let mut furniture: Vec<Shape> = dialogue.opening.iter().chain(printed[0]).map(Line::shape).collect();
@@ -138,9 +143,16 @@ impl<'a> Reading<'a> {
             secret: Word::default(),
             screens: screens.collect(),
             counts_misses,
+            tallies: OnceCell::new(),
         };
         reading.secret = typed.unwrap_or_else(|| reading.deduce_word(style.length));
         reading
+    }
+
+    /// Whatever moves like a count of misses. It is searched for only when the labelled count fails.
+    pub fn tallies(&self) -> &[Tally] {
+        let printed = (self.lead_turns..).map(|moves| self.dialogue.printed_after(moves));
+        self.tallies.get_or_init(|| tallies::find(printed.take(self.screens.len()), &self.screens))
     }
 
     /// The word that won, else the one that the program gives away, else each letter as its own

@@ -7,6 +7,7 @@ use super::faults::GALLOWS_ORDER;
 use super::judge::{Judge, Scene, criterion_of};
 use super::read::Screen;
 use super::rules::{Board, Cost, Laws, Listed, MISS_LIMIT, Move, PARTS, is_vowel};
+use super::tallies::Tally;
 use super::{GALLOWS, LIST, MASK, MISSES, NO_VOWELS};
 use crate::prelude::*;
 use crate::{Criterion, Place, Trial};
@@ -140,8 +141,11 @@ impl<'a> Judge<'a> {
 
     fn check_misses(&mut self, scene: &Scene<'_>, trial: &mut Trial) {
         let right = self.board.misses;
+        let reading = self.reading;
+        let agreeing =
+            || reading.tallies().iter().filter(|tally| tally.on(scene.index) == Some(right.into()));
         match &scene.screen.misses {
-            Some(shown) if !shown.values.contains(&right.into()) => {
+            Some(shown) if !shown.values.contains(&right.into()) && !agreeing().any(Tally::has_paused) => {
                 let value = shown.values.first().copied().unwrap_or_default();
                 self.breach(Strand::Misses, criterion_of(scene.kind), shown.place, trial, |_| {
                     text!("Los fallos son {right}, no {value}.", "The misses are {right}, not {value}.")
@@ -149,7 +153,8 @@ impl<'a> Judge<'a> {
                 });
             }
             None if self.reading.counts_misses
-                && self.lacks(scene, scene.cost == Cost::Miss, |screen| screen.misses.is_some()) =>
+                && self.lacks(scene, scene.cost == Cost::Miss, |screen| screen.misses.is_some())
+                && agreeing().next().is_none() =>
             {
                 let has_counter = self.reading.screens.iter().any(|screen| screen.misses.is_some());
                 self.breach(

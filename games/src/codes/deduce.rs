@@ -72,7 +72,7 @@ impl<F: Fn(Code, Code, Counts) -> (Counts, bool)> Case<'_, F> {
 
     /// How many of the first clues `secret` explains.
     #[inline]
-    pub fn explained_by(&self, secret: Code) -> usize {
+    fn explained_by(&self, secret: Code) -> usize {
         self.answers(secret).take_while(|(clue, answer)| clue.agrees(*answer)).count()
     }
 

@@ -224,7 +224,8 @@ impl Judge<'_> {
             }
             if entry.answer.won.is_some() {
                 trial.outcome = Outcome::Won;
-                check_winner(entry, guess, guesser, &mut trial);
+                check_winner(entry, guesser, &mut trial);
+                self.check_revealed(entry, guess, &mut trial);
                 break;
             }
             guesser = self.laws.next_guesser(guesser, players);
@@ -261,6 +262,21 @@ impl Judge<'_> {
         false
     }
 
+    /// Checks the number that is given away with a win. A program may tell the others theirs too.
+    fn check_revealed(&self, entry: &Entry<'_>, guess: Code, trial: &mut Trial) {
+        let Some((value, place)) = entry.answer.revealed.filter(|(value, _)| *value != guess.value()) else {
+            return;
+        };
+        let may_be_a_secret =
+            self.secrets.iter().any(|secret| secret.is_none_or(|secret| secret.value() == value));
+        let is_in_the_win = entry.answer.won.is_some_and(|won| won.line == place.line);
+        if !may_be_a_secret || is_in_the_win && !entry.names_an_owner {
+            trial.breach(&WINNING, place, || {
+                text!("El número adivinado es {guess}.", "The number that was guessed is {guess}.")
+            });
+        }
+    }
+
     /// Checks the answers about one player's secret. Returns the secret, or one that fits.
     fn check_answers(&self, secret: Option<Code>, clues: &[Clue], trial: &mut Trial) -> Code {
         let answer = |secret, guess, _: Counts| (self.laws.score(secret, guess), guess == secret);
@@ -277,7 +293,7 @@ impl Judge<'_> {
     }
 }
 
-fn check_winner(entry: &Entry<'_>, guess: Code, guesser: usize, trial: &mut Trial) {
+fn check_winner(entry: &Entry<'_>, guesser: usize, trial: &mut Trial) {
     if let Some(winner) = entry.winner.filter(|winner| winner.player != guesser) {
         let number = guesser + 1;
         trial.breach(&WINNING, winner.place, || {
@@ -287,11 +303,6 @@ fn check_winner(entry: &Entry<'_>, guess: Code, guesser: usize, trial: &mut Tria
             )
         });
         trial.may_follow_from(&TURNS);
-    }
-    if let Some((_, place)) = entry.answer.revealed.filter(|(value, _)| *value != guess.value()) {
-        trial.breach(&WINNING, place, || {
-            text!("El número adivinado es {guess}.", "The number that was guessed is {guess}.")
-        });
     }
 }
 

@@ -21,6 +21,8 @@ pub(super) struct Entry<'a> {
     pub rival: Option<Mention>,
     pub answer: Answer,
     pub winner: Option<Mention>,
+    /// Whether the winning line may say whose number it gives, as in `tu número era`.
+    pub names_an_owner: bool,
     /// Whom the program addresses next.
     pub next_actor: Option<Mention>,
     pub is_complained_of: bool,
@@ -89,6 +91,12 @@ impl<'a> Reading<'a> {
                     .min_by_key(|(line, mention)| !line.sentence_has(mention.place.start, WIN))
                     .map(|(_, mention)| mention)
             });
+            let winning_line =
+                answer.won.and_then(|won| turn.reply.iter().find(|line| line.index == won.line));
+            let names_an_owner = winning_line.is_some_and(|line| {
+                names.mentions(line).len() > 1
+                    || line.has_word(&["tu", "tuyo", "su", "suyo", "your", "yours"])
+            });
             let next = addressed(&names, &turn.reply, answer.claim.map(|claim| claim.line.line));
             let is_complained_of = turn.reply.iter().any(|line| line.has(ERROR) && !line.is_prompt);
             entries.push(Entry {
@@ -98,6 +106,7 @@ impl<'a> Reading<'a> {
                 rival: asked.1,
                 answer,
                 winner,
+                names_an_owner,
                 next_actor: next.0,
                 is_complained_of,
             });

@@ -99,6 +99,14 @@ int fflush(FILE *stream) {
     return 0;
 }
 
+/* Some programs clear the screen on every turn, and two processes for that cost more than the rest
+ * of the game. This does what the stand-in commands of support.rs do. */
+int system(const char *command) {
+    static const char clear[] = "\033[H\033[2J";
+    if (!command || (strcmp(command, "clear") && strcmp(command, "cls"))) return NEXT(system)(command);
+    return SYSCALL(SYS_write, 1, clear, sizeof clear - 1) < 0 ? -1 : 0;
+}
+
 /* Process id */
 
 pid_t getpid(void) {

@@ -128,3 +128,11 @@ fn escape_codes_from_students_never_reach_the_terminal() {
         }
     }
 }
+
+#[test]
+fn a_program_for_another_game_goes_to_review() {
+    let results = grade(&small_class(), "mastermind class/ana.c");
+    assert_eq!(marks(&results), ["ana review -"]);
+    let summary = student(&results, "ana")["summary"]["en"].as_str().unwrap();
+    assert!(summary.starts_with("The program seems to play Dardos, not Mastermind."), "{summary}");
+}
