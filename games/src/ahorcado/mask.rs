@@ -1,7 +1,7 @@
 //! Finding the masked word on a screen: `y**t*`, `y _ _ t _` or `['y', '*', '*']`.
 
 use super::read::{SOLVE, WORD};
-use super::rules::lower;
+use super::rules::{Word, lower};
 use crate::prelude::*;
 use crate::reading::cues::{ASK, HELP};
 use crate::reading::lines::Shape;
@@ -79,8 +79,8 @@ impl Style {
         })
     }
 
-    /// The last mask of a screen.
-    pub fn read(&self, screen: &[Line]) -> Option<Mask> {
+    /// The last mask of a screen. The `word`, if known, tells it from a list of as many letters.
+    pub fn read(&self, screen: &[Line], word: Option<&Word>) -> Option<Mask> {
         let is_labelled = |run: &Run| run.label == self.label && self.label != Shape::WORDLESS;
         let merit = |run: &Run| {
             let fits =
@@ -89,12 +89,13 @@ impl Style {
                 && self.label != Shape::WORDLESS
                 && run.mask.cells.iter().all(Option::is_none);
             let has_letters = run.mask.cells.iter().any(Option::is_some);
+            let is_the_word = || word.is_none_or(|word| run.mask.cells.iter().flatten().eq(&word.0));
             match (run.sign == self.sign, is_labelled(run)) {
                 (true, true) => Some((2, true)),
                 (false, true) => (fits && run.sign.is_none()).then_some((1, true)),
                 (true, false) => (fits && !is_border).then_some((0, has_letters)),
                 (false, false) => (fits && run.sign.is_none() && run.label == self.label && self.is_spaced)
-                    .then_some((0, true)),
+                    .then(|| if is_the_word() { (0, true) } else { (-1, true) }),
             }
         };
         runs(screen)

@@ -41,14 +41,25 @@ impl Picture {
                 && drawn(line).len() == line.text.len()
                 && line.text.contains(|c| "/\\|".contains(c) || HEADS.contains(c))
         };
-        let art: Vec<&Line> =
-            block.map_or_else(|| screen.iter().filter(is_art).collect(), |block| block.iter().collect());
+        const TALLEST: usize = 64;
+        let art: Vec<&Line> = block.map_or_else(
+            || screen.iter().filter(is_art).take(TALLEST).collect(),
+            |block| block.iter().collect(),
+        );
         let marks = |line: &Line| drawn(line).chars().filter(|c| !c.is_whitespace()).collect::<Vec<_>>();
         let rows: Vec<_> = art.iter().map(|line| (marks(line), line.whole())).collect();
-        let ink = rows
-            .iter()
-            .flat_map(|(marks, _)| marks.iter().chain(&['\n']))
-            .fold(HASH_START, |ink, mark| hash_step(ink, *mark));
+        // Without poles to go by, a row between or beside the drawn ones may be of any strokes.
+        let is_beside_art = |line: &&Line| {
+            Some(line.index) != mask
+                && drawn(line).len() == line.text.len()
+                && art.iter().any(|row| row.index.abs_diff(line.index) <= 2)
+        };
+        let inked: Vec<&Line> =
+            if block.is_some() { art.clone() } else { screen.iter().filter(is_beside_art).collect() };
+        let ink = inked
+            .into_iter()
+            .flat_map(|line| marks(line).into_iter().chain(['\n']))
+            .fold(HASH_START, hash_step);
         Some(Picture { place: rows.first()?.1, ink, rows: if block.is_some() { rows } else { Vec::new() } })
     }
 

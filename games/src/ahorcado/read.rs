@@ -110,13 +110,14 @@ impl<'a> Reading<'a> {
         let mut counters = counters.unwrap_or_default().into_iter();
         let mut letters: Vec<char> = Vec::new();
         let moves = core::iter::once("").chain(dialogue.moves_from(lead_turns));
-        let screens = printed.iter().zip(moves).map(|(lines, typed)| {
-            letters.extend(single_letter(typed).filter(|letter| !letters.contains(letter)));
-            let mask = style.read(lines);
+        let screens = printed.iter().zip(moves).map(|(lines, guess)| {
+            letters.extend(single_letter(guess).filter(|letter| !letters.contains(letter)));
+            let mask = style.read(lines, typed.as_ref());
             let mask_place = mask.as_ref().map(|mask| mask.place);
             let used = used::read(lines, mask_place, &letters);
             let is_whole = used.as_ref().is_some_and(|used| {
                 letters.iter().all(|letter| is_vowel(*letter) || used.letters.contains(letter))
+                    && used.letters.iter().all(|letter| letters.contains(letter) && *letter != 'y')
             });
             Screen {
                 letter_stretches: if is_whole {

@@ -7,7 +7,6 @@ use super::faults::GALLOWS_ORDER;
 use super::judge::{Judge, Scene, criterion_of};
 use super::read::Screen;
 use super::rules::{Board, Cost, Laws, Listed, MISS_LIMIT, Move, PARTS, is_vowel};
-use super::tallies::Tally;
 use super::{GALLOWS, LIST, MASK, MISSES, NO_VOWELS};
 use crate::prelude::*;
 use crate::{Criterion, Place, Trial};
@@ -144,8 +143,10 @@ impl<'a> Judge<'a> {
         let reading = self.reading;
         let agreeing =
             || reading.tallies().iter().filter(|tally| tally.on(scene.index) == Some(right.into()));
+        // A figure that the first screen lacks may be no counter, only a number in a message.
+        let is_cleared = || agreeing().any(|tally| tally.has_paused() || reading.screens[0].misses.is_none());
         match &scene.screen.misses {
-            Some(shown) if !shown.values.contains(&right.into()) && !agreeing().any(Tally::has_paused) => {
+            Some(shown) if !shown.values.contains(&right.into()) && !is_cleared() => {
                 let value = shown.values.first().copied().unwrap_or_default();
                 self.breach(Strand::Misses, criterion_of(scene.kind), shown.place, trial, |_| {
                     text!("Los fallos son {right}, no {value}.", "The misses are {right}, not {value}.")

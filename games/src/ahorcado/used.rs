@@ -70,18 +70,35 @@ pub(super) fn stretches(
         let parts = |token: &Token| {
             is_masked(token) || token.is_sign("|:") || token.is_word() && !is_letters(line.text_of(token))
         };
-        for stretch in
-            line.tokens.split(parts).filter(|stretch| stretch.iter().any(Token::is_word)).take(MOST)
-        {
-            let words = stretch.iter().filter(|token| token.is_word());
-            let mut letters: Vec<char> =
-                words.flat_map(|word| line.text_of(word).chars().map(lower)).collect();
-            letters.sort_unstable();
-            letters.dedup();
-            found.push(letters);
+        let lists = line
+            .tokens
+            .split(parts)
+            .take(MOST)
+            .map(|stretch| stretch.iter().filter(|token| token.is_word()).collect());
+        // A sentence may have other words between the letters: `la r, la c y la t`.
+        let is_single = |token: &&Token| {
+            token.is_word() && !is_masked(token) && line.text_of(token).chars().nth(1).is_none()
+        };
+        let sentence: Vec<&Token> = line.tokens.iter().filter(is_single).collect();
+        for words in lists.chain([sentence]).filter(|words| !words.is_empty()) {
+            found.push(letter_set(line, &words));
+            if let [before @ .., conjunction, last] = &words[..]
+                && !before.is_empty()
+                && conjunction.is_any(&["y", "e"])
+            {
+                found.push(letter_set(line, &[before, &[*last]].concat()));
+            }
         }
     }
     found
+}
+
+fn letter_set(line: &Line, words: &[&Token]) -> Vec<char> {
+    let mut letters: Vec<char> =
+        words.iter().flat_map(|word| line.text_of(word).chars().map(lower)).collect();
+    letters.sort_unstable();
+    letters.dedup();
+    letters
 }
 
 /// Each label of a list on a line, with the position after it.

@@ -24,11 +24,18 @@ pub(crate) struct Answer {
     pub unclear: Option<Place>,
     /// With a win, the attempts that it took.
     pub attempts: Option<(i64, Place)>,
+    /// Where no number is labelled as the attempts, a bit for each small one that could be.
+    pub other_numbers: u128,
     /// With the end of the game, the secret that the program says it had.
     pub revealed: Option<(u64, Place)>,
 }
 
 impl Answer {
+    /// Whether the winning reply has this number, and none that is plainly the attempts.
+    pub fn may_count(&self, attempts: u32) -> bool {
+        self.other_numbers.checked_shr(attempts).is_some_and(|bits| bits & 1 == 1)
+    }
+
     /// Whether the program took the line as a guess.
     pub fn scores(&self) -> bool {
         self.claim.is_some() || self.won.is_some()
@@ -80,6 +87,7 @@ impl AnswerReader {
         }
         if let Some(won) = answer.won {
             answer.attempts = attempts(&news, won, guess);
+            answer.other_numbers = unlabelled_numbers(&news, won, guess);
             // Figures in the winning line, such as `los 4 dígitos`, are no score.
             answer.claim = claim
                 .filter(|claim| claim.line != won && claim.exact.place.and(claim.misplaced.place).is_some());
@@ -132,6 +140,7 @@ fn win(news: &[&Line], claim: Option<Claim>, guess: Code, goes_on: bool, ending:
         let is_plain =
             ending == Ending::Exited && news.iter().all(|line| !line.has(NOT | ERROR | LOSE | EXIT));
         news.iter()
+            .filter(|line| claim.is_none_or(|claim| line.index > claim.line.line))
             .find(|line| is_plain && !line.is_prompt && line.words().next().is_some())
             .map(|line| line.whole())
     };
@@ -145,8 +154,12 @@ fn win(news: &[&Line], claim: Option<Claim>, guess: Code, goes_on: bool, ending:
         Some(claim) => {
             let could_be_all =
                 !claim.labelled && claim.exact.value.max(claim.misplaced.value) == u32::from(guess.len());
-            let closing =
-                || says(PRAISE).or_else(counted).filter(|_| could_be_all && ending == Ending::Exited);
+            let closing = || {
+                says(PRAISE)
+                    .or_else(counted)
+                    .or_else(parting)
+                    .filter(|_| could_be_all && ending == Ending::Exited)
+            };
             says(WIN).filter(|line| *line != claim.line).or_else(closing)
         }
     }
@@ -198,6 +211,16 @@ fn attempts(news: &[&Line], won: Place, guess: Code) -> Option<(i64, Place)> {
         .or_else(|| {
             from_win().skip(1).filter(|line| !line.has(LABEL)).find_map(|line| in_line(line, Role::Count))
         })
+}
+
+fn unlabelled_numbers(news: &[&Line], won: Place, guess: Code) -> u128 {
+    let from_win = news.iter().filter(|line| line.index >= won.line);
+    let found: Vec<_> = from_win.flat_map(|line| figures(line, guess)).collect();
+    if found.iter().any(|figure| figure.role == Role::Attempts) {
+        return 0;
+    }
+    let small = found.iter().filter(|figure| figure.role == Role::Count && figure.value < u128::BITS.into());
+    small.fold(0, |numbers, figure| numbers | 1 << figure.value)
 }
 
 fn revealed(line: &Line, guess: Code) -> Option<(u64, Place)> {

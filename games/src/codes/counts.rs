@@ -172,12 +172,19 @@ fn label<'a>(line: &'a Line, figures: &[Figure]) -> Vec<Labelled<'a>> {
 }
 
 /// Whether the token at `at` ends a label. A comma or a `y` does not if the label plainly goes on,
-/// as in `correctos, pero en otro lugar` and `valor y posición`.
+/// as in `correctos, pero en otro lugar`, `valor y posición` and `('bien', 2)`.
 fn ends_clause(tokens: &[Token], at: usize, step: isize) -> bool {
     let token = &tokens[at];
     let next = tokens.get(at + 1);
-    let goes_on =
-        next.is_some_and(|next| next.is_any(&["pero", "aunque", "but"]) || next.has(POSITION) && step < 0);
+    let is_in_pair = |label: usize, number: usize| {
+        tokens.get(label).is_some_and(|quote| quote.is_sign("'\""))
+            && tokens.get(number).is_some_and(Token::is_number)
+    };
+    let goes_on = next
+        .is_some_and(|next| next.is_any(&["pero", "aunque", "but"]) || next.has(POSITION) && step < 0)
+        || at.checked_sub(1).is_some_and(|before| {
+            if step < 0 { is_in_pair(before, at + 1) } else { is_in_pair(at + 1, before) }
+        });
     token.is_sign(".;!?|") && next.is_none_or(|next| !next.is_sign(":=."))
         || (token.is_sign(",") || token.is_any(&["y", "and"])) && !goes_on && !joins_label(tokens, at, step)
 }

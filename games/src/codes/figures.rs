@@ -137,7 +137,7 @@ pub(crate) fn names_absent_digits(tokens: &[Token], at: usize) -> bool {
     let number = |step| {
         neighbour(tokens, at, step).filter(|(at, _)| tokens[*at].is_number() && tokens[*at].len() == 1)
     };
-    let labels_next = number(1).is_some() && tokens.get(at + 1).is_some_and(|next| next.is_sign(":="));
+    let labels_next = number(1).is_some() && tokens.get(at + 1).is_some_and(|next| next.is_sign(":='\""));
     let labels_previous =
         number(-1).is_some_and(|(_, apart)| !apart) && tokens.get(at + 1).is_none_or(|t| !t.has(LABEL));
     tokens[at].is_any(&["ninguno", "ninguna", "nada"]) && (labels_next || labels_previous)
@@ -162,6 +162,25 @@ fn counts_attempts(tokens: &[Token], at: usize) -> bool {
         && tokens.get(at + 1).is_some_and(|next| next.has(ATTEMPT) && next.len() > "intento".len())
 }
 
+/// Whether a number is a percentage, or part of one with decimals or of a time of day.
+fn is_measure(tokens: &[Token], at: usize) -> bool {
+    let is_decimal = |from: usize| match tokens.get(from..) {
+        Some([whole, point, part, rest @ ..]) => {
+            let has_unit =
+                rest.first().is_some_and(|unit| unit.is_sign("%") || unit.is_any(&["s", "seg", "segundos"]));
+            whole.is_number()
+                && point.is_sign(".,:")
+                && part.is_number()
+                && (point.glued && part.glued)
+                && (has_unit || part.len() == 2)
+        }
+        _ => false,
+    };
+    tokens.get(at + 1).is_some_and(|next| next.is_sign("%"))
+        || is_decimal(at)
+        || at.checked_sub(2).is_some_and(is_decimal)
+}
+
 fn role(tokens: &[Token], at: usize) -> Role {
     let earlier = |back: usize| at.checked_sub(back).map(|at| &tokens[at]);
     let unit = unit(tokens, at);
@@ -182,13 +201,16 @@ fn role(tokens: &[Token], at: usize) -> Role {
     let out_of = tokens.get(at + 1).is_some_and(|t| t.is_sign("/") || t.is("de"))
         && tokens.get(at + 2).is_some_and(Token::is_number);
 
-    if is_limit {
+    if is_limit || is_measure(tokens, at) {
         Role::Noise
     } else if unit.or(tokens.get(at + 3).filter(|_| out_of)).is_some_and(|unit| unit.has(ATTEMPT | TURN)) {
         attempts
     } else if is_labelled {
         Role::Count
-    } else if nearest.is_some_and(|word| word.has(PLAYER) || word.is("j")) && !parted {
+    } else if nearest.is_some_and(|word| word.has(PLAYER) || word.is("j")) && !parted
+        || earlier(1).is_some_and(|word| word.has(LEFT))
+            && unit.is_some_and(|unit| !unit.has(LABEL | DIGIT) && !unit.is("en"))
+    {
         Role::Noise
     } else if nearest.is_some_and(|word| word.has(ATTEMPT | TURN))
         || lead_cues & ATTEMPT != 0 && lead_cues & LABEL == 0 && parted

@@ -1,7 +1,8 @@
 //! Judging how a dialogue of darts ends: with a winner, with a bad throw, or too soon.
 
 use super::judge::Judge;
-use super::read::TIE;
+use super::names::Mention;
+use super::read::{TIE, has_score};
 use super::rules::{Board, Throw};
 use super::{BAD_THROWS, ENDING, SCORING};
 use crate::prelude::*;
@@ -14,6 +15,13 @@ enum Declared {
     /// One player, who could be any of those marked.
     Player([bool; 2]),
     Tie,
+}
+
+/// Whether two names are joined by more than `y` or `vs`, as they are in a heading.
+fn has_verb_between(line: &Line, mentions: &[Mention]) -> bool {
+    let [first, second] = mentions else { return false };
+    let mut between = line.tokens[first.last + 1..second.first].iter();
+    between.any(|token| token.is_word() && token.len() > 3 && !token.is_any(&["contra", "versus"]))
 }
 
 impl Judge<'_> {
@@ -53,12 +61,14 @@ impl Judge<'_> {
                 by_word = Some((if both { Declared::Tie } else { Declared::Player(players) }, place));
             } else if turn == last_turn
                 && is_over
-                && mentions.len() == 1
+                && (mentions.len() == 1 || has_verb_between(line, &mentions) && !has_score(line))
                 && !line.is_prompt
                 && self.is_new(line, last_turn)
             {
-                by_position = by_position
-                    .or(Some((if line.has(LOSE) { other } else { Declared::Player(players) }, place)));
+                // Of two names around a verb, as in `Ana derrota a Luis`, the first is its subject.
+                let is_subject = mentions.len() > 1 && !line.has_word(&["contra", "ante", "frente", "to"]);
+                let declared = if line.has(LOSE) && !is_subject { other } else { Declared::Player(players) };
+                by_position = by_position.or(Some((declared, place)));
             }
         }
         by_word.or(by_position)

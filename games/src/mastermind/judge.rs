@@ -124,6 +124,7 @@ impl<'a> Reading<'a> {
         match answer.attempts {
             // Whether a refused guess is an attempt is left open.
             Some((shown, _)) if (i64::from(right)..=i64::from(right + uncounted)).contains(&shown) => trial.reach(&ATTEMPTS),
+            _ if answer.may_count(right) => trial.reach(&ATTEMPTS),
             Some((shown, place)) => trial.breach(&ATTEMPTS, place, || {
                 text!("Los intentos son {right}, no {shown}: cuentan todas las propuestas, también la ganadora.", "The attempts are {right}, not {shown}: every guess counts, the winning one too.")
             }),

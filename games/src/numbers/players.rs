@@ -125,7 +125,9 @@ fn is_rival(tokens: &[Token], first: usize, last: usize) -> bool {
                     head.has(SECRET | DIGIT) || head.is_any(&["el", "codigo", "combinacion"])
                 })
             } else if tokens[link].is_any(&["a", "al"]) {
+                // In `le corresponde adivinar al jugador 1`, that player acts.
                 !head.is_some_and(|head| head.has(TURN | WIN))
+                    && !tokens[..link].iter().any(|token| token.is("le"))
             } else {
                 tokens[link].is_any(&[
                     "contra",

@@ -87,7 +87,7 @@ pub(crate) static COMMON: Lexicon = &[
     (NOT, "no sin ni not nadie"),
     (
         ATTEMPT,
-        "intento* tentativa* jugada* oportunidad* vida vidas chance* tiradas veces attempt* tries guesses lives",
+        "intento* intent intents tentativa* jugada* oportunidad* vida vidas chance* tiradas veces attempt* tries guesses lives",
     ),
     (LEFT, "queda* resta* sobra* disponible* faltan left remaining"),
     (PLAYER, "jugador* player* participante*"),
