@@ -11,6 +11,11 @@ use serde::{Deserialize, Serialize};
 /// The format number that this release writes.
 pub const FORMAT: u32 = 1;
 
+/// Points to two decimals, halves going up as in a gradebook.
+pub fn rounded(points: f64) -> f64 {
+    (points * 100.0).round() / 100.0
+}
+
 /// A message in Spanish and in English.
 #[derive(JsonSchema)]
 #[schemars(rename = "Text")]

@@ -5,11 +5,7 @@ use arbitro_games::{Criterion, Hypothesis, Trial, WORDING};
 use super::exam::Exam;
 use crate::assignment::Assignment;
 use crate::judge::{Expected, Likeness, WordingCheck};
-use crate::results::{Mark, MarkStatus, Submission, Verdict, WordingDifference};
-
-pub fn rounded(points: f64) -> f64 {
-    (points * 100.0).round() / 100.0
-}
+use crate::results::{Mark, MarkStatus, Submission, Verdict, WordingDifference, rounded};
 
 /// The result of a program that could not be built.
 pub fn nothing_earned(assignment: &Assignment, submission: Submission) -> Submission {

@@ -231,7 +231,7 @@ impl<'a> Grader<'a> {
         let criteria = assignment.weights.iter().map(|(criterion, weight)| results::Criterion {
             id: criterion.id.into(),
             title: criterion.title.into(),
-            max_points: marks::rounded(assignment.points(*weight)),
+            max_points: results::rounded(assignment.points(*weight)),
         });
         Results {
             format: results::FORMAT,

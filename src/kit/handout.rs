@@ -5,6 +5,7 @@ use arbitro_games::{Hypothesis, Lang, Outcome};
 use crate::assignment::Assignment;
 use crate::audit::pool;
 use crate::replay::{behaviour, within_game};
+use crate::results::rounded;
 use crate::scenario::Scenario;
 
 /// The first built-in or generated game that is won under the assignment's rules.
@@ -25,7 +26,7 @@ pub fn handout(assignment: &Assignment) -> String {
         .map(|(screen, _)| screen);
     let criteria =
         assignment.weights.iter().filter(|(_, weight)| *weight > 0.0).map(|(criterion, weight)| {
-            let points = (assignment.points(*weight) * 100.0).round() / 100.0;
+            let points = rounded(assignment.points(*weight));
             format!("| {} | {} |\n", criterion.title.get(Lang::Es), points.to_string().replace('.', ","))
         });
     format!(

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::disclosure::for_student;
 use super::feedback::Feedback;
-use super::words::{AWAITS_TEACHER, NO_MARK, round};
-use crate::results::{Criterion, Mark, MarkStatus, Results, Submission};
+use super::words::{AWAITS_TEACHER, NO_MARK};
+use crate::results::{Criterion, Mark, MarkStatus, Results, Submission, rounded};
 
 /// A test for each criterion. With no mark there is no score anywhere, and a test that says why.
 pub fn gradescope(results: &Results, submission: &Submission, lang: Lang) -> String {
@@ -58,8 +58,8 @@ fn test(submission: &Submission, criterion: &Criterion, mark: &Mark, lang: Lang)
     }
     json!({
         "name": criterion.title.get(lang),
-        "score": round(mark.points),
-        "max_score": round(criterion.max_points),
+        "score": rounded(mark.points),
+        "max_score": rounded(criterion.max_points),
         "status": if mark.status == MarkStatus::Earned { "passed" } else { "failed" },
         "output": feedback.text(),
     })

@@ -2,7 +2,7 @@
 
 use arbitro_games::{Lang, Phrase};
 
-use crate::results::{Criterion, Mark, MarkStatus, Results, Submission, Verdict};
+use crate::results::{Criterion, Mark, MarkStatus, Results, Submission, Verdict, rounded};
 
 pub const NO_MARK: Phrase = Phrase("Sin nota", "No mark");
 pub const AWAITS_TEACHER: Phrase = Phrase(
@@ -181,13 +181,8 @@ impl Results {
 /// Up to two decimals, with the language's decimal mark.
 pub fn number(value: f64, lang: Lang) -> String {
     // Adding zero turns the -0 of an empty sum into 0.
-    let fixed = format!("{:.2}", round(value) + 0.0);
+    let fixed = format!("{:.2}", rounded(value) + 0.0);
     fixed.trim_end_matches('0').trim_end_matches('.').replace('.', lang.pick(",", "."))
-}
-
-/// To two decimals, halves going up as in a gradebook.
-pub fn round(value: f64) -> f64 {
-    (value * 100.0).round() / 100.0
 }
 
 pub fn out_of(points: f64, max: f64, lang: Lang) -> String {
