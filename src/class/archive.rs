@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, BufReader, Read, Write};
+use std::sync::Arc;
 
 use flate2::read::MultiGzDecoder;
 
@@ -162,10 +163,15 @@ fn list_tar(extent: &Extent, budget: &mut Budget) -> Result<Vec<Node>, Failure> 
     Ok(tree.into_nodes())
 }
 
+/// The number of the folder that holds something, and its name. The top folder is 0.
+type Key = (usize, String);
+
+/// Flat, since a map for each folder would take a kilobyte for each student.
 #[derive(Default)]
 struct Tree {
-    folders: BTreeMap<String, Tree>,
-    files: BTreeMap<String, Body>,
+    /// Each folder's number, which is above its parent's.
+    folders: BTreeMap<Key, usize>,
+    files: BTreeMap<Key, Body>,
 }
 
 impl Tree {
@@ -175,30 +181,44 @@ impl Tree {
         let mut parts =
             path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).enumerate().peekable();
         let is_absolute = matches!(path.as_bytes(), [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]);
-        let mut folder = self;
+        let mut folder = 0;
         while let Some((depth, part)) = parts.next() {
             if is_absolute || part == ".." || depth > MAX_DEPTH {
                 let hazard = if depth > MAX_DEPTH { Hazard::TooDeep } else { Hazard::Escaping };
-                folder.files.insert(path.to_owned(), Body::Hazard(hazard));
+                self.files.insert((folder, path.to_owned()), Body::Hazard(hazard));
                 return;
             }
             if let (None, Some(body)) = (parts.peek(), &body) {
-                folder.files.insert(part.to_owned(), body.clone());
+                self.files.insert((folder, part.to_owned()), body.clone());
                 return;
             }
-            folder = folder.folders.entry(part.to_owned()).or_default();
+            let next = self.folders.len() + 1;
+            folder = *self.folders.entry((folder, part.to_owned())).or_insert(next);
         }
     }
 
-    fn into_nodes(self) -> Vec<Node> {
-        let Tree { folders, mut files } = self;
+    fn into_nodes(mut self) -> Vec<Node> {
+        let mut listed = BTreeMap::new();
+        for folder in (1..=self.folders.len()).rev() {
+            let nodes = self.take_last(folder, &mut listed);
+            listed.insert(folder, nodes.into());
+        }
+        self.take_last(0, &mut listed)
+    }
+
+    /// What the last folder that is left holds. Those inside it are in `listed` by then.
+    fn take_last(&mut self, folder: usize, listed: &mut BTreeMap<usize, Arc<[Node]>>) -> Vec<Node> {
+        let first = (folder, String::new());
+        let (folders, mut files) = (self.folders.split_off(&first), self.files.split_off(&first));
         // Some tools list a folder without its final slash, as if it were an empty file.
-        files.retain(|name, body| {
-            !(folders.contains_key(name) && matches!(body, Body::File(blob) if blob.declared_size() == 0))
+        files.retain(|key, body| {
+            !(folders.contains_key(key) && matches!(body, Body::File(blob) if blob.declared_size() == 0))
         });
-        let folders =
-            folders.into_iter().map(|(name, tree)| (name, Body::ListedFolder(tree.into_nodes().into())));
-        let mut nodes: Vec<Node> = folders.chain(files).map(|(name, body)| Node { name, body }).collect();
+        let folders = folders
+            .into_iter()
+            .map(|(key, inner)| (key, Body::ListedFolder(listed.remove(&inner).unwrap_or_default())));
+        let mut nodes: Vec<Node> =
+            folders.chain(files).map(|((_, name), body)| Node { name, body }).collect();
         nodes.sort_by(|a, b| a.name.cmp(&b.name));
         nodes
     }

@@ -154,7 +154,8 @@ impl<'a> Roster<'a> {
         let mut uploads: BTreeMap<String, Vec<(LmsName, Node)>> = BTreeMap::new();
         for ((node, parent), name) in nodes.into_iter().zip(parents).zip(names) {
             if let Some(name) = name {
-                uploads.entry(name.id.clone()).or_default().push((name, node));
+                // Most students have one upload, and a vector would make room for four.
+                uploads.entry(name.id.clone()).or_insert_with(|| Vec::with_capacity(1)).push((name, node));
                 continue;
             }
             let longer_ids = vec![format!("{parent}/{}", node.name), node.name.clone()];

@@ -40,5 +40,6 @@ pub fn student(mut uploads: Vec<(LmsName, Node)>) -> Option<Student> {
             student.files.push(Node { name: file, body: node.body.clone() });
         }
     }
+    student.files.shrink_to_fit();
     Some(student)
 }

@@ -1,6 +1,7 @@
 //! `arbitro grade`.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use arbitro_games::text;
 
@@ -11,7 +12,7 @@ use crate::assignment::{self, Assignment};
 use crate::class::{self, Class, Student};
 use crate::grade::Grader;
 use crate::parallel;
-use crate::results::{Shard, Submission, Verdict};
+use crate::results::{Entry, Shard, Submissions, Verdict};
 use crate::run::Languages;
 use crate::store::Store;
 
@@ -99,6 +100,8 @@ impl Grade {
         let submissions = grade_all(&grader, &class, &students, console)?;
         let shard =
             self.shard.map(|(index, count)| Shard { index, count, class: assignment::digest(&ids.into()) });
+        // The reports reuse the memory of its listing.
+        drop(class);
         let results = grader.results(submissions, shard);
         self.reports.publish(
             &results,
@@ -107,12 +110,12 @@ impl Grade {
             console,
         )?;
 
-        let falls_short = |submission: &Submission| {
+        let falls_short = |submission: &Entry| {
             self.fail_under.is_some_and(|least| submission.score.is_none_or(|score| score < least))
         };
-        Ok(if results.submissions.iter().any(|submission| submission.verdict == Verdict::Error) {
+        Ok(if results.submissions.entries().iter().any(|submission| submission.verdict == Verdict::Error) {
             Exit::JudgeFailed
-        } else if results.submissions.iter().any(falls_short) {
+        } else if results.submissions.entries().iter().any(falls_short) {
             Exit::Found
         } else {
             Exit::Done
@@ -125,20 +128,18 @@ fn grade_all(
     class: &Class,
     students: &[&Student],
     console: &Console,
-) -> Result<Vec<Submission>, Failure> {
+) -> Result<Submissions, Failure> {
     let progress = console.progress(|| students.len());
-    let (mut submissions, mut reused, mut failure) = (Vec::with_capacity(students.len()), 0, None);
+    let (submissions, mut reused, mut failure) = (Mutex::new(Submissions::default()), 0, None);
+    // Each is put away at once, or all those after a slow student would wait in memory.
     let work = |student: &&Student| {
-        let graded = grader.grade(class, student);
+        let (submission, was_saved) = grader.grade(class, student).map_err(Failure::of_the_judge)?;
+        submissions.lock().unwrap_or_else(PoisonError::into_inner).push(submission);
         progress.inc(1);
-        graded
+        Ok(was_saved)
     };
     parallel::in_order(students.iter(), console.jobs.min(students.len()), usize::MAX, work, |graded| {
-        let kept = graded.map_err(Failure::of_the_judge).map(|(submission, was_saved)| {
-            submissions.push(submission);
-            reused += usize::from(was_saved);
-        });
-        stop_on(kept, &mut failure)
+        stop_on(graded.map(|was_saved| reused += usize::from(was_saved)), &mut failure)
     });
     progress.finish_and_clear();
     if reused > 0 {
@@ -148,5 +149,7 @@ fn grade_all(
             "Unchanged since the last run: {reused} of {total}."
         ));
     }
+    let mut submissions = submissions.into_inner().unwrap_or_else(PoisonError::into_inner);
+    submissions.sort_by_id();
     failure.map_or(Ok(submissions), Err)
 }

@@ -1,12 +1,13 @@
 //! `arbitro report` and `arbitro merge`, and the reporting that `grade` shares with them.
 
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use arbitro_games::{Text, text};
+use arbitro_games::{Lang, Text, text};
 
 use super::console::{Console, Exit, Failure, Outcome};
 use crate::report::{self, Worksheet};
-use crate::results::Results;
+use crate::results::{Results, Verdict};
 use crate::store::{self, Store};
 
 const FILLED_WORKSHEET: &str = "worksheet.csv";
@@ -33,6 +34,22 @@ enum Format {
     Csv,
     Gradescope,
     Vpl,
+}
+
+impl Format {
+    fn draw(self, results: &Results, lang: Lang, out: &mut dyn Write) -> io::Result<()> {
+        match (self, results.submissions.entries().first()) {
+            (Format::Json, _) => report::json(results, out),
+            (Format::Junit, _) => report::junit(results, lang, out),
+            (Format::Csv, _) => report::grades_csv(results, lang, out),
+            (Format::Gradescope, Some(only)) => {
+                out.write_all(report::gradescope(results, &only.read()?, lang).as_bytes())
+            }
+            (Format::Vpl, Some(only)) => out.write_all(report::vpl(results, &only.read()?, lang).as_bytes()),
+            _ => report::terminal(results, lang, out),
+        }?;
+        out.flush()
+    }
 }
 
 impl ReportOptions {
@@ -75,16 +92,7 @@ impl ReportOptions {
                 .try_for_each(|filled| store.write(FILLED_WORKSHEET, &filled.bytes))
                 .map_err(Failure::of_the_judge)?;
         }
-        let printed = match (self.format, results.submissions.first()) {
-            (Format::Json, _) => {
-                console.write(serde_json::to_string_pretty(results).unwrap_or_default() + "\n")
-            }
-            (Format::Junit, _) => console.write(report::junit(results, lang)),
-            (Format::Csv, _) => console.write(report::grades_csv(results, lang)),
-            (Format::Gradescope, Some(only)) => console.write(report::gradescope(results, only, lang)),
-            (Format::Vpl, Some(only)) => console.write(report::vpl(results, only, lang)),
-            _ => console.show(&report::terminal(results, lang)),
-        };
+        let printed = self.print(results, console);
         if let Some((_, path)) = folder {
             let (index, sheet) = (path.join("index.html"), path.join(FILLED_WORKSHEET));
             console.say(&text!("Informe de la clase: {}", "The class's page: {}", index.display()));
@@ -100,6 +108,44 @@ impl ReportOptions {
         }
         // The marks stand, and so does the exit code, whether or not anyone read to the end.
         printed.or_else(|failure| if matches!(failure, Failure::ClosedPipe) { Ok(()) } else { Err(failure) })
+    }
+
+    fn print(&self, results: &Results, console: &Console) -> Result<(), Failure> {
+        let mut printer = Printer { console, is_styled: self.format == Format::Text, failure: None };
+        let drawn = self.format.draw(results, console.lang, &mut BufWriter::new(&mut printer));
+        drawn.map_err(|error| {
+            printer.failure.unwrap_or_else(|| {
+                Failure::of_the_judge(text!(
+                    "no se pueden releer los resultados de la carpeta temporal: {error}. Cambia TMPDIR y repite la orden.",
+                    "the results cannot be read back from the temporary folder: {error}. Set TMPDIR, and run the command again."
+                ))
+            })
+        })
+    }
+}
+
+/// The console as a writer. Styled text must come in whole lines, which a `BufWriter` keeps whole.
+struct Printer<'a> {
+    console: &'a Console,
+    is_styled: bool,
+    failure: Option<Failure>,
+}
+
+impl Write for Printer<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let printed = if self.is_styled {
+            self.console.show(&String::from_utf8_lossy(bytes))
+        } else {
+            self.console.write(bytes)
+        };
+        printed.map(|()| bytes.len()).map_err(|failure| {
+            self.failure = Some(failure);
+            io::ErrorKind::Other.into()
+        })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -149,12 +195,7 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(&self, console: &Console) -> Outcome {
-        let parts = self
-            .shards
-            .iter()
-            .map(|path| Ok((path.clone(), store::load(path)?)))
-            .collect::<Result<_, Text>>()?;
-        let results = store::merge(parts)?;
+        let results = store::merge(self.shards.iter().map(|path| Ok((path.clone(), store::load(path)?))))?;
         let worksheet = self.reports.worksheet(self.out.is_some())?;
         let store = self.out.as_deref().map(Store::open).transpose()?;
         if let Some(store) = &store {
@@ -169,8 +210,7 @@ impl Merge {
             worksheet.as_ref(),
             console,
         )?;
-        let has_failed =
-            results.submissions.iter().any(|submission| submission.verdict == crate::results::Verdict::Error);
+        let has_failed = results.submissions.entries().iter().any(|entry| entry.verdict == Verdict::Error);
         Ok(if has_failed { Exit::JudgeFailed } else { Exit::Done })
     }
 }

@@ -226,7 +226,7 @@ impl<'a> Grader<'a> {
         }
     }
 
-    pub fn results(&self, submissions: Vec<Submission>, shard: Option<Shard>) -> Results {
+    pub fn results(&self, submissions: results::Submissions, shard: Option<Shard>) -> Results {
         let assignment = self.assignment;
         let criteria = assignment.weights.iter().map(|(criterion, weight)| results::Criterion {
             id: criterion.id.into(),

@@ -1,16 +1,18 @@
 //! The teacher's page: who needs a person, how the class did, and a row for each student.
 
+use std::io::{self, Write};
+
 use arbitro_games::Lang;
 use askama::Template;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::feedback::Feedback;
-use super::html::{Frame, prose, render};
+use super::html::{Frame, prose};
 use super::tally::{BANDS, Tally};
 use super::words::{self, NO_MARK, number};
 use crate::file_name::page_path;
-use crate::results::{Results, Submission, Verdict};
+use crate::results::{Entry, Results, Submission, Verdict};
 use crate::terminal_text::inert_line;
 
 const MISTAKES_CHARTED: usize = 8;
@@ -23,11 +25,13 @@ struct ClassPage<'a> {
     frame: Frame,
     lang: Lang,
     results: &'a Results,
-    tally: Tally<'a>,
+    tally: Tally,
     spread: Vec<Bar>,
     mistakes: Vec<Bar>,
     /// Those with no mark first, then by name.
-    students: Vec<&'a Submission>,
+    students: Vec<&'a Entry>,
+    /// The first of those with no mark.
+    pending: Vec<Submission>,
 }
 
 struct Bar {
@@ -38,19 +42,21 @@ struct Bar {
 }
 
 /// A self-contained page that links to the students' pages.
-pub fn class_page(results: &Results, lang: Lang) -> String {
-    let tally = Tally::new(results, lang);
+pub fn class_page(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Result<()> {
+    let tally = Tally::new(results, lang)?;
     let edge = |band: usize| number(results.max_score * band as f64 / BANDS as f64, lang);
     let spread = tally.spread(results.max_score).into_iter().enumerate();
     let spread =
         bars(spread.map(|(band, count)| (format!("{}–\u{200b}{}", edge(band), edge(band + 1)), count)));
     let mistakes =
-        bars(tally.mistakes.iter().take(MISTAKES_CHARTED).map(|&(title, count)| (inert_line(title), count)));
-    let mut students: Vec<&Submission> = results.submissions.iter().collect();
+        bars(tally.mistakes.iter().take(MISTAKES_CHARTED).map(|(title, count)| (inert_line(title), *count)));
+    let mut students: Vec<&Entry> = results.submissions.entries().iter().collect();
     students.sort_by_cached_key(|student| {
         let unaccented: String = student.name.nfd().filter(|&c| !is_combining_mark(c)).collect();
         (student.score.is_some(), unaccented.to_lowercase())
     });
+    let pending = students.iter().take(tally.unmarked.min(PENDING_LISTED));
+    let pending = pending.map(|student| student.read()).collect::<io::Result<_>>()?;
     let frame = Frame::new(
         lang,
         inert_line(results.heading()),
@@ -58,7 +64,8 @@ pub fn class_page(results: &Results, lang: Lang) -> String {
         include_str!("templates/class.css"),
         Some(include_str!("templates/class.js")),
     );
-    render(&ClassPage { frame, lang, results, tally, spread, mistakes, students })
+    ClassPage { frame, lang, results, tally, spread, mistakes, students, pending }.write_into(out)?;
+    out.write_all(b"\n")
 }
 
 fn bars(counts: impl Iterator<Item = (String, usize)> + Clone) -> Vec<Bar> {
@@ -73,10 +80,6 @@ impl ClassPage<'_> {
 
     fn average(&self, value: Option<f64>) -> String {
         value.map_or("—".to_owned(), |value| self.number(&value))
-    }
-
-    fn pending(&self) -> &[&Submission] {
-        &self.students[..self.tally.unmarked.min(PENDING_LISTED)]
     }
 
     /// The mistakes whose games the student's own page does not show.

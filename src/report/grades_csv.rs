@@ -3,6 +3,8 @@
 //! Excel takes its separator and decimal mark from the system's region, and no file suits both
 //! kinds: a `sep=` line fixes only the separator, and makes Excel ignore the byte-order mark.
 
+use std::io::{self, Write};
+
 use arbitro_games::Lang;
 
 use super::words::number;
@@ -10,17 +12,17 @@ use crate::results::{Results, Submission};
 use crate::terminal_text::inert_line;
 
 /// UTF-8 with a byte-order mark: `;` and decimal commas in Spanish, `,` and points in English.
-pub fn grades_csv(results: &Results, lang: Lang) -> Vec<u8> {
+pub fn grades_csv(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all("\u{feff}".as_bytes())?;
     let mut writer = csv::WriterBuilder::new()
         .delimiter(lang.pick(b';', b','))
         .terminator(csv::Terminator::CRLF)
-        .from_writer("\u{feff}".as_bytes().to_vec());
-    let rows = results.submissions.iter().map(|submission| row(results, submission, lang));
-    for record in [header(results, lang)].into_iter().chain(rows) {
-        // The records are of one length and go to memory, which leaves nothing to fail.
-        let _ = writer.write_record(record);
+        .from_writer(out);
+    writer.write_record(header(results, lang))?;
+    for submission in results.submissions.read() {
+        writer.write_record(row(results, &submission?, lang))?;
     }
-    writer.into_inner().unwrap_or_default()
+    writer.flush()
 }
 
 fn header(results: &Results, lang: Lang) -> Vec<String> {

@@ -1,5 +1,7 @@
 //! JUnit XML, for continuous integration.
 
+use std::io::{self, Write};
+
 use arbitro_games::Lang;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
@@ -34,16 +36,42 @@ pub fn junit_cases(suite: &str, cases: impl Iterator<Item = Case>) -> String {
 }
 
 /// A case for each student. Students may read a CI log, so hidden games are left out.
-pub fn junit(results: &Results, lang: Lang) -> String {
+///
+/// The library writes only whole documents. So the frame is a document with no cases, and each
+/// case is cut out of a document of its own. Text is escaped, and cannot be taken for a tag.
+pub fn junit(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Result<()> {
+    const CASE_START: &str = "        <testcase ";
+    const SUITE_END: &str = "    </testsuite>";
+    let find = |xml: &str, tag| xml.find(tag).ok_or(io::ErrorKind::InvalidData);
+    let frame = document(class_suite(results), std::iter::empty());
+    let (head, foot) = frame.split_at(find(&frame, SUITE_END)?);
+    out.write_all(head.as_bytes())?;
+    for submission in results.submissions.read() {
+        let alone = document(TestSuite::new(""), std::iter::once(student_case(results, &submission?, lang)));
+        out.write_all(&alone.as_bytes()[find(&alone, CASE_START)?..find(&alone, SUITE_END)?])?;
+    }
+    out.write_all(foot.as_bytes())
+}
+
+/// With the counts of the whole class, and none of its cases.
+fn class_suite(results: &Results) -> TestSuite {
     let mut suite = TestSuite::new(xml_text(results.heading()));
     suite.add_property(("isolation", xml_text(&results.isolation).as_str()));
-    document(suite, results.submissions.iter().map(|submission| student_case(results, submission, lang)))
+    let verdicts = || results.submissions.entries().iter().map(|entry| entry.verdict);
+    suite.tests = results.submissions.len();
+    suite.errors = verdicts().filter(|&verdict| is_undecided(verdict)).count();
+    suite.failures = verdicts().filter(|&verdict| verdict != Verdict::Pass).count() - suite.errors;
+    suite
+}
+
+fn is_undecided(verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::Review | Verdict::Error)
 }
 
 fn student_case(results: &Results, submission: &Submission, lang: Lang) -> TestCase {
     let submission = for_student(submission);
     let problem = (submission.verdict != Verdict::Pass).then(|| Problem {
-        is_error: matches!(submission.verdict, Verdict::Review | Verdict::Error),
+        is_error: is_undecided(submission.verdict),
         message: format!("{}: {}", submission.verdict.label().get(lang), submission.headline(lang)),
         detail: Feedback::whole(&submission, lang).text(),
     });

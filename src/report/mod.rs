@@ -1,4 +1,6 @@
 //! Views of the results, a file for each format. None recomputes a verdict or a mark.
+//!
+//! The views of a whole class go to a writer, and hold one submission at a time.
 
 mod class_page;
 mod comparison;
@@ -7,6 +9,7 @@ mod feedback;
 mod grades_csv;
 mod gradescope;
 mod html;
+mod json;
 mod junit;
 #[cfg(test)]
 pub mod sample;
@@ -22,6 +25,7 @@ mod worksheet;
 pub use class_page::class_page;
 pub use grades_csv::grades_csv;
 pub use gradescope::gradescope;
+pub use json::json;
 pub use junit::{Case, Problem, junit, junit_cases};
 pub use student_page::student_page;
 pub use terminal::terminal;

@@ -22,7 +22,9 @@ fn both(text: &str) -> Text {
     Text::build(|_| text.to_owned())
 }
 
-pub fn results(submissions: Vec<Submission>) -> Results {
+pub fn results(students: Vec<Submission>) -> Results {
+    let mut submissions = Submissions::default();
+    students.into_iter().for_each(|student| submissions.push(student));
     let criterion = |(id, es, en, max_points): (&str, &str, &str, f64)| Criterion {
         id: id.into(),
         title: Text { es: es.into(), en: en.into() },
@@ -41,6 +43,10 @@ pub fn results(submissions: Vec<Submission>) -> Results {
         criteria: CRITERIA.map(criterion).into(),
         submissions,
     }
+}
+
+pub fn students(results: &Results) -> Vec<Submission> {
+    results.submissions.read().map(Result::unwrap).collect()
 }
 
 /// One student of each kind.

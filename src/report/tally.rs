@@ -1,6 +1,7 @@
 //! Counts over a class, shared by the terminal's summary and the teacher's page.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 
 use arbitro_games::Lang;
 
@@ -8,21 +9,25 @@ use crate::results::{Results, Verdict};
 
 pub const BANDS: usize = 10;
 
-pub struct Tally<'a> {
+pub struct Tally {
     /// The marks that exist, lowest first. A missing mark is in no average.
     scores: Vec<f64>,
     /// Each verdict that occurs, `pass` first.
     pub verdicts: Vec<(Verdict, usize)>,
     /// Each mistake's title and how many students make it, the commonest first.
-    pub mistakes: Vec<(&'a str, usize)>,
+    pub mistakes: Vec<(String, usize)>,
     pub unmarked: usize,
+    pub has_teacher_marks: bool,
 }
 
-impl<'a> Tally<'a> {
-    pub fn new(results: &'a Results, lang: Lang) -> Tally<'a> {
+impl Tally {
+    pub fn new(results: &Results, lang: Lang) -> io::Result<Tally> {
         let mut verdicts = BTreeMap::new();
         let mut mistakes = BTreeMap::new();
-        for submission in &results.submissions {
+        let mut has_teacher_marks = false;
+        for submission in results.submissions.read() {
+            let submission = submission?;
+            has_teacher_marks |= submission.has_teacher_mark();
             *verdicts.entry(submission.verdict).or_default() += 1;
             let mut titles: BTreeSet<&str> =
                 submission.mistakes.iter().map(|mistake| mistake.title.get(lang)).collect();
@@ -32,15 +37,21 @@ impl<'a> Tally<'a> {
             {
                 titles.insert(submission.verdict.label().get(lang));
             }
-            titles.into_iter().for_each(|title| *mistakes.entry(title).or_default() += 1);
+            titles.into_iter().for_each(|title| *mistakes.entry(title.to_owned()).or_default() += 1);
         }
-        let mut mistakes: Vec<(&str, usize)> = mistakes.into_iter().collect();
+        let mut mistakes: Vec<(String, usize)> = mistakes.into_iter().collect();
         mistakes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let mut scores: Vec<f64> =
-            results.submissions.iter().filter_map(|submission| submission.score).collect();
+            results.submissions.entries().iter().filter_map(|entry| entry.score).collect();
         scores.sort_by(f64::total_cmp);
         let unmarked = results.submissions.len() - scores.len();
-        Tally { scores, verdicts: verdicts.into_iter().rev().collect(), mistakes, unmarked }
+        Ok(Tally {
+            scores,
+            verdicts: verdicts.into_iter().rev().collect(),
+            mistakes,
+            unmarked,
+            has_teacher_marks,
+        })
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {

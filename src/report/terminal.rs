@@ -1,6 +1,8 @@
 //! The report that `grade` prints: what went wrong, then the table and the summary, which are
 //! last so that they stay on the screen.
 
+use std::io::{self, Write};
+
 use anstyle::{AnsiColor, Style};
 use arbitro_games::Lang;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -15,16 +17,20 @@ const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 const PLAIN: Style = Style::new();
 
-/// The class's report, with ANSI styles.
-pub fn terminal(results: &Results, lang: Lang) -> String {
+/// The class's report, with ANSI styles. Each write is of whole lines.
+pub fn terminal(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Result<()> {
+    let mut print = |lines: &str| out.write_all(format!("{lines}\n").as_bytes());
     // Someone who grades one program wants to know where any point went.
     let is_alone = results.submissions.len() == 1;
-    let detailed =
-        results.submissions.iter().filter(|submission| is_alone || submission.verdict != Verdict::Pass);
-    let mut blocks: Vec<Vec<String>> =
-        detailed.map(|submission| details(submission, is_alone, lang)).collect();
-    blocks.extend([table(results, lang), summary(results, lang)]);
-    blocks.iter().map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n")
+    for entry in results.submissions.entries() {
+        if is_alone || entry.verdict != Verdict::Pass {
+            print(&details(&entry.read()?, is_alone, lang).join("\n"))?;
+            print("")?;
+        }
+    }
+    table(results, lang)?.try_for_each(|line| print(&line?))?;
+    print("")?;
+    print(&summary(results, lang)?.join("\n"))
 }
 
 fn details(submission: &Submission, in_full: bool, lang: Lang) -> Vec<String> {
@@ -60,16 +66,22 @@ fn details(submission: &Submission, in_full: bool, lang: Lang) -> Vec<String> {
     [heading].into_iter().chain(lines).collect()
 }
 
-fn table(results: &Results, lang: Lang) -> Vec<String> {
+fn table(results: &Results, lang: Lang) -> io::Result<impl Iterator<Item = io::Result<String>>> {
     const MARK_COLUMN: usize = 3;
     let header = lang
         .pick(["Id", "Nombre", "Resultado", "Nota", "Motivo"], ["Id", "Name", "Verdict", "Mark", "Cause"]);
-    let mut rows = vec![header.map(|title| (BOLD, title.to_owned()))];
-    rows.extend(results.submissions.iter().map(|submission| row(submission, lang)));
-    let has_names = results.submissions.iter().any(|submission| submission.name != submission.id);
-    let widths: [usize; 5] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].1.width()).max().unwrap_or(0));
-    let line = |row: &[(Style, String); 5]| {
+    let rows = || {
+        let students = results.submissions.read().map(move |submission| Ok(row(&submission?, lang)));
+        [io::Result::Ok(header.map(|title| (BOLD, title.to_owned())))].into_iter().chain(students)
+    };
+    let has_names = results.submissions.entries().iter().any(|entry| entry.name != entry.id);
+    let mut widths = [0; 5];
+    for row in rows() {
+        for (width, (_, text)) in widths.iter_mut().zip(row?) {
+            *width = text.width().max(*width);
+        }
+    }
+    let line = move |row: [(Style, String); 5]| {
         let cells =
             row.iter().enumerate().filter(|&(at, _)| has_names || at != 1).map(|(at, (style, text))| {
                 let (text, padding) = (paint(*style, text), " ".repeat(widths[at] - text.width()));
@@ -77,7 +89,7 @@ fn table(results: &Results, lang: Lang) -> Vec<String> {
             });
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
     };
-    rows.iter().map(line).collect()
+    Ok(rows().map(move |row| row.map(line)))
 }
 
 fn row(submission: &Submission, lang: Lang) -> [(Style, String); 5] {
@@ -96,8 +108,8 @@ fn row(submission: &Submission, lang: Lang) -> [(Style, String); 5] {
     ]
 }
 
-fn summary(results: &Results, lang: Lang) -> Vec<String> {
-    let tally = Tally::new(results, lang);
+fn summary(results: &Results, lang: Lang) -> io::Result<Vec<String>> {
+    let tally = Tally::new(results, lang)?;
     let verdicts = tally.verdicts.iter().map(|&(verdict, count)| {
         paint(style(verdict.tone()), &format!("{}: {count}", verdict.label().get(lang)))
     });
@@ -124,12 +136,12 @@ fn summary(results: &Results, lang: Lang) -> Vec<String> {
             lang.pick("Sin nota (—), a la espera de una persona", "With no mark (—), waiting for a person");
         lines.push(paint(style(Tone::Open), &format!("{label}: {}.", tally.unmarked)));
     }
-    if results.submissions.iter().any(Submission::has_teacher_mark) {
+    if tally.has_teacher_marks {
         lines.push(lang.pick("* Nota puesta por el profesor.", "* Mark given by the teacher.").to_owned());
     }
     lines.extend(results.shard_notice(lang));
     lines.push(paint(DIM, &inert_line(&results.provenance(lang))));
-    lines
+    Ok(lines)
 }
 
 /// Text on one line and within `width` columns.

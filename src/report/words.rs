@@ -2,7 +2,7 @@
 
 use arbitro_games::{Lang, Phrase};
 
-use crate::results::{Criterion, Mark, MarkStatus, Results, Submission, Verdict, rounded};
+use crate::results::{Criterion, Entry, Mark, MarkStatus, Results, Submission, Verdict, rounded};
 
 pub const NO_MARK: Phrase = Phrase("Sin nota", "No mark");
 pub const AWAITS_TEACHER: Phrase = Phrase(
@@ -143,9 +143,8 @@ impl Submission {
         self.score.map_or(NO_MARK.get(lang).to_owned(), |score| out_of(score, self.max_score, lang))
     }
 
-    /// The name, with the id if that says more.
     pub(super) fn full_label(&self) -> String {
-        if self.name == self.id { self.name.clone() } else { format!("{} ({})", self.name, self.id) }
+        full_label(&self.name, &self.id)
     }
 
     /// The mistakes' titles, or else the summary.
@@ -153,6 +152,17 @@ impl Submission {
         let titles: Vec<&str> = self.mistakes.iter().map(|mistake| mistake.title.get(lang)).collect();
         if titles.is_empty() { self.summary.get(lang).to_owned() } else { titles.join("; ") }
     }
+}
+
+impl Entry {
+    pub(super) fn full_label(&self) -> String {
+        full_label(&self.name, &self.id)
+    }
+}
+
+/// The name, with the id if that says more.
+fn full_label(name: &str, id: &str) -> String {
+    if name == id { name.to_owned() } else { format!("{name} ({id})") }
 }
 
 impl Results {

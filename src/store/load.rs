@@ -1,10 +1,13 @@
 //! Reads `results.json` back.
 
+use std::fs::File;
+use std::io::{self, BufReader, Seek};
 use std::path::Path;
-use std::{fs, io};
 
 use arbitro_games::{Text, text};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::{MARKER, RESULTS};
 use crate::results::{FORMAT, Results};
@@ -25,25 +28,37 @@ pub fn load(path: impl AsRef<Path>) -> Result<Results, Text> {
             "The grading in `{path}` has not finished. Run its `arbitro grade` command again: it resumes where it stopped."
         ));
     }
-    let bytes = fs::read(&file).map_err(|error| unreadable(&file, &error))?;
-    // A shell on Windows may have saved the output as UTF-16, or with a byte-order mark.
-    let (json, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let file = file.display();
-    let damaged = |error: serde_json::Error| {
-        let error = inert_line(&error.to_string());
-        text!(
-            "`{file}` está dañado o no es un archivo de resultados de arbitro: {error}. Repite `arbitro grade` para escribirlo de nuevo.",
-            "`{file}` is damaged, or is not a file of arbitro's results: {error}. Run `arbitro grade` to write it again."
-        )
+    let mut opened = File::open(&file).map_err(|error| unreadable(&file, &error))?;
+    let results = parse::<Results>(&opened);
+    let format = match &results {
+        Ok(results) => Some(results.format.into()),
+        // Another format may have another shape.
+        Err(_) => opened.rewind().ok().and_then(|()| parse(&opened).ok()).map(|Header { format }| format),
     };
-    let Header { format } = serde_json::from_str(&json).map_err(damaged)?;
-    if format != u64::from(FORMAT) {
+    let shown = file.display();
+    if let Some(format) = format.filter(|&format| format != u64::from(FORMAT)) {
         return Err(text!(
-            "`{file}` tiene el formato {format}, y esta versión de arbitro lee el {FORMAT}. Actualiza arbitro.",
-            "`{file}` is in format {format}, and this version of arbitro reads format {FORMAT}. Upgrade arbitro."
+            "`{shown}` tiene el formato {format}, y esta versión de arbitro lee el {FORMAT}. Actualiza arbitro.",
+            "`{shown}` is in format {format}, and this version of arbitro reads format {FORMAT}. Upgrade arbitro."
         ));
     }
-    serde_json::from_str(&json).map_err(damaged)
+    results.map_err(|error| {
+        if error.is_io() {
+            return unreadable(&file, &error.into());
+        }
+        let error = inert_line(&error.to_string());
+        text!(
+            "`{shown}` está dañado o no es un archivo de resultados de arbitro: {error}. Repite `arbitro grade` para escribirlo de nuevo.",
+            "`{shown}` is damaged, or is not a file of arbitro's results: {error}. Run `arbitro grade` to write it again."
+        )
+    })
+}
+
+/// A shell on Windows may have saved the output as UTF-16, or with a byte-order mark.
+fn parse<T: DeserializeOwned>(file: &File) -> serde_json::Result<T> {
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true);
+    serde_json::from_reader(BufReader::new(decoder.build(file)))
 }
 
 pub(super) fn unreadable(path: &Path, error: &io::Error) -> Text {

@@ -5,22 +5,30 @@ use std::path::{Path, PathBuf};
 
 use arbitro_games::{Phrase, Text, text};
 
-use crate::results::{Results, Shard};
+use super::load::unreadable;
+use crate::results::{Results, Shard, Submissions};
 use crate::terminal_text::inert_line;
 
 /// Fails unless `parts` are every shard of one run, once each. The paths are for messages.
-pub fn merge(parts: Vec<(PathBuf, Results)>) -> Result<Results, Text> {
-    check_shards(&parts)?;
-    check_students(&parts)?;
-    let mut parts = parts.into_iter().map(|(_, results)| results);
-    let mut merged = parts.next().ok_or_else(nothing_to_merge)?;
+///
+/// The parts are taken one at a time, so that hundreds of them do not keep a file open each.
+pub fn merge(parts: impl IntoIterator<Item = Result<(PathBuf, Results), Text>>) -> Result<Results, Text> {
+    let (mut heads, mut homes, mut submissions) = (Vec::new(), Vec::new(), Submissions::default());
     for part in parts {
-        merged.isolation = common_isolation(&merged.isolation, &part.isolation);
-        merged.submissions.extend(part.submissions);
+        let (path, mut results) = part?;
+        for submission in std::mem::take(&mut results.submissions).read() {
+            submissions.push(submission.map_err(|error| unreadable(&path, &error))?);
+            homes.push(heads.len());
+        }
+        heads.push((path, results));
     }
-    merged.shard = None;
-    merged.submissions.sort_by(|a, b| a.id.cmp(&b.id));
-    Ok(merged)
+    check_shards(&heads)?;
+    check_students(&submissions, homes.into_iter().map(|home| heads[home].0.as_path()))?;
+    submissions.sort_by_id();
+    let mut heads = heads.into_iter().map(|(_, results)| results);
+    let first = heads.next().ok_or_else(nothing_to_merge)?;
+    let isolation = heads.fold(first.isolation, |common, head| common_isolation(&common, &head.isolation));
+    Ok(Results { isolation, shard: None, submissions, ..first })
 }
 
 fn nothing_to_merge() -> Text {
@@ -94,17 +102,16 @@ fn difference((a, a_shard): (&Results, &Shard), (b, b_shard): (&Results, &Shard)
     checks.into_iter().find(|(agree, _)| !agree).map(|(_, what)| what)
 }
 
-fn check_students(parts: &[(PathBuf, Results)]) -> Result<(), Text> {
-    let mut homes = HashMap::new();
-    for (path, results) in parts {
-        for submission in &results.submissions {
-            if let Some(earlier) = homes.insert(&submission.id, path) {
-                let (id, earlier, path) = (inert_line(&submission.id), earlier.display(), path.display());
-                return Err(text!(
-                    "El alumno `{id}` está en `{earlier}` y en `{path}`. Corrige de nuevo esas partes.",
-                    "Student `{id}` is in both `{earlier}` and `{path}`. Grade those shards again."
-                ));
-            }
+/// `homes` has the shard that each submission came from.
+fn check_students<'a>(submissions: &Submissions, homes: impl Iterator<Item = &'a Path>) -> Result<(), Text> {
+    let mut seen = HashMap::new();
+    for (submission, path) in submissions.entries().iter().zip(homes) {
+        if let Some(earlier) = seen.insert(&submission.id, path) {
+            let (id, earlier, path) = (inert_line(&submission.id), earlier.display(), path.display());
+            return Err(text!(
+                "El alumno `{id}` está en `{earlier}` y en `{path}`. Corrige de nuevo esas partes.",
+                "Student `{id}` is in both `{earlier}` and `{path}`. Grade those shards again."
+            ));
         }
     }
     Ok(())

@@ -8,10 +8,11 @@ mod merge;
 mod ownership;
 #[cfg(test)]
 mod tests;
+mod unchanged;
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -24,12 +25,16 @@ pub use ownership::{MARKER, holds_results};
 
 use crate::file_name::{self, PAGES, file_stem, page_path};
 use crate::report;
-use crate::results::{Results, Submission};
+use crate::results::{Results, Submission, Verdict};
+use unchanged::is_unchanged;
 
 const RESULTS: &str = "results.json";
 const DIALOGUES: &str = "dialogues";
 const SAVED: &str = ".saved";
 const STAGING: &str = ".staging";
+
+/// Writes a file's contents, and the same ones each time.
+type Draw<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
 /// An output folder that this process alone may write to.
 #[derive(Debug)]
@@ -60,9 +65,14 @@ impl Store {
 
     /// Saves a result and replaces the student's dialogues, given as file names and contents.
     pub fn save(&self, submission: &Submission, dialogues: &[(String, Vec<u8>)]) -> Result<(), Text> {
+        // Such a failure of ours, as on a full disk, is never reused and must not erase earlier work.
+        if submission.verdict == Verdict::Error && dialogues.is_empty() {
+            return Ok(());
+        }
         let stem = file_stem(&submission.id);
         let record = self.record(&stem);
-        let staged_record = at(&record, |_| self.stage(&serde_json::to_vec(submission)?, false))?;
+        let staged_record =
+            at(&record, |_| self.stage(&|out| Ok(serde_json::to_writer(out, submission)?), false))?;
         let folder = self.dir.join(DIALOGUES).join(&stem);
         let staged_dialogues = at(&folder, |_| self.stage_dialogues(dialogues))?;
         // The record vouches for the dialogues, so it is absent while they change.
@@ -74,22 +84,22 @@ impl Store {
     /// Writes `results.json` and every report, and removes the files of students who have left.
     pub fn finish(&self, results: &Results, lang: Lang) -> Result<(), Text> {
         self.remove_departed(results)?;
-        let json = at(&self.dir.join(RESULTS), |_| Ok(serde_json::to_string_pretty(results)? + "\n"))?;
-        self.write(RESULTS, json.as_bytes())?;
+        self.replace(RESULTS, &|out| report::json(results, out), true)?;
         at(&self.dir.join(PAGES), |path| fs::create_dir_all(path))?;
-        for submission in &results.submissions {
+        for student in results.submissions.entries() {
+            let name = page_path(&student.id);
+            let page = report::student_page(results, &at(&self.dir.join(&name), |_| student.read())?, lang);
             // Pages are many and can be drawn again, so they are not worth a disk flush each.
-            let page = report::student_page(results, submission, lang);
-            self.replace(&page_path(&submission.id), page.as_bytes(), false)?;
+            self.replace(&name, &|out| out.write_all(page.as_bytes()), false)?;
         }
-        self.write("grades.csv", &report::grades_csv(results, lang))?;
-        self.write("junit.xml", report::junit(results, lang).as_bytes())?;
-        self.write("index.html", report::class_page(results, lang).as_bytes())
+        self.replace("grades.csv", &|out| report::grades_csv(results, lang, out), true)?;
+        self.replace("junit.xml", &|out| report::junit(results, lang, out), true)?;
+        self.replace("index.html", &|out| report::class_page(results, lang, out), true)
     }
 
     /// Writes a file of the folder atomically, and through to the disk.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Text> {
-        self.replace(name, bytes, true)
+        self.replace(name, &|out| out.write_all(bytes), true)
     }
 
     /// Copies the dialogues of another output folder, given as itself or as its `results.json`.
@@ -115,12 +125,12 @@ impl Store {
         self.dir.join(SAVED).join(format!("{stem}.json"))
     }
 
-    fn replace(&self, name: &str, bytes: &[u8], flush: bool) -> Result<(), Text> {
+    fn replace(&self, name: &str, draw: Draw<'_>, flush: bool) -> Result<(), Text> {
         at(&self.dir.join(name), |path| {
-            if fs::read(path).is_ok_and(|present| present == bytes) {
+            if is_unchanged(path, draw) {
                 return Ok(());
             }
-            fs::rename(self.stage(bytes, flush)?, path)
+            fs::rename(self.stage(draw, flush)?, path)
         })
     }
 
@@ -128,12 +138,13 @@ impl Store {
         self.dir.join(STAGING).join(self.staged.fetch_add(1, Ordering::Relaxed).to_string())
     }
 
-    fn stage(&self, bytes: &[u8], flush: bool) -> io::Result<PathBuf> {
+    fn stage(&self, draw: Draw<'_>, flush: bool) -> io::Result<PathBuf> {
         let path = self.staging_path();
-        let mut file = File::create(&path)?;
-        file.write_all(bytes)?;
+        let mut file = BufWriter::new(File::create(&path)?);
+        draw(&mut file)?;
+        file.flush()?;
         if flush {
-            file.sync_all()?;
+            file.get_ref().sync_all()?;
         }
         Ok(path)
     }
@@ -167,8 +178,9 @@ impl Store {
         struct Entry {
             id: String,
         }
-        let previous =
-            fs::read(self.dir.join(RESULTS)).ok().and_then(|json| serde_json::from_slice::<Roll>(&json).ok());
+        let previous = File::open(self.dir.join(RESULTS))
+            .ok()
+            .and_then(|file| serde_json::from_reader::<_, Roll>(BufReader::new(file)).ok());
         let reported =
             previous.into_iter().flat_map(|roll| roll.submissions).map(|entry| file_stem(&entry.id));
         let records = at(&self.dir.join(SAVED), entries)?;
@@ -177,7 +189,7 @@ impl Store {
             (!stem.is_empty() && !stem.starts_with('.')).then_some(stem)
         });
         let present: HashSet<String> =
-            results.submissions.iter().map(|student| file_stem(&student.id)).collect();
+            results.submissions.entries().iter().map(|student| file_stem(&student.id)).collect();
         for stem in reported.chain(saved).filter(|stem| !present.contains(stem)) {
             at(&self.dir.join(PAGES).join(format!("{stem}.html")), remove)?;
             // Emptied first, so that a record never outlives its dialogues as a valid one.

@@ -51,6 +51,29 @@ fn a_save_that_cannot_write_keeps_the_earlier_result() {
 }
 
 #[test]
+fn a_failure_of_the_judge_keeps_the_earlier_result() {
+    let dir = TempDir::new().unwrap();
+    let store = Store::open(&dir).unwrap();
+    store.save(&sample::wrong("uno"), &dialogue("01.txt")).unwrap();
+    store.save(&Submission { verdict: Verdict::Error, ..sample::in_review("uno") }, &[]).unwrap();
+    assert_eq!(store.saved("uno", "f1"), Some(sample::wrong("uno")));
+    assert_eq!(names(&dir.path().join("dialogues/uno")), ["01.txt"]);
+}
+
+#[test]
+fn a_file_is_written_again_only_if_it_differs() {
+    let dir = TempDir::new().unwrap();
+    let store = Store::open(&dir).unwrap();
+    let long = "x".repeat(20_000);
+    for contents in [&long, &format!("{long}a"), &format!("{long}b"), &long, "", &long] {
+        store.write("file", contents.as_bytes()).unwrap();
+        assert_eq!(fs::read_to_string(dir.path().join("file")).unwrap(), contents);
+    }
+    remove(&dir.path().join(STAGING)).unwrap();
+    store.write("file", long.as_bytes()).unwrap();
+}
+
+#[test]
 fn a_folder_that_is_not_ours_is_left_alone() {
     let dir = TempDir::new().unwrap();
     fs::write(dir.path().join(RESULTS), "mine").unwrap();
@@ -150,14 +173,30 @@ fn loading_refuses_a_newer_format_and_other_files() {
     }
 }
 
+#[test]
+fn results_saved_by_a_windows_shell_load() {
+    let dir = TempDir::new().unwrap();
+    let (file, class) = (dir.path().join(RESULTS), sample::class());
+    let json = format!("\u{feff}{}", serde_json::to_string(&class).unwrap());
+    for bytes in [json.encode_utf16().flat_map(u16::to_le_bytes).collect(), json.into_bytes()] {
+        fs::write(&file, bytes).unwrap();
+        assert_eq!(load(&file).unwrap(), class);
+    }
+}
+
 fn shards() -> Vec<(PathBuf, Results)> {
     let shard = |index: usize| {
-        let mut part =
-            sample::results(sample::class().submissions.into_iter().skip(index - 1).step_by(3).collect());
+        let mut part = sample::results(
+            sample::students(&sample::class()).into_iter().skip(index - 1).step_by(3).collect(),
+        );
         part.shard = Some(Shard { index, count: 3, class: "c".into() });
         (PathBuf::from(format!("parte-{index}")), part)
     };
     [2, 3, 1].map(shard).into()
+}
+
+fn merge(parts: Vec<(PathBuf, Results)>) -> Result<Results, Text> {
+    super::merge(parts.into_iter().map(Ok))
 }
 
 #[test]

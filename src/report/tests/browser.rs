@@ -6,8 +6,9 @@ use std::process::Command;
 use arbitro_games::Lang;
 use serde_json::{Value, json};
 
+use super::class_page;
 use crate::report::html::source_hash;
-use crate::report::{class_page, sample, student_page};
+use crate::report::{sample, student_page};
 use crate::results::Submission;
 
 /// Opens `page` with `probe.js` added to it, and returns what the script found.
@@ -64,7 +65,9 @@ fn the_class_page_sorts_and_filters() {
 #[ignore = "needs chromium"]
 fn both_pages_are_styled_and_show_markup_as_text() {
     let results = sample::results(vec![sample::hostile()]);
-    for page in [class_page(&results, Lang::En), student_page(&results, &results.submissions[0], Lang::En)] {
+    for page in
+        [class_page(&results, Lang::En), student_page(&results, &sample::students(&results)[0], Lang::En)]
+    {
         assert_eq!(probe(&page)["page"], json!({"images": 0, "showsMarkup": true, "isStyled": true}));
     }
 }

@@ -1,5 +1,7 @@
 mod browser;
 
+use std::io::{self, Write};
+
 use arbitro_games::Lang;
 use serde_json::Value;
 
@@ -16,12 +18,30 @@ fn snapshot(name: &str, text: &str) {
     });
 }
 
+fn drawn(draw: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    draw(&mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn class_page(results: &Results, lang: Lang) -> String {
+    drawn(|out| super::class_page(results, lang, out))
+}
+
+fn junit(results: &Results, lang: Lang) -> String {
+    drawn(|out| super::junit(results, lang, out))
+}
+
+fn terminal(results: &Results, lang: Lang) -> String {
+    drawn(|out| super::terminal(results, lang, out))
+}
+
 fn plain_terminal(results: &Results, lang: Lang) -> String {
     anstream::adapter::strip_str(&terminal(results, lang)).to_string()
 }
 
 fn csv_text(results: &Results, lang: Lang) -> String {
-    String::from_utf8(grades_csv(results, lang)).unwrap()
+    drawn(|out| grades_csv(results, lang, out))
 }
 
 fn student_views(results: &Results, submission: &Submission, lang: Lang) -> [String; 3] {
@@ -37,8 +57,8 @@ fn text_formats_are_as_accepted() {
         &plain_terminal(&sample::results(vec![sample::reworded("uno")]), Lang::En),
     );
     snapshot("junit", &junit(&class, Lang::En));
-    snapshot("gradescope", &gradescope(&class, &class.submissions[1], Lang::En));
-    snapshot("vpl", &vpl(&class, &class.submissions[1], Lang::Es));
+    snapshot("gradescope", &gradescope(&class, &sample::students(&class)[1], Lang::En));
+    snapshot("vpl", &vpl(&class, &sample::students(&class)[1], Lang::Es));
 }
 
 #[test]
@@ -73,7 +93,7 @@ fn students_see_no_hidden_game_and_the_teacher_does() {
     let class = sample::class();
     for lang in [Lang::Es, Lang::En] {
         for view in
-            student_views(&class, &class.submissions[5], lang).into_iter().chain([junit(&class, lang)])
+            student_views(&class, &sample::students(&class)[5], lang).into_iter().chain([junit(&class, lang)])
         {
             assert!(
                 !view.contains(HIDDEN_WORD) && view.contains(lang.pick("prueba oculta", "hidden tests")),
@@ -96,10 +116,10 @@ fn a_students_views_do_not_depend_on_classmates() {
 #[test]
 fn a_missing_mark_is_never_a_zero() {
     let results = sample::results(vec![sample::passing("1"), sample::in_review("2"), sample::wrong("3")]);
-    let views = student_views(&results, &results.submissions[1], Lang::En);
+    let views = student_views(&results, &sample::students(&results)[1], Lang::En);
     assert!(views.iter().all(|view| view.contains("It is not a zero")));
     assert!(!views[1].contains("score") && !views[2].contains("Grade :=>>"));
-    let tally = Tally::new(&results, Lang::En);
+    let tally = Tally::new(&results, Lang::En).unwrap();
     assert_eq!((tally.mean(), tally.median()), (Some(9.0), Some(9.0)));
     assert_eq!(tally.spread(10.0), [0, 0, 0, 0, 0, 0, 0, 0, 1, 1]);
 }
@@ -107,7 +127,7 @@ fn a_missing_mark_is_never_a_zero() {
 #[test]
 fn a_teachers_mark_shows_as_such() {
     let results = sample::results(vec![sample::marked_by_teacher("1")]);
-    let views = student_views(&results, &results.submissions[0], Lang::En);
+    let views = student_views(&results, &sample::students(&results)[0], Lang::En);
     assert_eq!(serde_json::from_str::<Value>(&views[1]).unwrap()["score"], 6.5);
     assert!(views[2].ends_with("Grade :=>>6.5\n"));
     for view in views.into_iter().chain([class_page(&results, Lang::En), terminal(&results, Lang::En)]) {
@@ -118,7 +138,7 @@ fn a_teachers_mark_shows_as_such() {
 #[test]
 fn students_text_stays_text() {
     let results = sample::results(vec![sample::hostile()]);
-    let [page, gradescope, vpl] = student_views(&results, &results.submissions[0], Lang::En);
+    let [page, gradescope, vpl] = student_views(&results, &sample::students(&results)[0], Lang::En);
     let marked_up = [page, class_page(&results, Lang::En), junit(&results, Lang::En)];
     for view in &marked_up {
         assert!(view.contains("img src=x") && !view.contains("<img") && !view.contains("]]>"), "{view}");
@@ -147,7 +167,7 @@ fn invisible_differences_are_drawn() {
         assert_eq!(Comparison::new(expected, actual).actual, shown);
     }
     let results = sample::class();
-    let [page, plain_views @ ..] = student_views(&results, &results.submissions[2], Lang::En);
+    let [page, plain_views @ ..] = student_views(&results, &sample::students(&results)[2], Lang::En);
     assert!(
         page.contains("Gana<mark>⍽</mark>MAR! Felicidades<mark>·</mark>") && page.contains("no-break space")
     );

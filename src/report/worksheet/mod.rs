@@ -15,19 +15,18 @@ use std::path::Path;
 
 use arbitro_games::{Lang, Text, text};
 
-use crate::results::{Results, Submission};
+use crate::results::{Entry, Results};
 use crate::terminal_text::inert_line;
 use layout::{Layout, Lms, Target};
 use number::Number;
 use table::{Encoding, Row};
 
-/// A sheet that is known to be fillable.
+/// A sheet that is known to be fillable. It waits as text, since its rows take ten times the memory.
 #[derive(Debug)]
 pub struct Worksheet {
     encoding: Encoding,
     text: Vec<u8>,
     delimiter: u8,
-    rows: Vec<Row>,
     layout: Layout,
     target: Target,
 }
@@ -65,25 +64,27 @@ impl Worksheet {
         let (delimiter, rows, layout) = recognise(&text)?;
         check_rows(&rows, &layout)?;
         let target = layout.target(&rows, column)?;
-        Ok(Worksheet { encoding, text, delimiter, rows, layout, target })
+        Ok(Worksheet { encoding, text, delimiter, layout, target })
     }
 
     /// The sheet with each student's mark, scaled to its maximum. The sheet's own numbers decide
     /// the decimal mark, and `lang` only where they do not.
     pub fn fill(&self, results: &Results, lang: Lang) -> Filled {
-        let by_id: HashMap<&str, &Submission> =
-            results.submissions.iter().map(|s| (s.id.as_str(), s)).collect();
-        let teams = self.teams();
-        let decimal_mark = self.decimal_mark(lang);
+        let by_id: HashMap<&str, &Entry> =
+            results.submissions.entries().iter().map(|s| (s.id.as_str(), s)).collect();
+        // `parse` has split this same text.
+        let rows = table::split(&self.text, self.delimiter).unwrap_or_default();
+        let teams = self.teams(&rows);
+        let decimal_mark = self.decimal_mark(&rows, lang);
         let mut matched = HashSet::new();
         let (mut bytes, mut copied, mut unmatched, mut graded) = (Vec::new(), 0, Vec::new(), 0);
-        for row in &self.rows[self.layout.header + 1..] {
+        for row in rows.iter().skip(self.layout.header + 1) {
             let Some(id) = self.layout.id(row) else {
                 unmatched.extend(self.unreadable_id(row));
                 continue;
             };
             // A team's number is not a participant's, though it may happen to equal one.
-            let is_own = |found: &&Submission| !teams.contains(found.name.as_str());
+            let is_own = |found: &&Entry| !teams.contains(found.name.as_str());
             let submission = by_id.get(id.as_str()).copied().filter(is_own);
             matched.extend(submission.map(|submission| &submission.id));
             match self.grade(row, submission) {
@@ -101,14 +102,15 @@ impl Worksheet {
             }
         }
         bytes.extend(&self.text[copied..]);
-        let rowless = results.submissions.iter().filter(|submission| !matched.contains(&submission.id));
+        let rowless =
+            results.submissions.entries().iter().filter(|submission| !matched.contains(&submission.id));
         unmatched
             .extend(rowless.map(|submission| no_row(submission, teams.contains(submission.name.as_str()))));
         Filled { bytes: self.encoding.encode(bytes), unmatched, graded }
     }
 
     /// The grade for a row, or why it gets none.
-    fn grade(&self, row: &Row, submission: Option<&Submission>) -> Result<f64, Text> {
+    fn grade(&self, row: &Row, submission: Option<&Entry>) -> Result<f64, Text> {
         let submission = submission.ok_or_else(|| {
             text!(
                 "no hay ninguna entrega con ese id; su celda no cambia.",
@@ -157,8 +159,8 @@ impl Worksheet {
         }
     }
 
-    fn decimal_mark(&self, lang: Lang) -> char {
-        let mut grades = self.layout.students(&self.rows).map(|(row, _)| row.value(self.target.column));
+    fn decimal_mark(&self, rows: &[Row], lang: Lang) -> char {
+        let mut grades = self.layout.students(rows).map(|(row, _)| row.value(self.target.column));
         let in_grades = || grades.find_map(|grade| Number::parse(grade)?.decimal_mark);
         self.target.maximum.decimal_mark.or_else(in_grades).unwrap_or(match self.delimiter {
             b';' => ',',
@@ -168,15 +170,13 @@ impl Worksheet {
     }
 
     /// What a Moodle sheet's group column holds.
-    fn teams(&self) -> HashSet<&str> {
+    fn teams<'a>(&'a self, rows: &'a [Row]) -> HashSet<&'a str> {
         const GROUP: [&str; 8] = ["group", "grupo", "grup", "groupe", "gruppe", "gruppo", "groep", "taldea"];
         let is_group = |title: &str| GROUP.contains(&title.to_lowercase().as_str());
-        let column = self.rows[self.layout.header]
-            .values()
-            .position(is_group)
-            .filter(|_| self.layout.lms == Lms::Moodle);
+        let column =
+            rows[self.layout.header].values().position(is_group).filter(|_| self.layout.lms == Lms::Moodle);
         column
-            .map(|column| self.layout.students(&self.rows).map(|(row, _)| row.value(column)).collect())
+            .map(|column| self.layout.students(rows).map(|(row, _)| row.value(column)).collect())
             .unwrap_or_default()
     }
 
@@ -193,7 +193,7 @@ impl Worksheet {
     }
 }
 
-fn no_row(submission: &Submission, is_team: bool) -> Text {
+fn no_row(submission: &Entry, is_team: bool) -> Text {
     let who = inert_line(&submission.full_label());
     if is_team {
         return text!(
@@ -209,13 +209,14 @@ fn no_row(submission: &Submission, is_team: bool) -> Text {
 
 /// The separator under which the file is a sheet that we know.
 fn recognise(text: &[u8]) -> Result<(u8, Vec<Row>, Layout), Text> {
-    let splits = [b',', b';', b'\t', b'|'].map(|delimiter| (delimiter, table::split(text, delimiter)));
-    let unclosed = splits.iter().find_map(|(_, rows)| rows.as_ref().err().copied());
-    let known = splits.into_iter().filter_map(|(delimiter, rows)| {
-        let rows = rows.ok()?;
+    let mut unclosed = None;
+    let known = [b',', b';', b'\t', b'|'].into_iter().filter_map(|delimiter| {
+        let rows =
+            table::split(text, delimiter).inspect_err(|&line| unclosed = unclosed.or(Some(line))).ok()?;
         Layout::find(&rows).map(|layout| (delimiter, rows, layout))
     });
-    known.max_by_key(|(_, rows, layout)| rows[layout.header].cells.len()).ok_or_else(|| match unclosed {
+    let widest = known.max_by_key(|(_, rows, layout)| rows[layout.header].cells.len());
+    widest.ok_or_else(|| match unclosed {
         Some(line) => text!(
             "unas comillas de la línea {line} no se cierran. Descarga la hoja de nuevo.",
             "a quote on line {line} is never closed. Download the sheet again."

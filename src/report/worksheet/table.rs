@@ -82,6 +82,7 @@ pub fn split(text: &[u8], delimiter: u8) -> Result<Vec<Row>, usize> {
             }
             at += 1;
         }
+        cells.shrink_to_fit();
         rows.push(Row { line, cells, end: at });
         line += 1 + text[start..at].iter().filter(|&&byte| byte == b'\n').count();
         at += if text[at..].starts_with(b"\r\n") { 2 } else { 1 };

@@ -4,9 +4,13 @@
 //! so that reports can be redrawn in either. Text that came from a student is stored as it was;
 //! each view makes it safe for its own medium.
 
+mod submissions;
+
 use arbitro_games::Text;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+pub use submissions::{Entry, Submissions};
 
 /// The format number that this release writes.
 pub const FORMAT: u32 = 1;
@@ -50,7 +54,8 @@ pub struct Results {
     /// What the marks are made of.
     pub criteria: Vec<Criterion>,
     /// One for each student, sorted by id.
-    pub submissions: Vec<Submission>,
+    #[schemars(with = "Vec<Submission>")]
+    pub submissions: Submissions,
 }
 
 /// One of several parts of a class that are graded apart.
