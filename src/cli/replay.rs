@@ -10,7 +10,8 @@ use arbitro_games::{Dialogue, Hypothesis, InputError, Outcome as GameOutcome, Ou
 use super::console::{Console, Exit, Failure, Outcome, nothing_to_do, stop_on};
 use super::recordings::RecordingOptions;
 use crate::batches::{self, Item};
-use crate::check::{file_stem, unreadable};
+use crate::check::unreadable;
+use crate::file_name::scenario_stem;
 use crate::judge::Judge;
 use crate::problem::Problem;
 use crate::recording::Judges;
@@ -208,8 +209,9 @@ impl Replay {
         let play = |view, output: &mut Output| {
             let table =
                 judge.game.table(&played.setup, reading).map_err(|why| InputError::at("rules", None, why))?;
-            let lead = played.lead.iter().map(|line| &**line);
-            Ok(replay::play(table, lead.chain(dialogue.moves_from(played.lead_turns)), view, output).table)
+            let lead: Vec<_> = played.lead.iter().map(Into::into).collect();
+            let moves: Vec<_> = dialogue.moves_from(played.lead_turns).map(Into::into).collect();
+            Ok(replay::play(table, &lead, &moves, view, output).table)
         };
         self.add_game(&scenario, &name, &play, sheet).map(drop).map_err(|error| error.problem)
     }
@@ -290,7 +292,7 @@ fn write_pair(
     texts: [&str; 2],
     uses: &mut HashMap<String, usize>,
 ) -> Result<(), Failure> {
-    let mut stem = file_stem(name);
+    let mut stem = scenario_stem(name);
     while let count @ 2.. = *uses.entry(stem.to_lowercase()).and_modify(|count| *count += 1).or_insert(1) {
         stem = format!("{stem}-{count}");
     }
