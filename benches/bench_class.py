@@ -60,4 +60,6 @@ def moodle(bench: Bench) -> Iterator[Row]:
         f"{few}: {small_peak:.1f} MB",
         large_peak / small_peak,
         "× the memory",
+        # Flat, but for the zip's directory and a line of the roster for each student.
+        Target(1.25),
     )

@@ -69,19 +69,15 @@ impl<'a> Roster<'a> {
     }
 
     fn add_class(&mut self, entries: Vec<Node>, place: Place) {
-        let entries = self.possible_students(entries);
+        let mut entries = self.possible_students(entries);
         let is_alone = entries.len() == 1;
-        let mut students = Vec::new();
-        for entry in entries {
-            match self.class_within(&entry, is_alone, place) {
-                Some(inner) => {
-                    let in_archive = place.in_archive || !entry.is_folder();
-                    self.add_class(inner, Place { stem: entry.stem(), in_archive, depth: place.depth + 1 });
-                }
-                None => students.push((entry, place.stem.to_owned())),
-            }
-        }
-        self.add_students(students);
+        entries.retain(|entry| {
+            let Some(inner) = self.class_within(entry, is_alone, place) else { return true };
+            let in_archive = place.in_archive || !entry.is_folder();
+            self.add_class(inner, Place { stem: entry.stem(), in_archive, depth: place.depth + 1 });
+            false
+        });
+        self.add_students(entries, std::iter::repeat(place.stem));
     }
 
     fn possible_students(&mut self, mut entries: Vec<Node>) -> Vec<Node> {
@@ -148,8 +144,7 @@ impl<'a> Roster<'a> {
         matches!(reading, Reading::Class | Reading::LikelyClass).then_some(inner)
     }
 
-    fn add_students(&mut self, entries: Vec<(Node, String)>) {
-        let (nodes, parents): (Vec<Node>, Vec<String>) = entries.into_iter().unzip();
+    fn add_students<'p>(&mut self, nodes: Vec<Node>, parents: impl Iterator<Item = &'p str>) {
         let names = lms::names(&nodes);
         let mut uploads: BTreeMap<String, Vec<(LmsName, Node)>> = BTreeMap::new();
         for ((node, parent), name) in nodes.into_iter().zip(parents).zip(names) {
@@ -163,6 +158,7 @@ impl<'a> Roster<'a> {
             let student = Student { name: id.clone(), id, files: vec![node], remarks: Vec::new() };
             self.candidates.push(Candidate { student, longer_ids });
         }
+        self.candidates.reserve(uploads.len());
         let students = uploads.into_values().filter_map(super::uploads::student);
         self.candidates.extend(students.map(|student| Candidate { student, longer_ids: Vec::new() }));
     }
@@ -176,14 +172,16 @@ impl<'a> Roster<'a> {
     }
 
     pub fn into_class(mut self) -> Class {
-        let loose = std::mem::take(&mut self.loose);
-        self.add_students(loose);
+        let (loose, parents): (Vec<Node>, Vec<String>) = std::mem::take(&mut self.loose).into_iter().unzip();
+        self.add_students(loose, parents.iter().map(String::as_str));
         while lengthen_clashing_ids(&mut self.candidates) {}
-        let mut students: BTreeMap<String, Student> = BTreeMap::new();
-        for Candidate { mut student, .. } in self.candidates {
+        let mut students: Vec<Student> =
+            self.candidates.into_iter().map(|candidate| candidate.student).collect();
+        let mut taken = HashSet::with_capacity(students.len());
+        for student in &mut students {
             let wanted = student.id.clone();
             let mut copy = 1;
-            while students.contains_key(&student.id) {
+            while !taken.insert(student.id.clone()) {
                 copy += 1;
                 student.id = format!("{wanted} ({copy})");
             }
@@ -194,9 +192,9 @@ impl<'a> Roster<'a> {
                     "There is more than one submission for {first}; another is graded as {other}. Remove the spare one."
                 ));
             }
-            students.insert(student.id.clone(), student);
         }
-        Class { students: students.into_values().collect(), skipped: self.skipped, notes: self.notes }
+        students.sort_unstable_by(|a, b| a.id.cmp(&b.id));
+        Class { students, skipped: self.skipped, notes: self.notes }
     }
 }
 

@@ -1,5 +1,6 @@
 use super::*;
 use crate::report::sample;
+use crate::results::Submission;
 
 const MOODLE: &str = "\u{feff}Identificador,\"Nombre completo\",Estado,Calificación,\"Calificación máxima\",Comentarios\r\n\
     \"Participante 11\",\"Núñez, Una\",\"Enviado\",<11>,\"100,00\",\"dijo \"\"hola\"\",\ny se fue\"\r\n\
