@@ -12,7 +12,7 @@ use super::html::{Frame, prose};
 use super::tally::{BANDS, Tally};
 use super::words::{self, NO_MARK, number};
 use crate::file_name::page_path;
-use crate::results::{Entry, Results, Submission, Verdict};
+use crate::results::{Entry, MarkStatus, Results, Submission, Verdict};
 use crate::terminal_text::inert_line;
 
 const MISTAKES_CHARTED: usize = 8;

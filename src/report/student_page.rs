@@ -85,6 +85,13 @@ fn section<'a>(results: &'a Results, mistake: &'a Mistake, lang: Lang) -> Mistak
     MistakeSection { mistake, criterion: criterion.map(|criterion| criterion.title.get(lang)), turns }
 }
 
+impl Turn {
+    /// As where a program crashes. "(nothing)" on both sides would read as agreement.
+    fn is_silent(&self) -> bool {
+        self.actual.is_empty() && self.expected.as_ref().is_some_and(Vec::is_empty)
+    }
+}
+
 impl Turns {
     fn add(&mut self, step: &Step) {
         let typed = step.typed.as_deref().map(excerpt);
