@@ -228,12 +228,12 @@ impl<'a> Grader<'a> {
         }
     }
 
-    pub fn results(&self, submissions: Vec<Submission>, shard: Option<Shard>) -> Results {
+    pub fn results(&self, submissions: results::Submissions, shard: Option<Shard>) -> Results {
         let assignment = self.assignment;
         let criteria = assignment.weights.iter().map(|(criterion, weight)| results::Criterion {
             id: criterion.id.into(),
             title: criterion.title.into(),
-            max_points: marks::rounded(assignment.points(*weight)),
+            max_points: results::rounded(assignment.points(*weight)),
         });
         Results {
             format: results::FORMAT,
