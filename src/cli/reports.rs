@@ -99,8 +99,8 @@ impl ReportOptions {
             if let Some(filled) = filled {
                 filled.unmatched.into_iter().for_each(|unmatched| console.warn(unmatched));
                 console.say(&text!(
-                    "Hoja para subir, con {} notas: {}",
-                    "The sheet to upload, with {} marks: {}",
+                    "Hoja para subir (notas puestas: {}): {}",
+                    "The sheet to upload (marks filled in: {}): {}",
                     filled.graded,
                     sheet.display()
                 ));

@@ -7,7 +7,7 @@ use crate::results::*;
 /// Found only in the hidden game of [`hidden`].
 pub const HIDDEN_WORD: &str = "OCULTO";
 /// Markup, a formula, terminal escapes and VPL's markers, all in one.
-pub const HOSTILE: &str = "=1+1;@x`<img>`</pre><img src=x onerror=\"document.title='run'\">]]>&\x1b[2J\0\u{202e}\u{ffff}\r\n--|>\nGrade :=>>10";
+const HOSTILE: &str = "=1+1;@x`<img>`</pre><img src=x onerror=\"document.title='run'\">]]>&\x1b[2J\0\u{202e}\u{ffff}\r\n--|>\nGrade :=>>10";
 
 const CRITERIA: [(&str, &str, &str, f64); 6] = [
     ("nicknames", "Apodos", "Nicknames", 1.5),
@@ -178,7 +178,7 @@ pub fn hidden(id: &str) -> Submission {
     losing(losing(submission, 3, MarkStatus::Lost, 0.0), 4, MarkStatus::Unreached, 0.0)
 }
 
-pub fn unbuilt(id: &str) -> Submission {
+fn unbuilt(id: &str) -> Submission {
     let submission = Submission {
         verdict: Verdict::Build,
         summary: text!("`juego.c` no compila.", "`juego.c` does not compile."),

@@ -46,6 +46,14 @@ impl Scratch {
         &self.0
     }
 
+    /// Fails if a program's failure here may be the disk's, given what the program printed.
+    pub fn rule_out_full_disk(&self, printed: &str) -> io::Result<()> {
+        match is_disk_to_blame(free_bytes(&self.0), printed) {
+            true => Err(io::ErrorKind::StorageFull.into()),
+            false => Ok(()),
+        }
+    }
+
     /// Removes this folder's random name from text, which then repeats from run to run.
     pub fn hide_in(&self, bytes: &mut Vec<u8>) {
         let name = [self.0.as_os_str().as_encoded_bytes(), b"/"].concat();
@@ -76,6 +84,25 @@ impl Drop for Scratch {
         }
         let _ = fs::remove_dir_all(&self.0);
     }
+}
+
+/// Tools remove what they could not finish, so a disk that refused them may have some room again.
+fn is_disk_to_blame(free_bytes: u64, printed: &str) -> bool {
+    const MB: u64 = 1 << 20;
+    free_bytes < MB
+        || free_bytes < 256 * MB && printed.contains("No space left on device")
+        || printed.contains("Disk quota exceeded")
+}
+
+fn free_bytes(path: &Path) -> u64 {
+    #[cfg(unix)]
+    if let Ok(disk) = rustix::fs::statvfs(path)
+        && disk.f_blocks > 0
+    {
+        return disk.f_bavail.saturating_mul(disk.f_frsize);
+    }
+    let _ = path;
+    u64::MAX
 }
 
 /// Gives the owner every right. Builds may not change modes, so this is what makes their output executable.
@@ -129,4 +156,18 @@ impl Workplace {
 
 fn long_ago() -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_disk_to_blame;
+
+    #[test]
+    fn only_a_disk_that_is_nearly_full_takes_the_blame() {
+        let complaint = "ld: final link failed: No space left on device";
+        assert!(is_disk_to_blame(4096, "Segmentation fault"));
+        assert!(is_disk_to_blame(20 << 20, complaint));
+        assert!(!is_disk_to_blame(20 << 20, "error: expected `;`"));
+        assert!(!is_disk_to_blame(20 << 30, complaint));
+    }
 }

@@ -235,6 +235,9 @@ impl Session {
             }
             Some(Event::Stopped(stop)) => Some(stop),
         };
+        if let (Some(Stop::Crashed { .. } | Stop::Exited(1..)), Some(stage)) = (&self.stop, &self.stage) {
+            stage.workplace.scratch.rule_out_full_disk(&String::from_utf8_lossy(&output))?;
+        }
         Ok((output, self.stop.clone().map_or(Pause::Input, Pause::Ended)))
     }
 

@@ -153,6 +153,7 @@ impl Runner {
         copy.hide_in(&mut output);
         output.truncate(LONGEST_LOG);
         let log = ending::plain(&output).replace(&format!("{}/", prepare::OUTPUT), "");
+        copy.rule_out_full_disk(&log)?;
         Ok(Some(Failure { log, limit }))
     }
 }

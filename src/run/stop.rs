@@ -94,9 +94,26 @@ impl NotRunnable {
 
 impl From<io::Error> for NotRunnable {
     fn from(error: io::Error) -> NotRunnable {
-        NotRunnable::Error(text!(
-            "No se pudo preparar el programa: {error}.",
-            "The program could not be prepared: {error}."
-        ))
+        let failed =
+            text!("No se pudo preparar el programa: {error}.", "The program could not be prepared: {error}.");
+        NotRunnable::Error(with_remedy(failed, &error))
     }
+}
+
+/// Adds what to do about an error of the judge's own, where that is known.
+pub(super) fn with_remedy(message: Text, error: &io::Error) -> Text {
+    use io::ErrorKind::{NotFound, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+    let folder = std::env::temp_dir();
+    let is_of_the_folder = match error.kind() {
+        StorageFull | QuotaExceeded | ReadOnlyFilesystem => true,
+        kind => kind == NotFound && !folder.is_dir(),
+    };
+    if !is_of_the_folder {
+        return message;
+    }
+    let folder = folder.display();
+    message.then(&text!(
+        "Haz sitio en `{folder}` o apunta TMPDIR a otra carpeta, y repite la orden.",
+        "Make room in `{folder}` or set TMPDIR to another folder, and run the command again."
+    ))
 }

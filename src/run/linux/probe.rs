@@ -14,6 +14,7 @@ use super::{Means, Sandbox};
 use crate::run::doctor::{Layer, Waiting};
 use crate::run::folder::Scratch;
 use crate::run::launch::{Event, Launch};
+use crate::run::stop::with_remedy;
 use crate::run::{Entropy, Limits};
 
 const PID: libc::c_int = libc::CLONE_NEWPID;
@@ -22,10 +23,11 @@ const USER_AND_PID: libc::c_int = libc::CLONE_NEWUSER | libc::CLONE_NEWPID;
 impl Sandbox {
     pub fn new() -> Result<Sandbox, Text> {
         Sandbox::strongest().map_err(|error| {
-            text!(
+            let failed = text!(
                 "No se puede ejecutar ningún programa aquí: {error}.",
                 "No program can be run here: {error}."
-            )
+            );
+            with_remedy(failed, &error)
         })
     }
 
