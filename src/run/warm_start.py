@@ -32,7 +32,12 @@ def run(program: str, modules: list[str]) -> None:
     os.putenv("ARBITRO_SERVE", "1")
     os.fork()
     try:
-        exec(code, vars(main))
+        try:
+            exec(code, vars(main))
+        finally:
+            for stream in (sys.stderr, sys.stdout, sys.__stdout__):
+                if stream and not getattr(stream, "closed", True):
+                    stream.flush()
     except SystemExit as request:
         if request.code not in (None, 0):
             raise
@@ -41,9 +46,6 @@ def run(program: str, modules: list[str]) -> None:
         sys.excepthook(type(error), error.with_traceback(frames), frames)
         sys.exit(1)
     # Taking the interpreter apart would cost as much as the game did.
-    for stream in (sys.stdout, sys.__stdout__, sys.stderr):
-        if stream and not getattr(stream, "closed", True):
-            stream.flush()
     os._exit(0)
 
 
