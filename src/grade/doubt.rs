@@ -64,8 +64,10 @@ fn plays_another_game(exam: &Exam<'_>) -> Option<Doubt> {
         _ => None,
     });
     let expected = exam.judge().game;
-    let (found, expected) =
-        (another_game(&printed.collect::<String>(), expected)?.info().title, expected.info().title);
+    let (found, expected) = (
+        another_game(&printed.collect::<String>().replace('\r', ""), expected)?.info().title,
+        expected.info().title,
+    );
     Some(Doubt {
         summary: text!(
             "El programa parece ser de {found}, no de {expected}. Comprueba el juego y el archivo entregado.",

@@ -2,8 +2,10 @@
 
 use super::read::{HANGED, LETTER};
 use super::rules::Word;
+use crate::prelude::*;
 use crate::reading::cues::*;
 use crate::reading::lines::{Shape, last_worded};
+use crate::reading::tokens::Token;
 use crate::{Line, Outcome, Place};
 
 #[derive(Clone, Debug, Default)]
@@ -36,10 +38,26 @@ pub(super) fn read(screen: &[Line], furniture: &[Shape], prompt: Option<Shape>) 
     };
     let wins = |line: &&Line| line.affirms(WIN).is_some() && !line.has(LETTER);
     // `Gana el jugador 1` may mean that the guesser has lost.
-    let is_about_guesser = |line: &&Line| !line.has(PLAYER);
+    let is_about_guesser = |line: &&Line| !line.has(PLAYER) && !names_somebody(line);
     let lost = news().filter(is_about_guesser).find(loses).map(|line| (Outcome::Lost, line.whole()));
     let won = news().filter(is_about_guesser).find(wins).map(|line| (Outcome::Won, line.whole()));
     Closing { says: lost.or(won), asks_letter, reveals: news().find_map(revealed) }
+}
+
+/// Whether a line says that somebody with a name wins or loses, as in `Gana Irene`.
+fn names_somebody(line: &Line) -> bool {
+    const THIRD_PERSON: &[&str] =
+        &["gana", "gano", "ganador", "ganadora", "vence", "pierde", "perdio", "wins", "loses"];
+    let is_name = |token: &Token| {
+        token.cues == 0 && token.len() > 2 && line.text_of(token).starts_with(char::is_uppercase)
+    };
+    let words: Vec<&Token> = line.words().filter(|word| !word.is_any(&["es", "ha", "la", "el"])).collect();
+    words.windows(2).any(|pair| {
+        let is_third_person = |word: &Token| {
+            word.is_any(THIRD_PERSON) || word.is_any(&["ganado", "perdido"]) && line.has_word(&["ha"])
+        };
+        is_third_person(pair[0]) && is_name(pair[1]) || is_name(pair[0]) && is_third_person(pair[1])
+    })
 }
 
 fn revealed(line: &Line) -> Option<(Word, Place)> {
