@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Grades the gallery again and again against expected.tsv. Exits with 1 if any verdict or fault differs."""
+"""Grades the gallery again and again, each time with a new seed. Exits with 1 if expected.tsv is not met."""
 
 import argparse
 import csv
@@ -69,8 +69,8 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     modes = parser.add_subparsers(dest="mode", required=True)
     for name, about, count, jobs in (
-        ("repeat", "the whole gallery, with one seed and more jobs than cores", 20, 8),
-        ("seeds", "the correct programs, with a new seed each time", 200, None),
+        ("repeat", "the whole gallery, with more jobs than cores", 20, 8),
+        ("seeds", "the correct programs alone", 200, None),
     ):
         mode = modes.add_parser(name, help=about)
         mode.add_argument("count", nargs="?", type=int, default=count, help=f"runs (default: {count})")
@@ -98,8 +98,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         gather(programs, Path(folder))
         for run in range(options.count):
-            seed = options.seed + (run if options.mode == "seeds" else 0)
-            misses += count_misses(programs, Path(folder), seed, options.jobs)
+            misses += count_misses(programs, Path(folder), options.seed + run, options.jobs)
             print(f"run {run + 1} of {options.count}: {misses.total()} misses so far", file=sys.stderr)
     sizes = Counter(program.game for program in programs)
     sizes["all"], misses["all"] = sizes.total(), misses.total()

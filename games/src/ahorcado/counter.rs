@@ -5,6 +5,7 @@ use super::rules::MISS_LIMIT;
 use crate::prelude::*;
 use crate::reading::cues::{ATTEMPT, ERROR, HELP, LEFT, LOSE, WIN};
 use crate::reading::lines::Shape;
+use crate::reading::tokens::Token;
 use crate::{Line, Place};
 
 /// What a number counts, the most trustworthy first.
@@ -86,9 +87,14 @@ fn figures(line: &Line) -> Vec<Figure> {
         let far_label = farther
             .find(|token| token.has(MISS | ATTEMPT))
             .filter(|_| is_set_apart && tokens[at.saturating_sub(1)].sign().is_some());
+        let is_labelled = before.clone().any(|token| token.has(MISS | ATTEMPT));
         let after = tokens[at + 1..].iter().enumerate().take(5).take_while(|(index, token)| {
             let labels_next = tokens.get(at + index + 2).is_some_and(|next| next.is_sign(":"))
-                || tokens.get(at + index + 3).is_some_and(|next| next.is_sign(":"));
+                || tokens.get(at + index + 3).is_some_and(|next| next.is_sign(":"))
+                || is_labelled
+                    && token.is_word()
+                    && tokens.get(at + index + 2).is_some_and(Token::is_number)
+                    && token.has(MISS | ATTEMPT);
             !labels_next && !token.is_sign("|,;.!(") && !token.is("y")
         });
         let cues = before

@@ -81,12 +81,17 @@ impl Picture {
             let is_raised = head_row == Some(row);
             let are_arms = !has(&parts, &[Part::LeftArm, Part::RightArm])
                 && (is_raised || has_trunk || head_row.is_some_and(|head| head + 1 == row));
+            // Arms may point up from the trunk: `\|/`.
+            let points_up = is_raised
+                || added.iter().position(|mark| "/\\".contains(*mark)).is_some_and(|first| {
+                    added[first] == '\\' && added.get(first + 1).is_some_and(|next| POLES.contains(*next))
+                });
             for mark in added {
                 let part = match (mark, are_arms) {
                     _ if is_raised && (is_head(&mark) || !"/\\".contains(mark)) => Part::Head,
                     _ if POLES.contains(mark) => Part::Trunk,
-                    ('/', true) if is_raised => Part::RightArm,
-                    ('\\', true) if is_raised => Part::LeftArm,
+                    ('/', true) if points_up => Part::RightArm,
+                    ('\\', true) if points_up => Part::LeftArm,
                     ('/', true) => Part::LeftArm,
                     ('\\', true) => Part::RightArm,
                     ('/', false) => Part::LeftLeg,

@@ -88,9 +88,10 @@ impl AnswerReader {
         if let Some(won) = answer.won {
             answer.attempts = attempts(&news, won, guess);
             answer.other_numbers = unlabelled_numbers(&news, won, guess);
-            // Figures in the winning line, such as `los 4 dígitos`, are no score.
-            answer.claim = claim
-                .filter(|claim| claim.line != won && claim.exact.place.and(claim.misplaced.place).is_some());
+            // Figures in the winning line, such as `los 4 dígitos`, are no score, nor are statistics after it.
+            answer.claim = claim.filter(|claim| {
+                claim.line.line < won.line && claim.exact.place.and(claim.misplaced.place).is_some()
+            });
         } else if !goes_on {
             answer.lost = news.iter().find(|line| is_loss(line)).map(|line| line.whole());
         }

@@ -134,6 +134,9 @@ pub(crate) fn read<'a>(
 
 /// Gives a meaning to each number of a line that may be a count.
 fn label<'a>(line: &'a Line, figures: &[Figure]) -> Vec<Labelled<'a>> {
+    if let Some(numbers) = after_both_labels(line) {
+        return numbers.into();
+    }
     let tokens = &line.tokens;
     let counts = || figures.iter().filter(|figure| figure.role == Role::Count);
     let is_figure = |at: usize| figures.binary_search_by_key(&at, |figure| figure.at).is_ok();
@@ -142,9 +145,7 @@ fn label<'a>(line: &'a Line, figures: &[Figure]) -> Vec<Labelled<'a>> {
         let positions = (1..=LONGEST).map_while(move |distance| at.checked_add_signed(step * distance));
         let positions = positions
             .take_while(|at| *at < tokens.len() && !is_figure(*at) && !ends_clause(tokens, *at, step));
-        meaning(positions.fold(0, |cues, at| {
-            cues | if names_absent_digits(tokens, at) { ABSENT } else { tokens[at].cues }
-        }))
+        meaning(positions.fold(0, |cues, at| cues | cues_at(tokens, at)))
     };
     let weight = |step| counts().map(|figure| u32::from(clause(figure.at, step).1)).sum::<u32>();
     let (after, before) = (weight(1), weight(-1));
@@ -171,6 +172,53 @@ fn label<'a>(line: &'a Line, figures: &[Figure]) -> Vec<Labelled<'a>> {
         .collect()
 }
 
+/// The counts of a line that names both before it gives either: `aciertos/coincidencias: 1/2`.
+fn after_both_labels(line: &Line) -> Option<[Labelled<'_>; 2]> {
+    if !line.has(EXACT) || !line.has(MISPLACED) || line.has(ASK | ERROR | HELP | NOT) {
+        return None;
+    }
+    let mut telling = line
+        .tokens
+        .iter()
+        .filter(|token| token.is_number() && token.len() <= 2 || token.has(EXACT | MISPLACED));
+    let last_four = [(); 4].map(|()| telling.next_back());
+    let [Some(second), Some(first), Some(second_label), Some(first_label)] = last_four else { return None };
+    let is_claimed =
+        telling.next_back().is_some_and(|before| before.is_number() && first_label.start - before.end <= 1);
+    let mut between = line.words().filter(|word| (second_label.end..second.start).contains(&word.start));
+    let is_adjacent = between.all(|word| word.is_any(&["y", "e", "and", "son", "s"]));
+    let labelled = |token, label: &Token| {
+        let (meaning, strength) = meaning(label.cues);
+        let value = u32::try_from(Token::number(token)?).ok()?;
+        (strength >= NAMED).then_some(Labelled {
+            meaning,
+            strength,
+            value,
+            line,
+            token,
+            follows_code: false,
+            about_digits: false,
+        })
+    };
+    let numbers = [labelled(first, first_label)?, labelled(second, second_label)?];
+    (is_adjacent && !is_claimed && numbers[0].meaning != numbers[1].meaning).then_some(numbers)
+}
+
+/// What the word at `at` means in a label.
+fn cues_at(tokens: &[Token], at: usize) -> u64 {
+    // In Galician and Portuguese, `no seu sitio` denies nothing.
+    let is_preposition = || {
+        tokens[at].is("no") && tokens.get(at + 1).is_some_and(|next| next.is_any(&["seu", "sitio", "lugar"]))
+    };
+    if names_absent_digits(tokens, at) {
+        ABSENT
+    } else if tokens[at].has(NOT) && is_preposition() {
+        0
+    } else {
+        tokens[at].cues
+    }
+}
+
 /// Whether the token at `at` ends a label. A comma or a `y` does not if the label plainly goes on,
 /// as in `correctos, pero en otro lugar`, `valor y posición` and `('bien', 2)`.
 fn ends_clause(tokens: &[Token], at: usize, step: isize) -> bool {
@@ -185,7 +233,14 @@ fn ends_clause(tokens: &[Token], at: usize, step: isize) -> bool {
         || at.checked_sub(1).is_some_and(|before| {
             if step < 0 { is_in_pair(before, at + 1) } else { is_in_pair(at + 1, before) }
         });
-    token.is_sign(".;!?|") && next.is_none_or(|next| !next.is_sign(":=."))
+    let is_abbreviation = || {
+        let label = at.checked_sub(1).map(|before| &tokens[before]);
+        token.is_sign(".")
+            && step < 0
+            && next.is_some_and(Token::is_number)
+            && label.is_some_and(|label| label.has(EXACT | MISPLACED) && label.len() <= 5)
+    };
+    token.is_sign(".;!?|") && next.is_none_or(|next| !next.is_sign(":=.")) && !is_abbreviation()
         || (token.is_sign(",") || token.is_any(&["y", "and"])) && !goes_on && !joins_label(tokens, at, step)
 }
 

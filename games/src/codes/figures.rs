@@ -172,7 +172,7 @@ fn is_measure(tokens: &[Token], at: usize) -> bool {
                 && point.is_sign(".,:")
                 && part.is_number()
                 && (point.glued && part.glued)
-                && (has_unit || part.len() == 2)
+                && (has_unit || part.len() == 2 || point.is_sign("."))
         }
         _ => false,
     };

@@ -28,7 +28,7 @@ impl Judge<'_> {
     /// Who is declared the winner in the replies of these turns. Where the game `is_over`, a new
     /// line that names one player does so without any word for winning.
     fn declared(&self, first_turn: usize, last_turn: usize, is_over: bool) -> Option<(Declared, Place)> {
-        let mut mentions = Vec::new();
+        let (mut mentions, mut awaits_name) = (Vec::new(), false);
         let (mut by_word, mut by_position): (Option<(Declared, Place)>, _) = (None, None);
         let lines = (first_turn..=last_turn)
             .flat_map(|turn| self.reply(turn).iter().take(200).map(move |line| (turn, line)));
@@ -41,6 +41,11 @@ impl Judge<'_> {
             }
             self.names.mentions(line, &mut mentions);
             let word = line.affirms(WIN).filter(|_| !line.has(TURN) || is_over);
+            // The name may stand alone below `el ganador es`.
+            let is_bare = line.words().count() <= 2 && !has_score(line) && line.after_prompt().is_none();
+            let is_announced = awaits_name && is_bare && by_word.is_none();
+            awaits_name =
+                word.is_some() && mentions.is_empty() || awaits_name && line.words().next().is_none();
             let Some(first) =
                 mentions.first().filter(|_| word.is_some() || !self.reading.shows_score(turn, line))
             else {
@@ -54,7 +59,7 @@ impl Judge<'_> {
             let (players, place) =
                 (self.reading.could_be(self.names, line, mention), line.place(&line.tokens[mention.first]));
             let other = Declared::Player([players[1], players[0]]);
-            if word.is_some() {
+            if word.is_some() || is_announced {
                 let both = players[0] != players[1]
                     && by_word
                         .is_some_and(|(before, at)| before == other && at > self.typed_place(last_turn));

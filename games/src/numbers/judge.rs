@@ -57,8 +57,11 @@ impl Reading<'_> {
                 Some(None) => invalid = Some(entry),
                 _ => chosen.push((secret.flatten(), entry.actor)),
             }
-            let is_scored =
-                entry.answer.claim.is_some_and(|claim| claim.exact.place.or(claim.misplaced.place).is_some());
+            // A refusal may hold two numbers, as in `de 1 a 9`.
+            let may_be_refusal = entry.is_asked_again && secret == Some(None);
+            let is_scored = entry.answer.claim.is_some_and(|claim| {
+                claim.exact.place.or(claim.misplaced.place).is_some() && (claim.labelled || !may_be_refusal)
+            });
             let moves_on = secret == Some(None) && same_player == Some(false) && !entry.is_complained_of;
             if let Some(invalid) = invalid.filter(|_| is_scored || moves_on) {
                 accepted_invalid(invalid, &laws, trial);

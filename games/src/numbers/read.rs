@@ -26,6 +26,8 @@ pub(super) struct Entry<'a> {
     /// Whom the program addresses next.
     pub next_actor: Option<Mention>,
     pub is_complained_of: bool,
+    /// Whether the reply ends in the very prompt at which this was typed.
+    pub is_asked_again: bool,
 }
 
 pub(super) struct Reading<'a> {
@@ -99,6 +101,9 @@ impl<'a> Reading<'a> {
             });
             let next = addressed(&names, &turn.reply, answer.claim.map(|claim| claim.line.line));
             let is_complained_of = turn.reply.iter().any(|line| line.has(ERROR) && !line.is_prompt);
+            let is_asked_again = last_worded(dialogue.printed_after(index))
+                .zip(last_worded(&turn.reply))
+                .is_some_and(|(before, now)| before.text == now.text);
             entries.push(Entry {
                 text,
                 place: turn.typed.place,
@@ -109,6 +114,7 @@ impl<'a> Reading<'a> {
                 names_an_owner,
                 next_actor: next.0,
                 is_complained_of,
+                is_asked_again,
             });
             asked = next;
         }

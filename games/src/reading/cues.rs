@@ -84,10 +84,11 @@ pub(crate) static COMMON: Lexicon = &[
         ERROR,
         "error erroneo erronea invalid* valido valida validos validas debe* formato repet* repit* permit* must",
     ),
+    (ERROR, "rechaz*"),
     (NOT, "no sin ni not nadie"),
     (
         ATTEMPT,
-        "intento* intent intents tentativa* jugada* oportunidad* vida vidas chance* tiradas veces attempt* tries guesses lives",
+        "intento* int intent intents tentativa* jugada* oportunidad* vida vidas chance* tiradas veces attempt* tries guesses lives",
     ),
     (LEFT, "queda* resta* sobra* disponible* faltan left remaining"),
     (PLAYER, "jugador* player* participante*"),

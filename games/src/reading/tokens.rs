@@ -125,7 +125,7 @@ pub(crate) fn tokenize(text: &str, cues_of: impl Fn(Spelling) -> Cues) -> Vec<To
         } else if is_letter(first) {
             let (key, spelling) = read_word(text, &mut at);
             (Kind::Word, key, cues_of(spelling))
-        } else if let Some(length) = (byte == b'.').then(|| leader(&tokens, &bytes[at..], glued)).flatten() {
+        } else if let Some(length) = leader(first, &tokens, &text[at..], glued) {
             at += length;
             (Kind::Sign, u64::from(':'), 0)
         } else {
@@ -147,11 +147,12 @@ pub(crate) fn tokenize(text: &str, cues_of: impl Fn(Spelling) -> Cues) -> Vec<To
 
 /// The length of a row of dots that leads from a label to its value, and so stands for a colon.
 /// Dots may also hide letters, but not after a word this long or this well known.
-fn leader(before: &[Token], rest: &[u8], glued: bool) -> Option<usize> {
-    let length = rest.iter().position(|byte| *byte != b'.').filter(|length| *length >= 4)?;
-    let follows_label =
-        before.last().is_some_and(|last| last.is_word() && (last.cues != 0 || last.len() >= 6));
-    (follows_label && (glued || rest[length] == b' ')).then_some(length)
+#[inline]
+fn leader(dot: char, before: &[Token], rest: &str, glued: bool) -> Option<usize> {
+    let is_label = |last: &&Token| last.is_word() && (last.cues != 0 || last.len() >= 6);
+    before.last().filter(|_| matches!(dot, '.' | '·')).filter(is_label)?;
+    let length = rest.find(|other| other != dot).filter(|length| *length >= 4 * dot.len_utf8())?;
+    (glued || rest[length..].starts_with(' ')).then_some(length)
 }
 
 fn char_at(text: &str, at: usize) -> char {
