@@ -11,11 +11,35 @@ const HEADS: &str = "oO0°º@☺☻()";
 /// The drawing on one screen.
 #[derive(Clone, Debug)]
 pub(super) struct Picture {
-    /// Each row that has a pole: its marks without the blanks, and where it is.
-    rows: Vec<(Vec<char>, Place)>,
+    /// Each row that has a pole.
+    rows: Vec<Row>,
     /// Differs whenever anything drawn on the screen does.
     pub ink: u64,
     pub place: Place,
+}
+
+#[derive(Clone, Debug)]
+struct Row {
+    /// Without the blanks.
+    marks: Vec<char>,
+    /// Whether a stroke leans down onto an upright one, as the left arm of `\|/` does.
+    has_arm_up: bool,
+    place: Place,
+}
+
+impl Row {
+    fn read(line: &Line) -> Row {
+        let after_stroke = drawn(line).split_once('\\').filter(|(before, _)| !before.contains('/'));
+        Row {
+            marks: marks(line).collect(),
+            has_arm_up: after_stroke.is_some_and(|(_, after)| after.starts_with(|mark| POLES.contains(mark))),
+            place: line.whole(),
+        }
+    }
+}
+
+fn marks(line: &Line) -> impl Iterator<Item = char> {
+    drawn(line).chars().filter(|c| !c.is_whitespace())
 }
 
 /// The drawn start of a line, before any words beside it.
@@ -46,8 +70,7 @@ impl Picture {
             || screen.iter().filter(is_art).take(TALLEST).collect(),
             |block| block.iter().collect(),
         );
-        let marks = |line: &Line| drawn(line).chars().filter(|c| !c.is_whitespace()).collect::<Vec<_>>();
-        let rows: Vec<_> = art.iter().map(|line| (marks(line), line.whole())).collect();
+        let rows: Vec<Row> = art.iter().copied().map(Row::read).collect();
         // Without poles to go by, a row between or beside the drawn ones may be of any strokes.
         let is_beside_art = |line: &&Line| {
             Some(line.index) != mask
@@ -56,11 +79,12 @@ impl Picture {
         };
         let inked: Vec<&Line> =
             if block.is_some() { art.clone() } else { screen.iter().filter(is_beside_art).collect() };
-        let ink = inked
-            .into_iter()
-            .flat_map(|line| marks(line).into_iter().chain(['\n']))
-            .fold(HASH_START, hash_step);
-        Some(Picture { place: rows.first()?.1, ink, rows: if block.is_some() { rows } else { Vec::new() } })
+        let ink = inked.into_iter().flat_map(|line| marks(line).chain(['\n'])).fold(HASH_START, hash_step);
+        Some(Picture {
+            place: rows.first()?.place,
+            ink,
+            rows: if block.is_some() { rows } else { Vec::new() },
+        })
     }
 
     /// The parts added to `empty`, each with its row. None if the drawing is in a style that cannot be told apart.
@@ -70,8 +94,8 @@ impl Picture {
         }
         let mut parts: Vec<(Part, Place)> = Vec::new();
         let mut head_row = None;
-        for (row, ((marks, place), (bare, _))) in self.rows.iter().zip(&empty.rows).enumerate() {
-            let added = added(marks, bare)?;
+        for (row, (Row { marks, has_arm_up, place }, bare)) in self.rows.iter().zip(&empty.rows).enumerate() {
+            let added = added(marks, &bare.marks)?;
             let has = |parts: &[(Part, Place)], wanted: &[Part]| {
                 parts.iter().any(|(part, _)| wanted.contains(part))
             };
@@ -81,11 +105,7 @@ impl Picture {
             let is_raised = head_row == Some(row);
             let are_arms = !has(&parts, &[Part::LeftArm, Part::RightArm])
                 && (is_raised || has_trunk || head_row.is_some_and(|head| head + 1 == row));
-            // Arms may point up from the trunk: `\|/`.
-            let points_up = is_raised
-                || added.iter().position(|mark| "/\\".contains(*mark)).is_some_and(|first| {
-                    added[first] == '\\' && added.get(first + 1).is_some_and(|next| POLES.contains(*next))
-                });
+            let points_up = is_raised || *has_arm_up;
             for mark in added {
                 let part = match (mark, are_arms) {
                     _ if is_raised && (is_head(&mark) || !"/\\".contains(mark)) => Part::Head,
@@ -114,7 +134,7 @@ impl Picture {
     pub fn row_of(&self, part: Part) -> Place {
         const ROWS: [usize; 6] = [1, 2, 2, 2, 3, 3];
         let row = PARTS.iter().position(|other| *other == part).map_or(0, |index| ROWS[index]);
-        self.rows.get(row).map_or(self.place, |(_, place)| *place)
+        self.rows.get(row).map_or(self.place, |row| row.place)
     }
 }
 
