@@ -49,7 +49,7 @@ pub fn play(
     let mut session = program.start(entropy)?;
     let mut player = judge.game.player(&game.plan, &judge.options, approach.manner);
     let mut transcriber = Transcriber::new(&judge.vocabulary);
-    let (mut exchanges, mut answers) = (Vec::new(), Vec::<String>::new());
+    let (mut exchanges, mut typed) = (Vec::new(), Vec::<String>::new());
     let (mut opening, mut asides_in_a_row) = (approach.opening.iter(), 0);
     let mut record = |transcriber: &mut Transcriber<'_>, exchange: Exchange| {
         transcriber.add(&exchange, 0);
@@ -70,7 +70,7 @@ pub fn play(
             && (has_begun || !approach.skips_questions)
             && !asks_for_move_again(dialogue, unanswered);
         let question =
-            may_ask.then(|| side_question(unanswered, judge.game.info(), &judge.options, &answers)).flatten();
+            may_ask.then(|| side_question(unanswered, judge.game.info(), &judge.options, &typed)).flatten();
         let is_playing = dialogue.turns.len() > 1 || has_begun && judge.game.info().draws_secret;
         let exchange = match (opening.next(), question) {
             (Some(line), _) => Exchange::Aside(line.clone()),
@@ -89,17 +89,10 @@ pub fn play(
                 None => break (Ending::Waiting, None),
             },
         };
-        match &exchange {
-            Exchange::Aside(line) => {
-                session.type_line(line)?;
-                answers.push(line.clone());
-                asides_in_a_row += 1;
-            }
-            Exchange::Move(line) | Exchange::Printed(line) => {
-                session.type_line(line)?;
-                asides_in_a_row = 0;
-            }
-        }
+        let (Exchange::Aside(line) | Exchange::Move(line) | Exchange::Printed(line)) = &exchange;
+        session.type_line(line)?;
+        typed.push(line.clone());
+        asides_in_a_row = if matches!(exchange, Exchange::Aside(_)) { asides_in_a_row + 1 } else { 0 };
         record(&mut transcriber, exchange);
     };
     let (dialogue, _) = transcriber.finish(ending);

@@ -90,7 +90,9 @@ impl<'a> Judge<'a> {
         if trial.findings.len() > before && scene.kind == Some(Move::Vowel) {
             self.broken = [true; 4];
         }
-        if !self.is_broken(Strand::List) {
+        // What follows the ending without a mask is a summary, whose lists may be of anything.
+        let is_summary = self.board.is_over() && scene.screen.mask.is_none();
+        if !self.is_broken(Strand::List) && !is_summary {
             self.check_list(scene, trial);
         }
         if trial.findings.len() == before

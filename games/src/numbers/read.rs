@@ -83,8 +83,17 @@ impl<'a> Reading<'a> {
                 reader.learn(&turn.reply);
             }
             let winner = answer.won.and_then(|won| {
+                // Without a word for winning, a reply that names several players does not say who won.
+                let mut named = turn
+                    .reply
+                    .iter()
+                    .flat_map(|line| names.mentions(line))
+                    .filter(|mention| !mention.is_rival);
+                let names_one =
+                    named.next().is_none_or(|first| named.all(|other| other.player == first.player));
                 let near = turn.reply.iter().filter(|line| {
-                    line.index == won.line || line.index > won.line && line.affirms(WIN).is_some()
+                    line.index == won.line && names_one
+                        || line.index >= won.line && line.affirms(WIN).is_some()
                 });
                 let actors = near
                     .flat_map(|line| names.mentions(line).into_iter().map(move |mention| (line, mention)))

@@ -21,7 +21,7 @@ pub struct Question {
 }
 
 /// Reads the lines printed since something was last typed. None if they ask for a move.
-/// `earlier` holds the answers given so far, so that each player gets a name of their own.
+/// `earlier` holds the lines typed so far, so that each player gets a name of their own.
 pub fn side_question(lines: &[Line], info: &Info, options: &Options, earlier: &[String]) -> Option<Question> {
     let prompt = last_worded(lines)?;
     let plain = |answer: String| Question { answer, is_pause: false, offers_game: false };

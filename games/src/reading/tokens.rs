@@ -98,6 +98,16 @@ pub(crate) fn fold(text: &str) -> String {
 pub(crate) struct Spelling([u8; 16]);
 
 impl Spelling {
+    /// With each letter that is drawn out, as in `ganasteee`, written once.
+    pub fn unstretched(self) -> Option<Spelling> {
+        self.0.windows(3).find(|three| three[0] != 0 && three[0] == three[1] && three[1] == three[2])?;
+        let runs = self.0.chunk_by(|one, next| one == next);
+        let mut plain = Spelling::default();
+        let letters = runs.flat_map(|run| if run.len() >= 3 { &run[..1] } else { run });
+        plain.0.iter_mut().zip(letters).for_each(|(slot, letter)| *slot = *letter);
+        Some(plain)
+    }
+
     pub fn packed(self) -> u128 {
         u128::from_le_bytes(self.0)
     }
@@ -124,7 +134,11 @@ pub(crate) fn tokenize(text: &str, cues_of: impl Fn(Spelling) -> Cues) -> Vec<To
             (Kind::Number, value, 0)
         } else if is_letter(first) {
             let (key, spelling) = read_word(text, &mut at);
-            (Kind::Word, key, cues_of(spelling))
+            let cues = match cues_of(spelling) {
+                0 if at - start > 5 => spelling.unstretched().map_or(0, &cues_of),
+                cues => cues,
+            };
+            (Kind::Word, key, cues)
         } else if let Some(length) = leader(first, &tokens, &text[at..], glued) {
             at += length;
             (Kind::Sign, u64::from(':'), 0)
