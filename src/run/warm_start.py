@@ -3,10 +3,13 @@
 The arguments are the program, and the standard modules that it may import.
 """
 
+# Importing pathlib would take longer than a game.
+# ruff: noqa: PTH
+
 import sys
 
 
-def run(program: str, modules: list[str]) -> None:
+def run(program: str, *modules: str) -> None:
     # The submission stays off the path until the games begin, so that none of its code runs before.
     sys.path[:] = filter(None, sys.path)
     at_start = set(sys.modules)
@@ -49,4 +52,4 @@ def run(program: str, modules: list[str]) -> None:
     os._exit(0)
 
 
-run(sys.argv[1], sys.argv[2:])
+run(*sys.argv[1:])
