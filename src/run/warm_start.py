@@ -4,7 +4,7 @@ The arguments are the program, and the standard modules that it may import.
 """
 
 # Importing pathlib would take longer than a game.
-# ruff: noqa: PTH
+# ruff: noqa: PTH120, PTH123, PTH208
 
 import sys
 
