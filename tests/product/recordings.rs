@@ -134,6 +134,14 @@ fn what_cannot_be_read_is_never_a_pass() {
 }
 
 #[test]
+fn unknown_words_pass_for_a_score_only_where_nothing_matches() {
+    let game =
+        |guess: &str| format!("Tu jugada: {guess}\nFrío, frío\nTu jugada: 6940\nGanaste en 2 intentos!\n");
+    assert_eq!(check("--game mastermind", game("1278"), 0)["verdict"], "pass");
+    assert_eq!(check("--game mastermind", game("1274"), 2)["verdict"], "unreadable");
+}
+
+#[test]
 fn game_overrides_detection() {
     assert_eq!(check("--game darts", sample_screen("dardos"), 0)["game"], "dardos");
     let forced = feed("check - --format json --game hangman", sample_screen("dardos")).json();

@@ -89,7 +89,7 @@ fn figures(line: &Line) -> Vec<Figure> {
             .filter(|_| is_set_apart && tokens[at.saturating_sub(1)].sign().is_some());
         let is_labelled = before.clone().any(|token| token.has(MISS | ATTEMPT));
         let after = tokens[at + 1..].iter().enumerate().take(5).take_while(|(index, token)| {
-            let labels_next = tokens.get(at + index + 2).is_some_and(|next| next.is_sign(":"))
+            let labels_next = tokens.get(at + index + 2).is_some_and(|next| next.is_sign(":="))
                 || tokens.get(at + index + 3).is_some_and(|next| next.is_sign(":"))
                 || is_labelled
                     && token.is_word()

@@ -9,7 +9,7 @@ use crate::reading::tokens::Token;
 use crate::{Line, Place};
 
 const HIDING_SIGNS: &str = "*_-?#.•·■□▢▪●○◯—–＊";
-const SEPARATORS: &str = ",'\"[]|";
+const SEPARATORS: &str = ",'\"[]|│┃║";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Mask {

@@ -5,7 +5,7 @@ use crate::prelude::*;
 use crate::reading::tokens::{HASH_START, hash_step};
 use crate::{Line, Place};
 
-const POLES: &str = "|║│┃¦‖!#█";
+const POLES: &str = "|║│┃¦‖!#█▓▒▌▐I";
 const HEADS: &str = "oO0°º@☺☻()";
 
 /// The drawing on one screen.
@@ -39,50 +39,79 @@ impl Row {
 }
 
 fn marks(line: &Line) -> impl Iterator<Item = char> {
-    drawn(line).chars().filter(|c| !c.is_whitespace())
+    let plain = |mark| match mark {
+        '╱' => '/',
+        '╲' => '\\',
+        other => other,
+    };
+    drawn(line).chars().filter(|c| !c.is_whitespace()).map(plain)
 }
 
 /// The drawn start of a line, before any words beside it.
 fn drawn(line: &Line) -> &str {
     let is_text = |token: &&crate::reading::tokens::Token| {
-        token.is_word() && line.text_of(token).chars().nth(1).is_some() || token.is_number() && token.key != 0
+        let is_face = || token.is_any(&["oo", "xx"]) && token.glued;
+        token.is_word() && line.text_of(token).chars().nth(1).is_some() && !is_face()
+            || token.is_number() && token.key != 0
     };
     let end = line.tokens.iter().find(is_text).map_or(line.text.len(), |token| token.start as usize);
     line.text.get(..end).unwrap_or_default()
 }
 
+fn ink<'a>(lines: impl IntoIterator<Item = &'a Line>) -> u64 {
+    lines.into_iter().flat_map(|line| marks(line).chain(['\n'])).fold(HASH_START, hash_step)
+}
+
+/// The runs of lines that have a pole.
+fn blocks(screen: &[Line]) -> impl Iterator<Item = &[Line]> {
+    let has_pole = |line: &Line| drawn(line).chars().any(|c| POLES.contains(c));
+    let runs = screen.chunk_by(move |one, other| has_pole(one) == has_pole(other));
+    runs.filter(move |block| block.len() >= 3 && has_pole(&block[0]))
+}
+
+/// The rows of a drawing that has no pole: those with a man's strokes, and any tall run of signs.
+fn without_poles(screen: &[Line], is_wordless: impl Fn(&Line) -> bool) -> Vec<&Line> {
+    const TALLEST: usize = 64;
+    let is_drawn = |line: &Line| !line.is_blank() && is_wordless(line);
+    let has_strokes = |line: &Line| line.text.contains(|c| "/\\|".contains(c) || HEADS.contains(c));
+    let runs = screen.chunk_by(|one, other| is_drawn(one) == is_drawn(other)).filter(|run| is_drawn(&run[0]));
+    runs.flat_map(|run| run.iter().filter(|line| run.len() >= 4 || has_strokes(line))).take(TALLEST).collect()
+}
+
+/// The drawings that never change, such as a title in large letters.
+pub(super) struct Banners(Vec<u64>);
+
+impl Banners {
+    pub fn of(screens: &[&[Line]]) -> Banners {
+        let inks = |screen: &&[Line]| blocks(screen).map(ink).collect::<Vec<_>>();
+        let mut crowded = screens.iter().map(inks);
+        let mut constant = crowded.next().filter(|first| first.len() > 1).unwrap_or_default();
+        if !constant.is_empty() {
+            crowded.filter(|inks| inks.len() > 1).for_each(|inks| constant.retain(|ink| inks.contains(ink)));
+        }
+        Banners(constant)
+    }
+}
+
 impl Picture {
     /// The last drawing of a screen. `mask` is the line with the word, which is no part of it.
-    pub fn read(screen: &[Line], mask: Option<u32>) -> Option<Picture> {
-        let has_pole = |line: &Line| drawn(line).chars().any(|c| POLES.contains(c));
-        let blocks = screen
-            .chunk_by(|one, other| has_pole(one) == has_pole(other))
-            .filter(|block| block.len() >= 3 && has_pole(&block[0]));
-        let block = blocks
-            .max_by_key(|block| block.iter().filter(|line| drawn(line).len() == line.text.len()).count());
-        let is_art = |line: &&Line| {
-            Some(line.index) != mask
-                && drawn(line).len() == line.text.len()
-                && line.text.contains(|c| "/\\|".contains(c) || HEADS.contains(c))
-        };
-        const TALLEST: usize = 64;
-        let art: Vec<&Line> = block.map_or_else(
-            || screen.iter().filter(is_art).take(TALLEST).collect(),
-            |block| block.iter().collect(),
-        );
+    pub fn read(screen: &[Line], mask: Option<u32>, banners: &Banners) -> Option<Picture> {
+        let block = blocks(screen).max_by_key(|block| {
+            let changes = banners.0.is_empty() || !banners.0.contains(&ink(*block));
+            (changes, block.iter().filter(|line| drawn(line).len() == line.text.len()).count())
+        });
+        let is_wordless = |line: &Line| Some(line.index) != mask && drawn(line).len() == line.text.len();
+        let art: Vec<&Line> =
+            block.map_or_else(|| without_poles(screen, is_wordless), |block| block.iter().collect());
         let rows: Vec<Row> = art.iter().copied().map(Row::read).collect();
         // Without poles to go by, a row between or beside the drawn ones may be of any strokes.
-        let is_beside_art = |line: &&Line| {
-            Some(line.index) != mask
-                && drawn(line).len() == line.text.len()
-                && art.iter().any(|row| row.index.abs_diff(line.index) <= 2)
-        };
+        let is_beside_art =
+            |line: &&Line| is_wordless(line) && art.iter().any(|row| row.index.abs_diff(line.index) <= 2);
         let inked: Vec<&Line> =
             if block.is_some() { art.clone() } else { screen.iter().filter(is_beside_art).collect() };
-        let ink = inked.into_iter().flat_map(|line| marks(line).chain(['\n'])).fold(HASH_START, hash_step);
         Some(Picture {
             place: rows.first()?.place,
-            ink,
+            ink: ink(inked),
             rows: if block.is_some() { rows } else { Vec::new() },
         })
     }

@@ -5,7 +5,7 @@ use core::cell::OnceCell;
 use super::closing::{self, Closing};
 use super::counter::{self, Misses};
 use super::mask::{Mask, Style};
-use super::picture::Picture;
+use super::picture::{Banners, Picture};
 use super::rules::{Word, is_vowel, lower};
 use super::tallies::{self, Tally};
 use super::used::{self, Used};
@@ -105,6 +105,7 @@ impl<'a> Reading<'a> {
         furniture.sort_unstable();
         let prompt =
             last_worded(printed[0]).filter(|last| last.is_prompt || last.has(LETTER)).map(Line::shape);
+        let banners = Banners::of(&printed);
         let counters = counter::read(&printed);
         let counts_misses = counters.is_some();
         let mut counters = counters.unwrap_or_default().into_iter();
@@ -127,7 +128,7 @@ impl<'a> Reading<'a> {
                 },
                 misses: counters.next().flatten(),
                 used,
-                picture: Picture::read(lines, mask_place.map(|place| place.line)),
+                picture: Picture::read(lines, mask_place.map(|place| place.line), &banners),
                 closing: closing::read(lines, &furniture, prompt),
                 has_news: lines.iter().any(|line| {
                     let is_fact = mask_place.is_some_and(|mask| mask.line == line.index)

@@ -46,7 +46,7 @@ pub(super) fn read(screen: &[Line], mask: Option<Place>, typed: &[char]) -> Opti
     Some(Used { letters, place })
 }
 
-/// Every stretch of a screen that holds only letters, each sorted. A list under a label that is
+/// Every stretch of a screen that holds only letters. A list under a label that is
 /// not known, or under none, is one of them.
 pub(super) fn stretches(
     screen: &[Line],
@@ -55,7 +55,7 @@ pub(super) fn stretches(
     typed: &[char],
 ) -> Vec<Vec<char>> {
     const MOST: usize = 64;
-    let mut found = Vec::new();
+    let (mut found, mut column) = (Vec::new(), Vec::new());
     for line in screen.iter().rev().filter(|line| line.words().next().is_some()).take(MOST) {
         // A short word of the title may be made of typed letters by chance.
         if first_screen.iter().rev().take(MOST).any(|first| first.text == line.text) {
@@ -80,6 +80,10 @@ pub(super) fn stretches(
             token.is_word() && !is_masked(token) && line.text_of(token).chars().nth(1).is_none()
         };
         let sentence: Vec<&Token> = line.tokens.iter().filter(is_single).collect();
+        // A history has a row for each letter.
+        if sentence.len() == 1 {
+            column.extend(letter_set(line, &sentence).into_iter().filter(|letter| typed.contains(letter)));
+        }
         for words in lists.chain([sentence]).filter(|words| !words.is_empty()) {
             found.push(letter_set(line, &words));
             if let [before @ .., conjunction, last] = &words[..]
@@ -90,6 +94,7 @@ pub(super) fn stretches(
             }
         }
     }
+    found.push(column);
     found
 }
 

@@ -22,6 +22,8 @@ pub(crate) struct Answer {
     pub refused: Option<Place>,
     /// The first line that says something new, when none of the above was found.
     pub unclear: Option<Place>,
+    /// Whether an unclear reply gives no count at all, as one that says that nothing matched would.
+    pub may_mean_nothing: bool,
     /// With a win, the attempts that it took.
     pub attempts: Option<(i64, Place)>,
     /// Where no number is labelled as the attempts, a bit for each small one that could be.
@@ -102,6 +104,16 @@ impl AnswerReader {
             let is_prompt =
                 |line: &Line| line.is_prompt || self.prompts.contains(&line.shape()) || line.has(ASK);
             answer.unclear = news.iter().find(|line| !is_prompt(line)).map(|line| line.whole());
+            let gives_count = |line: &&Line| {
+                !is_prompt(line)
+                    && figures(line, guess)
+                        .iter()
+                        .any(|figure| figure.role == Role::Count && figure.value > 0)
+            };
+            answer.may_mean_nothing = answer.unclear.is_some()
+                && answer.refused.is_none()
+                && matches!(ending, Ending::Waiting | Ending::Unknown)
+                && !news.iter().any(gives_count);
         }
         self.guesses.insert(guess.value());
         answer
@@ -110,14 +122,18 @@ impl AnswerReader {
     fn asks_again(&self, reply: &[Line]) -> bool {
         last_worded(reply).is_some_and(|last| {
             let is_question = last.is_prompt || last.tokens.last().is_some_and(|end| end.is_sign(":>?"));
-            let is_aside = last.has(PLAY | KEY | NAME | EXIT | OPTION)
-                || last.has(AGAIN | CONTINUE) && last.tokens.iter().any(|token| token.is_sign("?/"));
             self.prompts.contains(&last.shape())
                 || is_question
-                    && !is_aside
+                    && !is_aside(last)
                     && (last.has(MOVE | GUESS | ASK) || last.is_prompt && !last.has(WIN | LOSE))
         })
     }
+}
+
+/// Whether a line at which a program waits is about something else than a guess.
+fn is_aside(line: &Line) -> bool {
+    line.has(PLAY | KEY | NAME | EXIT | OPTION)
+        || line.has(AGAIN | CONTINUE) && line.tokens.iter().any(|token| token.is_sign("?/"))
 }
 
 /// `Acertaste` ends one program's game and begins another's score, so words alone do not decide.
@@ -138,9 +154,13 @@ fn win(news: &[&Line], claim: Option<Claim>, guess: Code, goes_on: bool, ending:
     };
     // A program that ends on a guess, with words that deny nothing, has taken it as right.
     let parting = || {
-        let is_plain =
-            ending == Ending::Exited && news.iter().all(|line| !line.has(NOT | ERROR | LOSE | EXIT));
-        news.iter()
+        let is_leave = |line: &Line| line.has(KEY) && line.has(EXIT) || line.has(PLAY) && line.has(AGAIN);
+        let (said, has_ended) = match news.split_last() {
+            Some((last, said)) if !goes_on && is_leave(last) => (said, ending != Ending::Died),
+            _ => (news, ending == Ending::Exited),
+        };
+        let is_plain = has_ended && said.iter().all(|line| !line.has(NOT | ERROR | LOSE | EXIT));
+        said.iter()
             .filter(|line| claim.is_none_or(|claim| line.index > claim.line.line))
             .find(|line| is_plain && !line.is_prompt && line.words().next().is_some())
             .map(|line| line.whole())
@@ -152,6 +172,10 @@ fn win(news: &[&Line], claim: Option<Claim>, guess: Code, goes_on: bool, ending:
             says(WIN).or((!goes_on && ending != Ending::Died).then_some(claim.line))
         }
         Some(_) if goes_on => None,
+        // A cheer such as `¡échale ganas!` beside a score is no win while the program waits for more.
+        Some(claim) if claim.labelled && ending == Ending::Waiting && !news.iter().copied().any(is_aside) => {
+            None
+        }
         Some(claim) => {
             let could_be_all =
                 !claim.labelled && claim.exact.value.max(claim.misplaced.value) == u32::from(guess.len());

@@ -19,16 +19,20 @@ pub(crate) struct Count {
     pub value: u32,
     /// Whether it has a minus sign, which no count can have.
     pub is_negative: bool,
-    /// What it comes to if its label means something else, where the label could.
-    pub otherwise: Option<u32>,
+    /// A bit for each value that it may have instead, where no label settles which number it is.
+    pub otherwise: u16,
     /// None for a zero that goes without saying.
     pub place: Option<Place>,
 }
 
 impl Count {
     pub fn allows(self, value: u32) -> bool {
-        self.value == value && (!self.is_negative || value == 0) || self.otherwise == Some(value)
+        self.value == value && (!self.is_negative || value == 0) || self.otherwise & bit(value) != 0
     }
+}
+
+fn bit(value: u32) -> u16 {
+    1u16.checked_shl(value).unwrap_or(0)
 }
 
 /// The two counts as a program gave them.
@@ -98,7 +102,7 @@ impl Labelled<'_> {
         Count {
             value: self.value,
             is_negative: self.line.has_minus_before(self.token),
-            otherwise: None,
+            otherwise: 0,
             place: Some(self.line.place(self.token)),
         }
     }
@@ -307,7 +311,9 @@ fn pair(numbers: &[Labelled<'_>], length: u32) -> Option<Claim> {
                     (other.line.index != known.line.index || other.about_digits || other.strength == 0)
                         .then_some(0)
                 };
-                Count { otherwise, ..other.count() }
+                let rivals = numbers.iter().filter(|number| number.strength == 0 && other.strength < NAMED);
+                let values = rivals.map(|rival| rival.value).chain(otherwise);
+                Count { otherwise: values.fold(0, |bits, value| bits | bit(value)), ..other.count() }
             });
             let (exact, misplaced) =
                 if known.meaning == Meaning::Exact { (known.count(), other) } else { (other, known.count()) };
@@ -349,10 +355,25 @@ fn without_labels(numbers: &[Labelled<'_>], length: u32) -> Option<Claim> {
         {
             Some(Claim { labelled: true, line: only.line.whole(), ..Claim::default() })
         }
-        [first, second] if !first.line.has(WIN) => unlabelled(first, second),
+        [first, second] if !first.line.has(WIN) => {
+            let mut claim = unlabelled(first, second)?;
+            // After a line that says `ninguno`, a number on another may be mere chatter.
+            if first.line.index != second.line.index && first.value == 0 && first.token.is_word() {
+                claim.misplaced.otherwise = bit(0);
+            }
+            Some(claim)
+        }
         [first, second, third]
             if [first, second, third].iter().map(|n| u64::from(n.value)).sum::<u64>()
                 == u64::from(length) =>
+        {
+            unlabelled(first, second)
+        }
+        // The digits in common may be listed after their counts.
+        [first, second, listed @ ..]
+            if first.follows_code
+                && listed.iter().filter(|digit| digit.token.is_number()).count() as u64
+                    == u64::from(first.value) + u64::from(second.value) =>
         {
             unlabelled(first, second)
         }

@@ -18,16 +18,20 @@ pub(crate) struct Clue {
     pub guess: Code,
     pub claim: Option<Claim>,
     pub won: Option<Place>,
+    /// A reply that cannot be read. It rules out no secret, and passes only where nothing matches.
+    pub unclear: Option<Place>,
 }
 
 impl Clue {
     pub fn new(guess: Code, answer: &Answer, misplaced_first: bool) -> Clue {
-        Clue { guess, claim: answer.claim.map(|claim| claim.ordered(misplaced_first)), won: answer.won }
+        let claim = answer.claim.map(|claim| claim.ordered(misplaced_first));
+        Clue { guess, claim, won: answer.won, unclear: answer.unclear }
     }
 
     #[inline]
     fn agrees(&self, (counts, wins): (Counts, bool)) -> bool {
-        wins == self.won.is_some() && self.claim.as_ref().is_none_or(|claim| claim.allows(counts))
+        self.unclear.is_some()
+            || wins == self.won.is_some() && self.claim.as_ref().is_none_or(|claim| claim.allows(counts))
     }
 
     fn place(&self) -> Place {
@@ -51,6 +55,7 @@ pub(crate) struct Case<'a, F> {
 }
 
 /// What searching every secret found.
+#[derive(Clone)]
 pub(crate) struct Survey {
     /// How many secrets there are, then how many are left after each clue, up to the first that leaves none.
     pub left: Vec<usize>,
@@ -115,6 +120,12 @@ impl<F: Fn(Code, Code, Counts) -> (Counts, bool)> Case<'_, F> {
     pub fn check(&self, secret: Code, terms: &Terms, trial: &mut Trial) {
         for (clue, (counts, wins)) in self.answers(secret) {
             let guess = clue.guess;
+            if let Some(place) = clue.unclear {
+                if counts != Counts::default() {
+                    unreadable(guess, place, trial);
+                }
+                continue;
+            }
             match (clue.won, clue.claim) {
                 (Some(place), _) if !wins => trial.breach(terms.win, place, || {
                     let right = (terms.say)(counts);
@@ -138,13 +149,15 @@ impl<F: Fn(Code, Code, Counts) -> (Counts, bool)> Case<'_, F> {
         }
     }
 
-    /// Holds the clues against every possible secret, and blames the first that none explains.
-    pub fn check_unknown(&self, terms: &Terms, trial: &mut Trial) -> Survey {
-        let survey = self.survey();
+    /// Blames the first clue that no secret of the `survey` explains.
+    pub fn check_unknown(&self, survey: Survey, terms: &Terms, trial: &mut Trial) -> Survey {
         let Some(clue) = self.clues.get(survey.explained) else {
             self.check(survey.best, terms, trial);
             return survey;
         };
+        for earlier in &self.clues[..survey.explained] {
+            earlier.unclear.inspect(|place| unreadable(earlier.guess, *place, trial));
+        }
         let conflicts = if trial.detail == Detail::Bare { Vec::new() } else { self.conflicts(&survey) };
         let only = (survey.left.get(survey.explained) == Some(&1)).then_some(survey.best);
         let criterion = if clue.won.is_some() || only == Some(clue.guess) { terms.win } else { terms.counts };
@@ -228,6 +241,15 @@ fn contradiction(clue: &Clue, conflicts: &[Clue], only: Option<Code>, terms: &Te
     Text::build(|lang| format!("{}{}{}", said.get(lang), after.get(lang), left.get(lang)))
 }
 
+fn unreadable(guess: Code, place: Place, trial: &mut Trial) {
+    trial.cannot_read(place, || {
+        text!(
+            "No se entiende esta respuesta a {guess}: no da dos cantidades ni anuncia una victoria.",
+            "This answer to {guess} cannot be read: it neither gives two counts nor announces a win."
+        )
+    });
+}
+
 /// Records why a valid guess that got no score breaks the rules or cannot be read.
 pub(crate) fn unanswered(guess: Code, typed: Place, answer: &Answer, terms: &Terms, trial: &mut Trial) {
     match (answer.refused, answer.unclear) {
@@ -237,12 +259,7 @@ pub(crate) fn unanswered(guess: Code, typed: Place, answer: &Answer, terms: &Ter
                 "{guess} is a valid guess, but it is refused."
             )
         }),
-        (None, Some(place)) => trial.cannot_read(place, || {
-            text!(
-                "No se entiende esta respuesta a {guess}: no da dos cantidades ni anuncia una victoria.",
-                "This answer to {guess} cannot be read: it neither gives two counts nor announces a win."
-            )
-        }),
+        (None, Some(place)) => unreadable(guess, place, trial),
         (None, None) => trial.breach(terms.counts, typed, || {
             text!(
                 "Falta la respuesta a {guess}: las dos cantidades, o la victoria.",

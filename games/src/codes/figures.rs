@@ -47,19 +47,30 @@ pub(crate) fn figures(line: &Line, guess: Code) -> Vec<Figure> {
         }
         at += 1;
     }
+    set_aside_marked_guess(guess, &mut figures);
     set_aside_listed_digits(tokens, &mut figures);
     figures
+}
+
+/// A program may mark each digit of the guess before it gives the counts: `1[R] 4[-] 2[-] 9[R] => 0B 2R`.
+fn set_aside_marked_guess(guess: Code, figures: &mut [Figure]) {
+    let length = usize::from(guess.len());
+    if length >= 3
+        && figures.len() >= length + 2
+        && figures.iter().zip(guess.digits()).all(|(figure, digit)| figure.value == u64::from(digit))
+    {
+        figures[..length].iter_mut().for_each(|figure| figure.role = Role::Noise);
+    }
 }
 
 /// A program may name the digits after their count: `2 BIEN: 4, 5` or `BIEN: 2 (4, 5)`.
 fn set_aside_listed_digits(tokens: &[Token], figures: &mut [Figure]) {
     let mut counts = figures.iter_mut().filter(|figure| figure.role == Role::Count);
     let Some(first) = counts.next().map(|figure| figure.at) else { return };
-    let word_after =
-        |at: usize| tokens.get(at + 1).filter(|next| next.is_word() && !next.is_any(&["y", "e"]));
-    let counts_lead = word_after(first).is_some_and(|word| word.has(EXACT | MISPLACED))
+    let is_name = |token: &Token| token.has(EXACT | MISPLACED);
+    let counts_lead = tokens[first + 1..].iter().find(|token| !token.has(DIGIT)).is_some_and(is_name)
         && !tokens[..first].iter().any(|token| token.has(LABEL));
-    for figure in counts.filter(|figure| tokens[figure.at].is_number() && word_after(figure.at).is_none()) {
+    for figure in counts.filter(|figure| may_be_listed(tokens, figure.at)) {
         let mut before = tokens[..figure.at]
             .iter()
             .rev()
@@ -67,21 +78,23 @@ fn set_aside_listed_digits(tokens: &[Token], figures: &mut [Figure]) {
             .skip_while(|token| token.is_number() || token.is_sign(",'"));
         let is_bracketed = before.next().is_some_and(|open| open.is_sign("(["))
             && before.find(|token| !token.is_sign("->:")).is_some_and(Token::is_number);
-        let has_own_label = tokens[first + 2..figure.at.max(first + 2)]
-            .iter()
-            .rev()
-            .take_while(|token| !token.is_number())
-            .any(|token| token.has(EXACT | MISPLACED))
-            && !tokens[first + 1..figure.at]
-                .iter()
-                .rev()
-                .skip_while(|token| !token.has(EXACT | MISPLACED))
-                .nth(1)
-                .is_some_and(Token::is_number);
+        // The name before it is its own unless it belongs to an earlier count.
+        let mut back = tokens[first + 1..figure.at].iter().rev();
+        let has_own_label = back.find(|token| token.is_number() || is_name(token)).is_some_and(is_name)
+            && back.find(|token| !token.has(DIGIT)).is_some_and(|token| !token.is_number());
         if is_bracketed || counts_lead && !has_own_label {
             figure.role = Role::Noise;
         }
     }
+}
+
+/// Whether the number at `at` is followed by nothing that it could be the count of.
+fn may_be_listed(tokens: &[Token], at: usize) -> bool {
+    let ends_list = at >= 2 && tokens[at - 1].is_sign(",") && tokens[at - 2].is_number();
+    let follows_noun = at >= 1 && tokens[at - 1].has(DIGIT);
+    let word = tokens.get(at + 1).filter(|next| next.is_word() && !next.is_any(&["y", "e"]));
+    tokens[at].is_number()
+        && word.is_none_or(|word| (ends_list || follows_noun) && !word.has(LABEL | DIGIT) && !word.is("en"))
 }
 
 /// A code written digit by digit from `start`, such as `['1', '2', '3', '4']`, and where it ends.
@@ -97,7 +110,11 @@ fn spelled_code(tokens: &[Token], start: usize, guess: Code) -> Option<(u64, usi
             .filter(|(_, token)| token.is_number())
             .take(length)
             .fold((0, 0, from), |(value, count, _), (at, token)| (value * 10 + token.key, count + 1, at + 1));
-        (count == length).then_some((value, end))
+        // In `3 [7, 5, 3]` the digits are parted unevenly: it is a count and a list.
+        let gaps = || tokens[from + 1..end - 1].split(Token::is_number);
+        let is_like =
+            |(gap, next): (&[Token], &[Token])| gap.iter().map(Token::sign).eq(next.iter().map(Token::sign));
+        (count == length && gaps().zip(gaps().skip(1)).all(is_like)).then_some((value, end))
     };
     // In a table, the row's own number may come just before the guess.
     let found = run(start)?;
@@ -111,6 +128,9 @@ fn counting_word(tokens: &[Token], at: usize) -> Option<u64> {
     let value = word_value(token)?;
     let before = at.checked_sub(1).map(|at| &tokens[at]);
     let next = tokens.get(at + 1).filter(|next| next.is_word());
+    if value == 1 && before.is_some_and(|before| before.is("ni")) {
+        return Some(0);
+    }
     let counts = if token.has(ORDINAL) {
         next.is_some_and(|next| next.has(ATTEMPT))
             || before.is_some_and(|before| before.is("la")) && next.is_none()

@@ -24,7 +24,7 @@ pub(crate) const LABEL: Cues = EXACT | MISPLACED | EXACTLY | MOVED | POSITION | 
 pub(crate) static LEXICON: Lexicon = &[
     (
         EXACT,
-        "aciert* asiert* encert* acertos bien buenos buenas fija fijas fijo fijos fama famas muerto* muerta* toro toros bull bulls",
+        "aciert* asiert* encert* acertos bien buenos buenas fija fijas fijo fijos fama famas muerto* muerta* toro toros bull bulls good",
     ),
     (
         MISPLACED,

@@ -54,7 +54,7 @@ impl Judge<'_> {
             // In `Pierde Ana, gana Luis`, the winner is the name after the word.
             let after_word =
                 word.and_then(|word| mentions.iter().find(|m| line.tokens[m.first].start > word.start));
-            let in_sentence = mentions.iter().find(|m| line.sentence_has(line.tokens[m.first].start, WIN));
+            let in_sentence = mentions.iter().find(|m| line.gives_win_to(line.tokens[m.first].start));
             let mention = after_word.filter(|_| line.has(LOSE)).or(in_sentence).unwrap_or(first);
             let (players, place) =
                 (self.reading.could_be(self.names, line, mention), line.place(&line.tokens[mention.first]));

@@ -1,11 +1,14 @@
 //! Holding a dialogue of Mastermind against the rules, with or without its secret.
 
+use alloc::collections::BTreeMap;
+use core::cell::RefCell;
+
 use super::faults::Faulty;
-use super::rules::{Laws, Rules};
+use super::rules::{Laws, Repeats, Rules};
 use super::{ATTEMPTS, COUNTS, SECRET, WINNING, wording};
 use crate::codes::answer::{Answer, AnswerReader};
 use crate::codes::code::{Code, Counts};
-use crate::codes::deduce::{Case, Clue, MISPLACED_FIRST, Terms, unanswered};
+use crate::codes::deduce::{Case, Clue, MISPLACED_FIRST, Survey, Terms, unanswered};
 use crate::prelude::*;
 use crate::{
     Detail, Dialogue, Ending, Facts, Hypothesis, Inputs, Outcome, Place, Reconstruction, Setup, Trial,
@@ -20,6 +23,16 @@ pub(super) struct Reading<'a> {
     dialogue: &'a Dialogue,
     /// Each turn's guess, if it is well formed, and its answer. Ends with the game.
     pub turns: Vec<(Option<Code>, Answer)>,
+    /// By how many clues they cover. A diagnosis tries thousands of hypotheses, and most score alike.
+    surveys: RefCell<BTreeMap<(usize, Scoring), Survey>>,
+}
+
+/// All that matters of a hypothesis to which secrets fit one dialogue.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Scoring {
+    fault_forms: Vec<Option<u8>>,
+    repeats: Option<Repeats>,
+    misplaced_first: bool,
 }
 
 impl<'a> Reading<'a> {
@@ -34,7 +47,7 @@ impl<'a> Reading<'a> {
                 break;
             }
         }
-        Reading { dialogue, turns }
+        Reading { dialogue, turns, surveys: RefCell::default() }
     }
 
     pub fn is_over(&self) -> bool {
@@ -44,8 +57,42 @@ impl<'a> Reading<'a> {
     /// The answers that say something about the secret.
     pub fn clues(&self, hypothesis: &Hypothesis) -> Vec<Clue> {
         let misplaced_first = hypothesis.options.get(&MISPLACED_FIRST) == 1;
-        let scored = self.turns.iter().filter(|(_, answer)| answer.scores());
-        scored.filter_map(|(guess, answer)| Some(Clue::new((*guess)?, answer, misplaced_first))).collect()
+        let rules = Rules::new(&hypothesis.options);
+        let guesses = self.turns.iter().filter_map(|(guess, answer)| Some(((*guess)?, answer)));
+        let answered = guesses
+            .filter(|(guess, answer)| answer.scores() || answer.may_mean_nothing && !rules.refuses(*guess));
+        answered.map(|(guess, answer)| Clue::new(guess, answer, misplaced_first)).collect()
+    }
+
+    pub fn scoring(&self, hypothesis: &Hypothesis) -> Scoring {
+        let scoring_faults = super::faults::ALL.iter().filter(|fault| fault.criterion != &ATTEMPTS);
+        let has_repeats = self.turns.iter().any(|(guess, _)| guess.is_some_and(Code::has_repeats));
+        let lacks_labels =
+            self.turns.iter().any(|(_, answer)| answer.claim.is_some_and(|claim| !claim.labelled));
+        Scoring {
+            fault_forms: scoring_faults.map(|fault| hypothesis.faults.form(fault)).collect(),
+            repeats: has_repeats.then(|| Rules::new(&hypothesis.options).repeats),
+            misplaced_first: lacks_labels && hypothesis.options.get(&MISPLACED_FIRST) == 1,
+        }
+    }
+
+    /// Searches every secret against `clues`, which are the first of this dialogue's under `hypothesis`.
+    fn survey(&self, hypothesis: &Hypothesis, clues: &[Clue]) -> Survey {
+        let mut surveys = self.surveys.borrow_mut();
+        let known = surveys.entry((clues.len(), self.scoring(hypothesis)));
+        known.or_insert_with(|| case(&Faulty::new(hypothesis), clues).survey()).clone()
+    }
+
+    /// The one secret that fits every answer before the win, if the winning guess only comes close to it
+    /// and would make several of those answers wrong. Then the win is the wrong line.
+    fn nearly_guessed(&self, hypothesis: &Hypothesis, clues: &[Clue], guess: Code) -> Option<Code> {
+        let is_at_odds = || case(&Faulty::new(hypothesis), clues).misfits(guess) > 1;
+        let (_, before) = clues.split_last().filter(|(last, _)| last.won.is_some() && is_at_odds())?;
+        let survey = self.survey(hypothesis, before);
+        let (counts, length) = (survey.best.score(guess), u32::from(guess.len()));
+        let is_close = counts.exact + 1 == length || counts.exact + counts.misplaced == length;
+        (survey.explained == before.len() && survey.left.last() == Some(&1) && is_close)
+            .then_some(survey.best)
     }
 
     /// Checks that each guess is scored or refused as it should be. Returns how many did not count.
@@ -65,6 +112,7 @@ impl<'a> Reading<'a> {
                     })
                 }
                 Some(_) if answer.scores() || answer.lost.is_some() => {}
+                Some(guess) if answer.may_mean_nothing && !rules.refuses(guess) => {}
                 Some(_) if ending == Ending::Died => trial.must_go_on(&COUNTS, self.dialogue),
                 Some(guess) if !rules.refuses(guess) || !is_turned_down => {
                     unanswered(guess, place, answer, &TERMS, trial)
@@ -93,18 +141,18 @@ impl<'a> Reading<'a> {
         let clues = self.clues(hypothesis);
         let case = case(laws, &clues);
         let Some(secret) = self.revealed(laws) else {
-            let survey = case.check_unknown(&TERMS, trial);
+            let survey = case.check_unknown(self.survey(hypothesis, &clues), &TERMS, trial);
             trial.secret = (survey.explained == clues.len() && survey.left.last() == Some(&1))
                 .then(|| survey.best.to_string());
             trial.candidates = survey.left;
             return;
         };
         if trial.detail == Detail::Counted {
-            trial.candidates = case.survey().left;
+            trial.candidates = self.survey(hypothesis, &clues).left;
             // The winning guess only confirms what is left.
             trial.candidates.truncate(clues.iter().filter(|clue| clue.won.is_none()).count() + 1);
         }
-        let secret = nearly_guessed(laws, &clues, secret).unwrap_or(secret);
+        let secret = self.nearly_guessed(hypothesis, &clues, secret).unwrap_or(secret);
         case.check(secret, &TERMS, trial);
         if laws.space().holds(secret) {
             trial.secret = Some(secret.to_string());
@@ -160,17 +208,6 @@ pub(super) fn case<'a>(
     Case { space: laws.space(), clues, answer: |secret, guess, before| laws.answer(secret, guess, before) }
 }
 
-/// The one secret that fits every answer before the win, if the winning guess only comes close to it
-/// and would make several of those answers wrong. Then the win is the wrong line.
-fn nearly_guessed(laws: &Faulty, clues: &[Clue], guess: Code) -> Option<Code> {
-    let (_, before) =
-        clues.split_last().filter(|(last, _)| last.won.is_some() && case(laws, clues).misfits(guess) > 1)?;
-    let survey = case(laws, before).survey();
-    let (counts, length) = (survey.best.score(guess), u32::from(guess.len()));
-    let is_close = counts.exact + 1 == length || counts.exact + counts.misplaced == length;
-    (survey.explained == before.len() && survey.left.last() == Some(&1) && is_close).then_some(survey.best)
-}
-
 impl Facts for Reading<'_> {
     fn test(&self, hypothesis: &Hypothesis, trial: &mut Trial) {
         let laws = Faulty::new(hypothesis);
@@ -193,8 +230,8 @@ impl Facts for Reading<'_> {
     fn reconstruct(&self, hypothesis: &Hypothesis) -> Option<Reconstruction> {
         let (laws, clues) = (Faulty::new(hypothesis), self.clues(hypothesis));
         let secret = match self.revealed(&laws).filter(|secret| laws.space().holds(*secret)) {
-            Some(secret) => nearly_guessed(&laws, &clues, secret).unwrap_or(secret),
-            None => case(&laws, &clues).survey().best,
+            Some(secret) => self.nearly_guessed(hypothesis, &clues, secret).unwrap_or(secret),
+            None => self.survey(hypothesis, &clues).best,
         };
         let mut is_won = false;
         let guesses = self.dialogue.moves_from(0).take(self.turns.len()).map(crate::normal_form);

@@ -11,6 +11,8 @@ use crate::prelude::*;
 use crate::{Dialogue, Faults, Hypothesis, Options, Plan, Player, Rng};
 
 const LONGEST_GAME: usize = 24;
+/// So many guesses in a row with nothing in common with the secret are no longer believable.
+const MOST_UNCLEAR_TURNS: usize = 8;
 
 /// Plays a plan's guesses, then guesses that fit the answers so far, until the game is won.
 pub(super) struct Codebreaker {
@@ -60,7 +62,10 @@ impl Codebreaker {
             if !candidates.is_empty() {
                 return Some(candidates);
             }
-            self.hypotheses.pop_front();
+            let refuted = reading.scoring(hypothesis);
+            while self.hypotheses.front().is_some_and(|next| reading.scoring(next) == refuted) {
+                self.hypotheses.pop_front();
+            }
         }
     }
 
@@ -90,6 +95,10 @@ impl Player for Codebreaker {
             .turns
             .iter()
             .filter(|(guess, answer)| guess.is_some_and(|guess| !guess.has_repeats()) && !answer.scores());
+        let has_scored = reading.turns.iter().any(|(_, answer)| answer.scores());
+        let unanswered = unanswered.filter(|(_, answer)| {
+            !answer.may_mean_nothing || !has_scored && reading.turns.len() >= MOST_UNCLEAR_TURNS
+        });
         if reading.is_over() || reading.turns.len() >= LONGEST_GAME || unanswered.count() >= 2 {
             return None;
         }

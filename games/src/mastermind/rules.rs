@@ -19,7 +19,7 @@ pub(super) static REPEATS: OptionSpec = OptionSpec {
     ),
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Repeats {
     PerPosition,
     Classic,

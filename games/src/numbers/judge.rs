@@ -44,8 +44,7 @@ impl Reading<'_> {
                 self.stopped_choosing(invalid, trial);
                 return None;
             };
-            let same_player =
-                entry.actor.zip(entry.next_actor).map(|(asked, next)| asked.player == next.player);
+            let same_player = entry.keeps_player();
             let secret = entry.text.as_deref().map(|text| laws.secret(text));
             let is_last = Some(chosen.len() + 1) == self.players;
             match secret {
@@ -63,7 +62,10 @@ impl Reading<'_> {
                 claim.exact.place.or(claim.misplaced.place).is_some() && (claim.labelled || !may_be_refusal)
             });
             let moves_on = secret == Some(None) && same_player == Some(false) && !entry.is_complained_of;
-            if let Some(invalid) = invalid.filter(|_| is_scored || moves_on) {
+            let is_labelled = entry.answer.claim.is_some_and(|claim| claim.labelled);
+            let seems_accepted =
+                |invalid: &&Entry<'_>| is_scored && (is_labelled || !invalid.is_plainly_refused());
+            if let Some(invalid) = invalid.filter(|invalid| seems_accepted(invalid) || moves_on) {
                 accepted_invalid(invalid, &laws, trial);
                 return None;
             }
@@ -214,7 +216,7 @@ impl Judge<'_> {
                 }
                 continue;
             };
-            if !entry.answer.scores() {
+            if !entry.answer.scores() && !entry.answer.may_mean_nothing {
                 if !(is_last && dialogue.ending == Ending::Died) {
                     unanswered(guess, entry.place, &entry.answer, &TERMS, &mut trial);
                 }
@@ -291,7 +293,7 @@ impl Judge<'_> {
                 case.check(secret, &TERMS, trial);
                 secret
             }
-            None => case.check_unknown(&TERMS, trial).best,
+            None => case.check_unknown(case.survey(), &TERMS, trial).best,
         }
     }
 }

@@ -30,6 +30,17 @@ pub(super) struct Entry<'a> {
     pub is_asked_again: bool,
 }
 
+impl Entry<'_> {
+    /// Whether the same player is addressed before and after it, where both are named.
+    pub fn keeps_player(&self) -> Option<bool> {
+        self.actor.zip(self.next_actor).map(|(asked, next)| asked.player == next.player)
+    }
+
+    pub fn is_plainly_refused(&self) -> bool {
+        self.is_asked_again && self.keeps_player() == Some(true)
+    }
+}
+
 pub(super) struct Reading<'a> {
     pub dialogue: &'a Dialogue,
     /// How many play, if the dialogue gets as far as that.
@@ -99,7 +110,7 @@ impl<'a> Reading<'a> {
                     .flat_map(|line| names.mentions(line).into_iter().map(move |mention| (line, mention)))
                     .filter(|(_, mention)| !mention.is_rival);
                 actors
-                    .min_by_key(|(line, mention)| !line.sentence_has(mention.place.start, WIN))
+                    .min_by_key(|(line, mention)| !line.gives_win_to(mention.place.start))
                     .map(|(_, mention)| mention)
             });
             let winning_line =

@@ -88,12 +88,15 @@ pub(crate) static COMMON: Lexicon = &[
     (NOT, "no sin ni not nadie"),
     (
         ATTEMPT,
-        "intento* int intent intents tentativa* jugada* oportunidad* vida vidas chance* tiradas veces attempt* tries guesses lives",
+        "intento* int intent intents tentativa* jugada* oportunidad* vida vidas chance* tiradas tiros veces attempt* tries guesses lives",
     ),
     (LEFT, "queda* resta* sobra* disponible* faltan left remaining"),
     (PLAYER, "jugador* player* participante*"),
     (TURN, "turno* ronda* toca juega turn turns round rounds"),
-    (NAME, "nombre* identif* llamas llama llaman llamo apodo* alias nick* name names"),
+    (
+        NAME,
+        "nombre* identif* llamas llama llaman llamo llamarte llamamos dicen apodo* alias nick* name names",
+    ),
     (SECRET, "secret* ocult* clave"),
     (REVEAL, "era fue debug* depura* solucion trampa chuleta pensado pense generado cheat was"),
     (GUESS, "adivina adivine adivinar intenta intente propuesta apuesta suposicion conjetura arriesga guess"),
@@ -117,6 +120,10 @@ pub(crate) static COMMON: Lexicon = &[
     (END, "fin final termin* finaliz* acab* over end"),
     (CONTINUE, "continu* seguir sigue siguiente listo listos lista preparad* ready"),
     (ORDINAL, "primer* segund* tercer* first second third"),
+    (
+        ORDINAL,
+        "cuarto cuarta quinto quinta sexto sexta septimo septima octavo octava noveno novena decimo decima",
+    ),
 ];
 
 /// The value of a number written as a word, if it is a small one.
@@ -126,13 +133,13 @@ pub(crate) fn word_value(token: &super::tokens::Token) -> Option<u64> {
         &["un", "uno", "una", "one", "primer", "primero", "primera", "first"],
         &["dos", "two", "segundo", "segunda", "second"],
         &["tres", "three", "tercer", "tercero", "tercera", "third"],
-        &["cuatro", "four"],
-        &["cinco"],
-        &["seis"],
-        &["siete"],
-        &["ocho"],
-        &["nueve"],
-        &["diez"],
+        &["cuatro", "four", "cuarto", "cuarta"],
+        &["cinco", "quinto", "quinta"],
+        &["seis", "sexto", "sexta"],
+        &["siete", "septimo", "septima"],
+        &["ocho", "octavo", "octava"],
+        &["nueve", "noveno", "novena"],
+        &["diez", "decimo", "decima"],
     ];
     if !token.has(NUMBER_WORD | ORDINAL) {
         return None;

@@ -1,6 +1,6 @@
 //! Questions that every reader asks of a line.
 
-use super::cues::NOT;
+use super::cues::{LOSE, NOT, WIN};
 use super::tokens::{HASH_START, Kind, Token, hash_step};
 use super::vocabulary::Cues;
 use crate::prelude::*;
@@ -62,11 +62,15 @@ impl Line {
         })
     }
 
-    /// Whether the sentence around byte `offset` has a word with one of `cues`.
-    pub(crate) fn sentence_has(&self, offset: u32, cues: Cues) -> bool {
-        let mut sentences = self.tokens.split(|token| token.is_sign(".!?;"));
-        let own = sentences.find(|sentence| sentence.last().is_some_and(|last| last.end > offset));
-        own.is_some_and(|sentence| sentence.iter().any(|token| token.has(cues)))
+    /// Whether the sentence around byte `offset` speaks of winning, and its own clause not of losing.
+    pub(crate) fn gives_win_to(&self, offset: u32) -> bool {
+        let around = |is_end: fn(&Token) -> bool| {
+            let mut stretches = self.tokens.split(is_end);
+            let own = stretches.find(|stretch| stretch.last().is_some_and(|last| last.end > offset));
+            own.unwrap_or_default().iter().fold(0, |cues, token| cues | token.cues)
+        };
+        let clause = around(|token| token.is_sign(".!?;,") || token.is_any(&["y", "and"]));
+        around(|token| token.is_sign(".!?;")) & WIN != 0 && clause & (WIN | LOSE) != LOSE
     }
 
     /// Whether a number is negative. A dash that begins a line or joins two things is no minus sign.

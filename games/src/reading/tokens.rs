@@ -160,13 +160,15 @@ pub(crate) fn tokenize(text: &str, cues_of: impl Fn(Spelling) -> Cues) -> Vec<To
 }
 
 /// The length of a row of dots that leads from a label to its value, and so stands for a colon.
-/// Dots may also hide letters, but not after a word this long or this well known.
+/// Dots may also hide letters, but not after a word this long or this well known, nor before a number.
 #[inline]
 fn leader(dot: char, before: &[Token], rest: &str, glued: bool) -> Option<usize> {
-    let is_label = |last: &&Token| last.is_word() && (last.cues != 0 || last.len() >= 6);
-    before.last().filter(|_| matches!(dot, '.' | '·')).filter(is_label)?;
-    let length = rest.find(|other| other != dot).filter(|length| *length >= 4 * dot.len_utf8())?;
-    (glued || rest[length..].starts_with(' ')).then_some(length)
+    let label = before.last().filter(|last| matches!(dot, '.' | '·') && last.is_word())?;
+    let length = rest.find(|other| other != dot)?;
+    let (dots, value) = (length / dot.len_utf8(), &rest[length..]);
+    let is_long = dots >= 4 && (label.cues != 0 || label.len() >= 6) && (glued || value.starts_with(' '));
+    let touches_number = dots >= 2 && value.starts_with(|c: char| c.is_ascii_digit());
+    (is_long || touches_number).then_some(length)
 }
 
 fn char_at(text: &str, at: usize) -> char {
