@@ -9,7 +9,7 @@ use super::read::Screen;
 use super::rules::{Board, Cost, Laws, Listed, MISS_LIMIT, Move, PARTS, is_vowel};
 use super::{GALLOWS, LIST, MASK, MISSES, NO_VOWELS};
 use crate::prelude::*;
-use crate::{Criterion, Place, Trial};
+use crate::{Criterion, Ending, Place, Trial};
 
 #[derive(Clone, Copy)]
 pub(super) enum Strand {
@@ -66,7 +66,13 @@ impl<'a> Judge<'a> {
                 && others.clone().count() >= 2
                 && others.clone().all(|(_, other)| has(other))
         };
-        !self.board.is_over() && (changed || is_sole_gap())
+        !self.is_last(scene) && (changed || is_sole_gap())
+    }
+
+    /// Whether the game ends on this screen, rightly or not. An early end is a finding of its own.
+    fn is_last(&self, scene: &Scene<'_>) -> bool {
+        let has_left = self.reading.dialogue.ending == Ending::Exited;
+        self.board.is_over() || has_left && scene.index + 1 == self.reading.screens.len()
     }
 
     pub(super) fn check(&mut self, scene: &Scene<'a>, trial: &mut Trial) {
@@ -198,7 +204,7 @@ impl<'a> Judge<'a> {
             return;
         }
         let Some(picture) = &scene.screen.picture else {
-            if scene.cost == Cost::Miss && !self.board.is_over() {
+            if scene.cost == Cost::Miss && !self.is_last(scene) {
                 self.breach(Strand::Gallows, criterion, scene.place, trial, |_| {
                     text!(
                         "Falta la horca, con una parte más por este fallo.",

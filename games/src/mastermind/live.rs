@@ -7,6 +7,7 @@ use super::games::TEASE;
 use super::judge::{Reading, case};
 use super::rules::{Laws, Rules};
 use crate::codes::code::{Code, Counts};
+use crate::codes::deduce::Clue;
 use crate::prelude::*;
 use crate::{Dialogue, Faults, Hypothesis, Options, Plan, Player, Rng};
 
@@ -17,6 +18,7 @@ const MOST_UNCLEAR_TURNS: usize = 8;
 /// Plays a plan's guesses, then guesses that fit the answers so far, until the game is won.
 pub(super) struct Codebreaker {
     rules: Rules,
+    right: Hypothesis,
     rng: Rng,
     planned: VecDeque<Code>,
     teases: bool,
@@ -41,6 +43,7 @@ impl Codebreaker {
             readings.iter().map(|options| Hypothesis { options: options.clone(), faults: faults.clone() })
         });
         Codebreaker {
+            right: Hypothesis::right(options.clone()),
             rng: Rng::new(plan.seed, 0),
             planned: plan
                 .inputs
@@ -55,11 +58,13 @@ impl Codebreaker {
     }
 
     fn candidates(&mut self, reading: &Reading<'_>) -> Option<Vec<Code>> {
-        loop {
-            let hypothesis = self.hypotheses.front()?;
-            let mut candidates = case(&Faulty::new(hypothesis), &reading.clues(hypothesis)).candidates();
+        let untried = |hypothesis: &Hypothesis, clues: &[Clue]| {
+            let mut candidates = case(&Faulty::new(hypothesis), clues).candidates();
             candidates.retain(|candidate| reading.turns.iter().all(|(guess, _)| *guess != Some(*candidate)));
-            if !candidates.is_empty() {
+            Some(candidates).filter(|candidates| !candidates.is_empty())
+        };
+        while let Some(hypothesis) = self.hypotheses.front() {
+            if let Some(candidates) = untried(hypothesis, &reading.clues(hypothesis)) {
                 return Some(candidates);
             }
             let refuted = reading.scoring(hypothesis);
@@ -67,6 +72,15 @@ impl Codebreaker {
                 self.hypotheses.pop_front();
             }
         }
+        // Most unknown bugs spare the digits in place. Going by those alone still reaches the win,
+        // so that the program earns the criteria that it meets.
+        self.teases = false;
+        let mut clues = reading.clues(&self.right);
+        clues
+            .iter_mut()
+            .flat_map(|clue| &mut clue.claim)
+            .for_each(|claim| claim.misplaced.otherwise = u16::MAX);
+        untried(&self.right, &clues)
     }
 
     /// A guess that cannot be the secret and yet tells the most candidates apart.
