@@ -51,6 +51,8 @@ pub struct Finding {
     pub criterion: &'static Criterion,
     /// Another rule whose breach would cause this too, so that the two cost only once.
     pub may_follow_from: Option<&'static Criterion>,
+    /// Whether the right fact may be there after all, with another taken for it.
+    pub may_be_misread: bool,
     /// What was typed, what the rules give and why.
     pub message: Text,
     /// Earlier lines that it contradicts.
@@ -102,6 +104,7 @@ impl Trial {
             place,
             criterion,
             may_follow_from: None,
+            may_be_misread: false,
             message,
             conflicts: Vec::new(),
         });
@@ -123,6 +126,13 @@ impl Trial {
     pub(crate) fn may_follow_from(&mut self, cause: &'static Criterion) {
         if let Some(finding) = self.findings.last_mut().filter(|finding| finding.criterion != cause) {
             finding.may_follow_from = Some(cause);
+        }
+    }
+
+    /// Says whether the latest breach could be the reader's own mistake.
+    pub(crate) fn may_be_misread(&mut self, may_be: bool) {
+        if let Some(finding) = self.findings.last_mut() {
+            finding.may_be_misread = may_be;
         }
     }
 

@@ -39,7 +39,7 @@ pub fn doubt(
         }
         Some(_) => None,
         None => cannot_be_read(exam, trials, is_wrong)
-            .or_else(|| never_found(exam, trials).filter(|_| !is_explained))
+            .or_else(|| never_found(exam, trials).or_else(|| misread(exam, trials)).filter(|_| !is_explained))
             .or_else(|| (!is_wrong && !is_ever_won).then(never_won)),
     })
 }
@@ -108,14 +108,39 @@ fn never_found(exam: &Exam<'_>, trials: &[Trial]) -> Option<Doubt> {
         (says_something && goes_on && !is_ever_read).then_some((bout, finding))
     });
     let gaps: Vec<(&Bout, &Finding)> = gaps.collect();
-    let has_own_words =
-        || marks::wording(exam, &exam.judge().readings[0], trials).share().is_none_or(|share| share < 0.75);
-    let (bout, finding) = gaps.first().filter(|_| 2 * gaps.len() > exam.bouts.len() && has_own_words())?;
+    let (bout, finding) =
+        gaps.first().filter(|_| 2 * gaps.len() > exam.bouts.len() && has_own_words(exam, trials))?;
     let advice = text!(
         "O el programa nunca muestra este dato, o lo muestra de una forma que no se entiende. Revísalo a mano.",
         "Either the program never shows this, or it does in a way that cannot be read. Check it by hand."
     );
     Some(Doubt { summary: finding.message.then(&advice), log: Some(excerpt(turn_of(bout, finding.place))) })
+}
+
+/// Every breach is in a reply that also holds other numbers, which could be the right ones.
+fn misread(exam: &Exam<'_>, trials: &[Trial]) -> Option<Doubt> {
+    let findings = || {
+        let games = exam.bouts.iter().zip(trials);
+        games.flat_map(|(bout, trial)| trial.findings.iter().map(move |finding| (bout, finding)))
+    };
+    let (bout, finding) = findings().min_by_key(|(bout, finding)| (bout.hidden, finding.conflicts.len()))?;
+    if !findings().all(|(_, finding)| finding.may_be_misread) || !has_own_words(exam, trials) {
+        return None;
+    }
+    let advice = text!(
+        "Las respuestas traen varios números, y quizá no se leyeron los que eran. Revísalo a mano, o añade `labels` a la tarea.",
+        "The replies hold several numbers, and the wrong ones may have been read. Check it by hand, or add `labels` to the assignment."
+    );
+    Some(match bout.hidden {
+        true => Doubt { summary: advice, log: None },
+        false => {
+            Doubt { summary: finding.message.then(&advice), log: Some(excerpt(turn_of(bout, finding.place))) }
+        }
+    })
+}
+
+fn has_own_words(exam: &Exam<'_>, trials: &[Trial]) -> bool {
+    marks::wording(exam, &exam.judge().readings[0], trials).share().is_none_or(|share| share < 0.75)
 }
 
 /// What was printed in the turn of `place`.

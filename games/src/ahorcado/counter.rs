@@ -68,6 +68,15 @@ pub(super) fn read(screens: &[&[Line]]) -> Option<Vec<Option<Misses>>> {
     Some((0..screens.len()).map(read_screen).collect())
 }
 
+/// Where the label of the number at `at` may begin: in `5 vidas (fallos: 1)`, after the unit of the 5.
+fn label_start(tokens: &[Token], at: usize) -> usize {
+    let is_name = |token: &Token| token.has(MISS | ATTEMPT);
+    let unit = tokens[..at].iter().rposition(Token::is_number).map(|number| number + 1);
+    let unit =
+        unit.filter(|unit| *unit < at && is_name(&tokens[*unit]) && tokens[unit + 1..at].iter().any(is_name));
+    unit.map_or(0, |unit| unit + 1)
+}
+
 fn figures(line: &Line) -> Vec<Figure> {
     if !line.has(MISS | ATTEMPT | LEFT) || line.has(HELP) {
         return Vec::new();
@@ -75,7 +84,7 @@ fn figures(line: &Line) -> Vec<Figure> {
     let tokens = &line.tokens;
     let figure = |at: usize| {
         let value = tokens[at].number().filter(|value| *value < 100)? as i64;
-        let before = tokens[..at]
+        let before = tokens[label_start(tokens, at)..at]
             .iter()
             .rev()
             .take(6)

@@ -164,7 +164,13 @@ fn run_from(line: &Line, first: usize, is_announced: bool) -> (Option<Run>, usiz
         }
         let is_apart = !token.glued || at > last + 1;
         let other_sign = hides(token).is_some_and(|found| sign.is_some_and(|sign| sign != found));
-        if !is_cell(at) || other_sign || at > first && is_spaced.is_some_and(|spaced| spaced != is_apart) {
+        // A spaced mask has a letter to a cell, so `letra o *` is none.
+        let follows_word = is_apart && at > first && last == first && cells.len() > 1;
+        if !is_cell(at)
+            || other_sign
+            || follows_word
+            || at > first && is_spaced.is_some_and(|spaced| spaced != is_apart)
+        {
             break;
         }
         is_spaced = is_spaced.or((at > first).then_some(is_apart));

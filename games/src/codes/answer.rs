@@ -2,8 +2,9 @@
 
 use alloc::collections::BTreeSet;
 
+use super::claim::Claim;
 use super::code::Code;
-use super::counts::{self, Claim};
+use super::counts;
 use super::figures::{Role, figures};
 use super::lexicon::LABEL;
 use crate::prelude::*;
@@ -84,16 +85,13 @@ impl AnswerReader {
         if !answer.scores() {
             // A status line may have been in the opening too, with zeros.
             let everything: Vec<&Line> = reply.iter().collect();
-            answer.claim = read(&everything)
-                .filter(|claim| claim.labelled && claim.exact.place.and(claim.misplaced.place).is_some());
+            answer.claim = read(&everything).filter(|claim| claim.labelled && claim.gives_both());
         }
         if let Some(won) = answer.won {
             answer.attempts = attempts(&news, won, guess);
             answer.other_numbers = unlabelled_numbers(&news, won, guess);
             // Figures in the winning line, such as `los 4 dígitos`, are no score, nor are statistics after it.
-            answer.claim = claim.filter(|claim| {
-                claim.line.line < won.line && claim.exact.place.and(claim.misplaced.place).is_some()
-            });
+            answer.claim = claim.filter(|claim| claim.line.line < won.line && claim.gives_both());
         } else if !goes_on {
             answer.lost = news.iter().find(|line| is_loss(line)).map(|line| line.whole());
         }

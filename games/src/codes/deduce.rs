@@ -3,8 +3,8 @@
 use core::ops::ControlFlow;
 
 use super::answer::Answer;
+use super::claim::Claim;
 use super::code::{Code, Counts, Space};
-use super::counts::Claim;
 use crate::prelude::*;
 use crate::{Criterion, Detail, OptionKind, OptionSpec, Place, Trial};
 
@@ -142,6 +142,7 @@ impl<F: Fn(Code, Code, Counts) -> (Counts, bool)> Case<'_, F> {
                 }),
                 (_, Some(claim)) if !claim.allows(counts) => {
                     trial.breach(terms.counts, claim.wrong_place(counts), || explain(secret, guess, counts, &claim, terms));
+                    trial.may_be_misread(claim.is_one_of_several() && claim.numbers.include(counts));
                 }
                 (None, _) => trial.reach(terms.counts),
                 (Some(_), _) => trial.reach(terms.win),
@@ -163,6 +164,8 @@ impl<F: Fn(Code, Code, Counts) -> (Counts, bool)> Case<'_, F> {
         let criterion = if clue.won.is_some() || only == Some(clue.guess) { terms.win } else { terms.counts };
         trial.breach(criterion, clue.place(), || contradiction(clue, &conflicts, only, terms));
         trial.may_follow_from(terms.counts);
+        let mut claims = self.clues[..=survey.explained].iter().flat_map(|clue| clue.claim);
+        trial.may_be_misread(claims.any(|claim| claim.is_one_of_several()));
         if let Some(finding) = trial.findings.last_mut() {
             finding.conflicts = conflicts.iter().map(Clue::place).collect();
         }

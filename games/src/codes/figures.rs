@@ -1,6 +1,6 @@
 //! Telling apart the numbers of a line: codes, counts of attempts, and those that may be counts.
 
-use super::code::Code;
+use super::code::{Code, Counts};
 use super::lexicon::{EXACT, LABEL, MISPLACED};
 use crate::Line;
 use crate::prelude::*;
@@ -26,6 +26,36 @@ pub(crate) struct Figure {
     pub value: u64,
     /// Its position among the line's tokens.
     pub at: usize,
+}
+
+/// How often each number that a count could be appears in a reply.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Numbers([u8; 11]);
+
+impl Numbers {
+    pub fn add(&mut self, line: &Line, figures: &[Figure]) {
+        let is_attempts = |at| figures.iter().any(|figure| figure.at == at && figure.role == Role::Attempts);
+        for (at, token) in line.tokens.iter().enumerate().filter(|_| !line.is_prompt) {
+            let value =
+                token.number().filter(|_| token.len() <= 2).or_else(|| counting_word(&line.tokens, at));
+            if let Some(times) =
+                value.filter(|_| !is_attempts(at)).and_then(|value| self.0.get_mut(value as usize))
+            {
+                *times = times.saturating_add(1);
+            }
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.iter().copied().map(usize::from).sum()
+    }
+
+    /// Whether both counts are among them. A zero may go without saying.
+    pub fn include(&self, counts: Counts) -> bool {
+        let needed = 1 + u8::from(counts.exact == counts.misplaced);
+        let has = |value: u32| value == 0 || self.0.get(value as usize).is_some_and(|times| *times >= needed);
+        has(counts.exact) && has(counts.misplaced)
+    }
 }
 
 /// The numbers of a line that answers `guess`, in order.

@@ -7,4 +7,5 @@ pub(crate) mod cues;
 pub(crate) mod lines;
 pub(crate) mod questions;
 pub(crate) mod tokens;
+mod tuples;
 pub(crate) mod vocabulary;

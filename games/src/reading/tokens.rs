@@ -163,12 +163,14 @@ pub(crate) fn tokenize(text: &str, cues_of: impl Fn(Spelling) -> Cues) -> Vec<To
 /// Dots may also hide letters, but not after a word this long or this well known, nor before a number.
 #[inline]
 fn leader(dot: char, before: &[Token], rest: &str, glued: bool) -> Option<usize> {
-    let label = before.last().filter(|last| matches!(dot, '.' | '·') && last.is_word())?;
+    let label =
+        before.last().filter(|last| matches!(dot, '.' | '·') && (last.is_word() || last.is_sign(")")))?;
     let length = rest.find(|other| other != dot)?;
     let (dots, value) = (length / dot.len_utf8(), &rest[length..]);
     let is_long = dots >= 4 && (label.cues != 0 || label.len() >= 6) && (glued || value.starts_with(' '));
-    let touches_number = dots >= 2 && value.starts_with(|c: char| c.is_ascii_digit());
-    (is_long || touches_number).then_some(length)
+    let is_number = |value: &str| value.starts_with(|c: char| c.is_ascii_digit());
+    let leads_to_number = dots >= 2 && is_number(value) || dots >= 4 && is_number(value.trim_start());
+    (is_long || leads_to_number).then_some(length)
 }
 
 fn char_at(text: &str, at: usize) -> char {

@@ -58,7 +58,8 @@ impl Vocabulary {
 
     /// Reads the line at position `index` of its source.
     pub fn line(&self, text: String, index: u32) -> Line {
-        let mut tokens = tokenize(&text, |spelling| self.cues_of(spelling));
+        let sentence = super::tuples::as_sentence(&text);
+        let mut tokens = tokenize(sentence.as_deref().unwrap_or(&text), |spelling| self.cues_of(spelling));
         for (label, cues) in &self.labels {
             mark_label(&mut tokens, label, *cues);
         }
