@@ -103,7 +103,7 @@ fn figures(line: &Line) -> Vec<Figure> {
                 || is_labelled
                     && token.is_word()
                     && tokens.get(at + index + 2).is_some_and(Token::is_number)
-                    && token.has(MISS | ATTEMPT);
+                    && token.has(MISS | ATTEMPT | LEFT);
             !labels_next && !token.is_sign("|,;.!(") && !token.is("y")
         });
         let cues = before

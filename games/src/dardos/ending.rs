@@ -40,6 +40,9 @@ impl Judge<'_> {
                 return Some((Declared::Tie, line.whole()));
             }
             self.names.mentions(line, &mut mentions);
+            if mentions.is_empty() && is_over && turn == last_turn && !has_score(line) {
+                mentions.extend(self.names.run_together(line));
+            }
             let word = line.affirms(WIN).filter(|_| !line.has(TURN) || is_over);
             // The name may stand alone below `el ganador es`.
             let is_bare = line.words().count() <= 2 && !has_score(line) && line.after_prompt().is_none();

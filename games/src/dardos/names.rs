@@ -80,6 +80,19 @@ impl Names {
         }
     }
 
+    /// A name that a missing space has joined to another word, as in `GanaMarcela`.
+    pub fn run_together(&self, line: &Line) -> Option<Mention> {
+        line.tokens.iter().enumerate().filter(|(_, token)| token.is_word()).find_map(|(at, token)| {
+            let word = line.text_of(token);
+            let lengths = self.typed.each_ref().map(|name| {
+                (name.len() >= 3 && (word.starts_with(name) || word.ends_with(name))).then_some(name.len())
+            });
+            let longest = lengths[0].max(lengths[1])?;
+            let fits = lengths.map(|length| length == Some(longest));
+            Some(Mention { first: at, last: at, fits, marked: false, by_number: false })
+        })
+    }
+
     fn mention_at(&self, line: &Line, first: usize) -> Option<Mention> {
         if !self.begins_one(&line.tokens[first]) {
             return None;
