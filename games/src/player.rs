@@ -34,4 +34,9 @@ pub trait Player {
 
     /// Whether the dialogue shows the end of the game, so that no further question needs an answer.
     fn sees_the_end(&self, dialogue: &Dialogue) -> bool;
+
+    /// Whether the last line only began a move, so that whatever is asked next is the rest of it.
+    fn is_in_mid_move(&self, _dialogue: &Dialogue) -> bool {
+        false
+    }
 }

@@ -83,7 +83,9 @@ pub fn play(
                 break (Ending::Exited, None);
             }
             (None, Some(question)) => Exchange::Aside(question.answer),
-            (None, None) if starts_over(judge, dialogue, unanswered) => break (Ending::Exited, None),
+            (None, None) if starts_over(judge, dialogue, unanswered) && !player.is_in_mid_move(dialogue) => {
+                break (Ending::Exited, None);
+            }
             (None, None) => match player.next_move(dialogue) {
                 Some(line) => Exchange::Move(line),
                 None => break (Ending::Waiting, None),

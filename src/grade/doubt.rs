@@ -117,7 +117,7 @@ fn never_found(exam: &Exam<'_>, trials: &[Trial]) -> Option<Doubt> {
     Some(Doubt { summary: finding.message.then(&advice), log: Some(excerpt(turn_of(bout, finding.place))) })
 }
 
-/// Every breach is in a reply that also holds other numbers, which could be the right ones.
+/// Every breach is in a reply that holds more than was read of it, perhaps the right fact.
 fn misread(exam: &Exam<'_>, trials: &[Trial]) -> Option<Doubt> {
     let findings = || {
         let games = exam.bouts.iter().zip(trials);
@@ -128,8 +128,8 @@ fn misread(exam: &Exam<'_>, trials: &[Trial]) -> Option<Doubt> {
         return None;
     }
     let advice = text!(
-        "Las respuestas traen varios números, y quizá no se leyeron los que eran. Revísalo a mano, o añade `labels` a la tarea.",
-        "The replies hold several numbers, and the wrong ones may have been read. Check it by hand, or add `labels` to the assignment."
+        "Pero quizá no se entendió bien lo que imprime el programa. Revísalo a mano, o añade `labels` a la tarea.",
+        "But what the program prints may have been misread. Check it by hand, or add `labels` to the assignment."
     );
     Some(match bout.hidden {
         true => Doubt { summary: advice, log: None },

@@ -33,9 +33,13 @@ impl Player for Guesser {
         if has_own_word || self.sees_the_end(dialogue) { None } else { self.lines.pop_front() }
     }
 
+    fn is_in_mid_move(&self, dialogue: &Dialogue) -> bool {
+        dialogue.turns.last().is_some_and(|turn| turn.typed.normal() == "*")
+    }
+
     fn sees_the_end(&self, dialogue: &Dialogue) -> bool {
-        let may_close = dialogue.latest().iter().any(|line| line.has(WIN | LOSE))
-            && dialogue.turns.last().is_some_and(|turn| turn.typed.normal() != "*");
+        let may_close =
+            dialogue.latest().iter().any(|line| line.has(WIN | LOSE)) && !self.is_in_mid_move(dialogue);
         may_close
             && Reading::new(dialogue)
                 .screens

@@ -24,6 +24,27 @@ impl<'a> Judge<'a> {
         self.broken[strand as usize]
     }
 
+    /// Whether the mask is so long that a label seems to have run into it, for lack of a space.
+    fn has_run_on_mask(&self, scene: &Scene<'_>) -> bool {
+        scene.screen.mask.as_ref().is_some_and(|mask| mask.cells.len() > self.board.secret.0.len() + 1)
+    }
+
+    /// Reports a fact that is not found on a screen. Where the screen says something new, it may be in that.
+    fn missing(
+        &mut self,
+        strand: Strand,
+        criterion: &'static Criterion,
+        scene: &Scene<'_>,
+        trial: &mut Trial,
+        message: impl FnOnce(&Board) -> Text,
+    ) {
+        let is_first = !self.is_broken(strand);
+        self.breach(strand, criterion, scene.place, trial, message);
+        if is_first {
+            trial.may_be_misread(scene.screen.has_news || self.has_run_on_mask(scene));
+        }
+    }
+
     fn breach(
         &mut self,
         strand: Strand,
@@ -119,7 +140,7 @@ impl<'a> Judge<'a> {
                     screen.mask.is_some()
                 })
             {
-                self.breach(Strand::Mask, &MASK, scene.place, trial, |board| {
+                self.missing(Strand::Mask, &MASK, scene, trial, |board| {
                     text!("Falta la palabra oculta: {}.", "The masked word is missing: {}.", written(board))
                 });
             }
@@ -144,6 +165,7 @@ impl<'a> Judge<'a> {
             };
             text!("La palabra debe verse como {}.", "The word must show as {}.", written(board)).then(&why)
         });
+        trial.may_be_misread(self.has_run_on_mask(scene));
     }
 
     fn check_misses(&mut self, scene: &Scene<'_>, trial: &mut Trial) {
@@ -166,10 +188,10 @@ impl<'a> Judge<'a> {
                 && agreeing().next().is_none() =>
             {
                 let has_counter = self.reading.screens.iter().any(|screen| screen.misses.is_some());
-                self.breach(
+                self.missing(
                     Strand::Misses,
                     if has_counter { criterion_of(scene.kind) } else { &MISSES },
-                    scene.place,
+                    scene,
                     trial,
                     |_| {
                         text!(
@@ -283,7 +305,7 @@ impl<'a> Judge<'a> {
             let changed =
                 scene.kind == Some(Move::Hit) || scene.kind == Some(Move::Absent) && listed != Listed::Hits;
             if self.lacks(scene, changed, |screen| screen.used.is_some()) {
-                self.breach(Strand::List, &LIST, scene.place, trial, |board| {
+                self.missing(Strand::List, &LIST, scene, trial, |board| {
                     text!(
                         "Falta la lista de letras utilizadas: {}.",
                         "The list of used letters is missing: {}.",

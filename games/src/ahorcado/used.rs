@@ -68,7 +68,7 @@ pub(super) fn stretches(
             word.chars().nth(1).is_none() || word.chars().all(|letter| typed.contains(&lower(letter)))
         };
         let parts = |token: &Token| {
-            is_masked(token) || token.is_sign("|:") || token.is_word() && !is_letters(line.text_of(token))
+            is_masked(token) || token.is_sign("|:=") || token.is_word() && !is_letters(line.text_of(token))
         };
         let lists = line
             .tokens

@@ -212,7 +212,7 @@ fn counts_attempts(tokens: &[Token], at: usize) -> bool {
         && tokens.get(at + 1).is_some_and(|next| next.has(ATTEMPT) && next.len() > "intento".len())
 }
 
-/// Whether a number is a percentage, or part of one with decimals or of a time of day.
+/// Whether a number is a percentage, a duration, an average, or part of one with decimals or of a time of day.
 fn is_measure(tokens: &[Token], at: usize) -> bool {
     let is_decimal = |from: usize| match tokens.get(from..) {
         Some([whole, point, part, rest @ ..]) => {
@@ -226,7 +226,10 @@ fn is_measure(tokens: &[Token], at: usize) -> bool {
         }
         _ => false,
     };
-    tokens.get(at + 1).is_some_and(|next| next.is_sign("%"))
+    let is_average =
+        tokens[..at].iter().rev().take(5).any(|token| token.is_any(&["media", "promedio", "average"]));
+    tokens.get(at + 1).is_some_and(|next| next.is_sign("%") || next.is_any(&["seg", "segundos", "seconds"]))
+        || is_average
         || is_decimal(at)
         || at.checked_sub(2).is_some_and(is_decimal)
 }

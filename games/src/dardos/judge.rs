@@ -30,6 +30,9 @@ impl Facts for Reading<'_> {
         if judge.opening(trial) {
             judge.rounds(trial);
         }
+        if names.clash && self.joins_mark_to_score(*named_at, judge.laws.rules()) {
+            trial.findings.iter_mut().for_each(|finding| finding.may_be_misread = true);
+        }
     }
 
     fn reconstruct(&self, hypothesis: &Hypothesis) -> Option<Reconstruction> {

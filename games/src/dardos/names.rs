@@ -84,9 +84,10 @@ impl Names {
     pub fn run_together(&self, line: &Line) -> Option<Mention> {
         line.tokens.iter().enumerate().filter(|(_, token)| token.is_word()).find_map(|(at, token)| {
             let word = line.text_of(token);
-            let lengths = self.typed.each_ref().map(|name| {
-                (name.len() >= 3 && (word.starts_with(name) || word.ends_with(name))).then_some(name.len())
-            });
+            let lengths = self
+                .typed
+                .each_ref()
+                .map(|name| (name.len() >= 2 && word.contains(name)).then_some(name.len()));
             let longest = lengths[0].max(lengths[1])?;
             let fits = lengths.map(|length| length == Some(longest));
             Some(Mention { first: at, last: at, fits, marked: false, by_number: false })

@@ -188,6 +188,12 @@ impl<'a> Reading<'a> {
             .copied()
     }
 
+    /// Whether the first scoreboard reads `MAR2501`, after which no score can be told from the mark.
+    pub fn joins_mark_to_score(&self, named_at: usize, rules: &Rules) -> bool {
+        let joined = 2 * 10i64.pow(rules.start.ilog10() + 1) + rules.start;
+        self.among(named_at..=named_at).iter().any(|claim| claim.value == joined)
+    }
+
     pub fn is_scoreboard(&self, claim: &Claim) -> bool {
         Some(claim.slot) == self.scoreboard
     }

@@ -38,6 +38,8 @@ pub(crate) const CONTINUE: Cues = 1 << 28;
 pub(crate) const ORDINAL: Cues = 1 << 29;
 /// The thing that a game's move is: a letter, a throw, a code. Each game adds its words.
 pub(crate) const MOVE: Cues = 1 << 30;
+/// The `None` that Python prints for `input(print(...))`, which is neither a zero nor a name.
+pub(crate) const STRAY_NONE: Cues = 1 << 31;
 
 /// The cue numbered `index` among a game's own.
 pub(crate) const fn own(index: u32) -> Cues {

@@ -23,6 +23,10 @@ pub struct Question {
 /// Reads the lines printed since something was last typed. None if they ask for a move.
 /// `earlier` holds the lines typed so far, so that each player gets a name of their own.
 pub fn side_question(lines: &[Line], info: &Info, options: &Options, earlier: &[String]) -> Option<Question> {
+    let lines = match lines {
+        [asked @ .., last] if last.has(STRAY_NONE) && last.tokens.len() == 1 => asked,
+        _ => lines,
+    };
     let prompt = last_worded(lines)?;
     let plain = |answer: String| Question { answer, is_pause: false, offers_game: false };
     if let Some(answer) = yes_or_no(prompt) {
@@ -66,7 +70,16 @@ pub fn side_question(lines: &[Line], info: &Info, options: &Options, earlier: &[
 }
 
 fn is_question(line: &Line) -> bool {
-    line.is_prompt || line.has(ASK) || line.tokens.last().is_some_and(|last| last.is_sign(":?>"))
+    // Beginners often leave out the marks: `nombre del jugador 1`.
+    let opens_request = |first: &Token| first.has(NAME) || first.is_any(&["tu", "su", "cual", "como"]);
+    let is_short_request = line.has(NAME)
+        && line.words().next().is_some_and(opens_request)
+        && line.words().count() <= 6
+        && line.after_prompt().is_none();
+    line.is_prompt
+        || line.has(ASK)
+        || line.tokens.last().is_some_and(|last| last.is_sign(":?>"))
+        || is_short_request
 }
 
 fn is_pause(prompt: &Line) -> bool {
@@ -93,7 +106,7 @@ fn yes_or_no(prompt: &Line) -> Option<String> {
     let declines =
         prompt.has(HELP | EXIT) && !prompt.has(CONTINUE | PLAY) || prompt.has_word(&["resolver", "ver"]);
     match offered {
-        Some((yes, no)) if (asks || !prompt.has(MOVE)) && is_question(prompt) => {
+        Some((yes, no)) if asks || !prompt.has(MOVE) && is_question(prompt) => {
             let chosen = if declines { no } else { yes };
             Some(
                 numbered(prompt, chosen, yes.min(no))

@@ -135,6 +135,7 @@ pub(crate) fn tokenize(text: &str, cues_of: impl Fn(Spelling) -> Cues) -> Vec<To
         } else if is_letter(first) {
             let (key, spelling) = read_word(text, &mut at);
             let cues = match cues_of(spelling) {
+                _ if start == 0 && text.starts_with("None") && at == 4 => super::cues::STRAY_NONE,
                 0 if at - start > 5 => spelling.unstretched().map_or(0, &cues_of),
                 cues => cues,
             };
@@ -154,9 +155,20 @@ pub(crate) fn tokenize(text: &str, cues_of: impl Fn(Spelling) -> Cues) -> Vec<To
             tokens.reserve_exact((bytes.len() - start).min(bytes.len() / 3 + 4));
         }
         tokens.push(Token { kind, glued, start: start as u32, end: at as u32, key, cues });
+        if kind == Kind::Number {
+            at += empty_decimals(&bytes[at..]);
+        }
         glued = true;
     }
     tokens
+}
+
+/// The length of the `.0` or `.000000` with which a whole number held as a float is printed.
+#[inline]
+fn empty_decimals(rest: &[u8]) -> usize {
+    let Some(decimals) = rest.strip_prefix(b".0") else { return 0 };
+    let digits = &decimals[..decimals.iter().take_while(|byte| byte.is_ascii_digit()).count()];
+    if matches!(digits, b"" | b"00000") { digits.len() + 2 } else { 0 }
 }
 
 /// The length of a row of dots that leads from a label to its value, and so stands for a colon.
