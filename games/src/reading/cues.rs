@@ -106,7 +106,10 @@ pub(crate) static COMMON: Lexicon = &[
     (PRESS, "puls* presion* aprieta apreta apriete oprim* dale press hit"),
     (AGAIN, "otra otro nuevo nueva nuevamente volver revancha reiniciar again another"),
     (PLAY, "jugar jugamos partida* juego revancha play game"),
-    (EXIT, "salir terminar cerrar abandonar rendir* rindes finalizar quit exit"),
+    (EXIT, "salir terminar cerrar abandonar rendir* rindes rendis rinde finalizar quit exit"),
+    // What is left of a menu's words in `(J)ugar` and `(S)alir`.
+    (PLAY, "ugar"),
+    (EXIT, "alir"),
     (HELP, "instruccion* regla* ayuda pista* recuerda recorda nota ejemplo ej tutorial help rules hint"),
     (OPTION, "opcion* eleccion seleccion* menu modo option choice select"),
     (LEVEL, "nivel* dificultad facil dificil normal medio intermedio level difficulty easy hard"),

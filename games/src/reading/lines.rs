@@ -1,6 +1,6 @@
 //! Questions that every reader asks of a line.
 
-use super::cues::{LOSE, NOT, WIN};
+use super::cues::{ASK, LOSE, NOT, WIN};
 use super::tokens::{HASH_START, Kind, Token, hash_step};
 use super::vocabulary::Cues;
 use crate::prelude::*;
@@ -125,9 +125,17 @@ impl Line {
     }
 }
 
-/// The last of `lines` that has words, which is where a question is.
+/// The last of `lines` that has words, which is where a question is. A mere `Respuesta:` gives way to
+/// the question above it.
 pub fn last_worded(lines: &[Line]) -> Option<&Line> {
-    lines.iter().rev().find(|line| line.words().next().is_some())
+    let mut worded = lines.iter().rev().filter(|line| line.words().next().is_some());
+    let last = worded.next()?;
+    let is_mere =
+        last.is_prompt && last.words().all(|word| word.is_any(&["tu", "su", "respuesta", "r", "answer"]));
+    let asks = |line: &&Line| {
+        !line.is_prompt && (line.has(ASK) || line.tokens.iter().any(|token| token.is_sign("?")))
+    };
+    Some(worded.next().filter(|_| is_mere).filter(asks).unwrap_or(last))
 }
 
 /// The word or number next to `position` in the direction of `step`, past a few signs, and whether

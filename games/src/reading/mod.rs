@@ -5,7 +5,9 @@
 
 pub(crate) mod cues;
 pub(crate) mod lines;
+mod menus;
 pub(crate) mod questions;
 pub(crate) mod tokens;
 mod tuples;
 pub(crate) mod vocabulary;
+mod yes_or_no;

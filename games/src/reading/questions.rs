@@ -2,7 +2,9 @@
 
 use super::cues::*;
 use super::lines::last_worded;
-use super::tokens::{Token, fold};
+use super::menus::{menu, word_menu};
+use super::tokens::Token;
+use super::yes_or_no::yes_or_no;
 use crate::prelude::*;
 use crate::{Info, Line, Options};
 
@@ -36,8 +38,11 @@ pub fn side_question(lines: &[Line], info: &Info, options: &Options, earlier: &[
         return Some(Question { is_pause: true, ..plain(String::new()) });
     }
     let setting = |key: &str| info.options.iter().find(|spec| spec.key == key).map(|spec| options.get(spec));
-    if let Some(question) = menu(lines, prompt, info, setting("length")) {
+    if let Some(question) = menu(lines, prompt, info, setting("length")).or_else(|| word_menu(prompt)) {
         return Some(question);
+    }
+    if let Some(answer) = confirmation(prompt, earlier) {
+        return Some(plain(answer));
     }
     if !is_question(prompt) {
         return None;
@@ -59,6 +64,8 @@ pub fn side_question(lines: &[Line], info: &Info, options: &Options, earlier: &[
         && !prompt.has(MOVE | SECRET)
     {
         "ninguna".into()
+    } else if prompt.has_word(&["edad", "años", "age"]) && !prompt.has(MOVE) {
+        "20".into()
     } else if prompt.has(LEVEL) && !prompt.has(MOVE | GUESS) {
         level(prompt)
     } else if prompt.has(START) && prompt.has_word(&["quien", "who", "cual", "que"]) && !prompt.has(MOVE) {
@@ -69,7 +76,7 @@ pub fn side_question(lines: &[Line], info: &Info, options: &Options, earlier: &[
     Some(plain(answer))
 }
 
-fn is_question(line: &Line) -> bool {
+pub(super) fn is_question(line: &Line) -> bool {
     // Beginners often leave out the marks: `nombre del jugador 1`.
     let opens_request = |first: &Token| first.has(NAME) || first.is_any(&["tu", "su", "cual", "como"]);
     let is_short_request = line.has(NAME)
@@ -82,6 +89,16 @@ fn is_question(line: &Line) -> bool {
         || is_short_request
 }
 
+/// A secret is typed again if the program asks for that, but only once: it may be refusing it.
+fn confirmation(prompt: &Line, earlier: &[String]) -> Option<String> {
+    let (last, before) = earlier.split_last()?;
+    let repeats = prompt.has_word(&["repite", "repita", "repeti", "vuelve", "vuelva", "repeat", "retype"]);
+    let confirms =
+        prompt.has_word(&["confirma", "confirme", "confirmar", "confirmala", "confirmalo", "confirm"]);
+    let is_asked = (confirms || repeats && prompt.has(SECRET)) && !prompt.has(GUESS | NOT | KEY);
+    (is_asked && before.last() != Some(last)).then(|| last.clone())
+}
+
 fn is_pause(prompt: &Line) -> bool {
     let asks_for_move =
         prompt.has(MOVE | NAME) && (prompt.has(ASK) || !prompt.has(CONTINUE | START | TURN | PRESS));
@@ -91,109 +108,6 @@ fn is_pause(prompt: &Line) -> bool {
         && (alone || prompt.has(PRESS | CONTINUE | START | EXIT | TURN))
         && !asks_for_move
         && !names_another_key
-}
-
-/// The answer to a question that offers yes and no, in the program's own spelling.
-fn yes_or_no(prompt: &Line) -> Option<String> {
-    let find = |words: &[&str]| prompt.tokens.iter().rposition(|token| token.is_any(words));
-    let offered = find(&["s", "si", "y", "yes"]).zip(find(&["n", "no"])).filter(|(yes, no)| {
-        let between = &prompt.tokens[*yes.min(no)..*yes.max(no)];
-        between.len() <= 8
-            && between.iter().any(|token| token.is_sign("/|,-[(") || token.is_any(&["o", "or"]))
-    });
-    let asks = prompt.tokens.iter().any(|token| token.is_sign("?"));
-    let wishes = prompt.has_word(&["quieres", "queres", "quiere", "desea", "deseas", "want"]);
-    let declines =
-        prompt.has(HELP | EXIT) && !prompt.has(CONTINUE | PLAY) || prompt.has_word(&["resolver", "ver"]);
-    match offered {
-        Some((yes, no)) if asks || !prompt.has(MOVE) && is_question(prompt) => {
-            let chosen = if declines { no } else { yes };
-            Some(
-                numbered(prompt, chosen, yes.min(no))
-                    .unwrap_or_else(|| fold(prompt.text_of(&prompt.tokens[chosen]))),
-            )
-            .map(|answer| in_case_of(prompt, [yes, no], answer))
-        }
-        None if asks && !prompt.has(MOVE | HOW_MANY | NAME | LEVEL | OPTION) => {
-            let invites =
-                wishes && !prompt.has_word(&["que", "cual"]) || prompt.has(PLAY) && prompt.has(AGAIN);
-            invites.then(|| if declines { "n" } else { "s" }.into())
-        }
-        _ => None,
-    }
-}
-
-/// The number that stands for the word at `chosen`, as in `1=sí, 0=no` or `sí (1)`.
-fn numbered(prompt: &Line, chosen: usize, first: usize) -> Option<String> {
-    let number_by = |at, step| {
-        let (found, _) = super::lines::neighbour(&prompt.tokens, at, step)?;
-        Some(&prompt.tokens[found]).filter(|token| token.is_number() && token.len() == 1)
-    };
-    let step = if number_by(first, -1).is_some() && number_by(chosen, -1).is_some() { -1 } else { 1 };
-    let both_numbered =
-        number_by(first, step).is_some() && prompt.tokens.iter().filter(|t| t.is_number()).count() >= 2;
-    number_by(chosen, step).filter(|_| both_numbered).map(|token| prompt.text_of(token).into())
-}
-
-/// Upper case only if both choices are offered so: `S/n` marks a default, not a spelling.
-fn in_case_of(prompt: &Line, choices: [usize; 2], answer: String) -> String {
-    let upper = choices.iter().all(|at| prompt.text_of(&prompt.tokens[*at]).chars().all(char::is_uppercase));
-    if upper { answer.to_uppercase() } else { answer }
-}
-
-/// One choice of a menu: what to type, and the words that describe it.
-struct Item<'a> {
-    key: &'a str,
-    words: &'a [Token],
-}
-
-fn items(line: &Line) -> Vec<Item<'_>> {
-    let tokens = &line.tokens;
-    let is_key = |at: &usize| {
-        let (token, next) = (&tokens[*at], tokens.get(at + 1));
-        let leads = tokens[..*at].iter().rev().take(4).all(|before| before.sign().is_some());
-        let marked = next.is_some_and(|next| next.is_sign(".)-:]=>") || token.is_number() && next.is("para"));
-        let described =
-            tokens[at + 1..].iter().take(4).find(|next| next.sign().is_none()).is_some_and(Token::is_word);
-        let short = token.len() == 1 && token.sign().is_none();
-        short && described && (marked || leads && token.is_number()) && (token.is_number() || leads)
-    };
-    let keys: Vec<usize> = (0..tokens.len()).filter(is_key).collect();
-    let ends = keys.iter().skip(1).copied().chain([tokens.len()]);
-    keys.iter()
-        .zip(ends)
-        .map(|(&at, end)| Item { key: line.text_of(&tokens[at]), words: &tokens[at + 1..end] })
-        .collect()
-}
-
-fn menu(lines: &[Line], prompt: &Line, info: &Info, length: Option<u32>) -> Option<Question> {
-    const MENU_LINES: usize = 14;
-    let items: Vec<Item<'_>> =
-        lines[lines.len().saturating_sub(MENU_LINES)..].iter().flat_map(items).collect();
-    let has = |item: &Item<'_>, cues| item.words.iter().any(|word| word.has(cues));
-    let is_choice = items.iter().any(|item| item.words.len() <= 8 && has(item, EXIT | LEVEL));
-    let prompt_is_item = !self::items(prompt).is_empty();
-    let asks_for_move = prompt.has(MOVE | GUESS | SECRET | NAME | HOW_MANY) && !prompt_is_item;
-    let chooses = prompt.has(OPTION | LEVEL) || prompt.has(START) && prompt.has_word(&["quien"]);
-    let is_menu = chooses && !prompt.has(GUESS | SECRET) || is_choice && !asks_for_move;
-    if items.len() < 2 || !is_menu {
-        return None;
-    }
-    let merit = |item: &Item<'_>| {
-        let counts = |wanted: Option<u32>, of| {
-            let is_wanted = |token: &Token| token.number().or(word_value(token)) == wanted.map(u64::from);
-            wanted.is_some() && item.words.windows(2).any(|pair| is_wanted(&pair[0]) && pair[1].has(of))
-        };
-        let names_game = item.words.iter().any(|word| info.names().any(|name| word.is(name)));
-        let is_middle =
-            item.words.iter().any(|word| word.is_any(&["normal", "medio", "intermedio", "clasico"]));
-        let acts = has(item, PLAY | START | GUESS | ASK | CONTINUE);
-        (!has(item, EXIT | HELP), names_game, counts(length, DIGIT), counts(Some(2), PLAYER), is_middle, acts)
-    };
-    let best = items.iter().rev().max_by_key(|item| merit(item))?;
-    let offers_game =
-        has(best, PLAY | START) || info.names().any(|name| best.words.iter().any(|word| word.is(name)));
-    Some(Question { answer: best.key.into(), is_pause: false, offers_game })
 }
 
 /// A difficulty asked without a menu: the middle one if it is named, else the first on offer.
