@@ -254,7 +254,10 @@ fn role(tokens: &[Token], at: usize) -> Role {
     let out_of = tokens.get(at + 1).is_some_and(|t| t.is_sign("/") || t.is("de"))
         && tokens.get(at + 2).is_some_and(Token::is_number);
 
-    if is_limit || is_measure(tokens, at) {
+    let numbers_item =
+        at == 0 && matches!(tokens, [_, mark, word, ..] if mark.is_sign(".)") && word.is_word());
+
+    if is_limit || numbers_item || is_measure(tokens, at) {
         Role::Noise
     } else if unit.or(tokens.get(at + 3).filter(|_| out_of)).is_some_and(|unit| unit.has(ATTEMPT | TURN)) {
         attempts

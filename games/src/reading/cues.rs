@@ -107,6 +107,7 @@ pub(crate) static COMMON: Lexicon = &[
     (AGAIN, "otra otro nuevo nueva nuevamente volver revancha reiniciar again another"),
     (PLAY, "jugar jugamos partida* juego revancha play game"),
     (EXIT, "salir terminar cerrar abandonar rendir* rindes rendis rinde finalizar quit exit"),
+    (EXIT, "vencido vencida dejamos dejarlo abandonas retiras retirarte paramos"),
     // What is left of a menu's words in `(J)ugar` and `(S)alir`.
     (PLAY, "ugar"),
     (EXIT, "alir"),
@@ -123,7 +124,7 @@ pub(crate) static COMMON: Lexicon = &[
     (WELCOME, "bienvenid* welcome"),
     (START, "empieza* empezar comienza* comenzar inicia* arranca start*"),
     (END, "fin final termin* finaliz* acab* over end"),
-    (CONTINUE, "continu* seguir sigue siguiente listo listos lista preparad* ready"),
+    (CONTINUE, "continu* seguir sigue sigues siguen seguimos siguiente listo listos lista preparad* ready"),
     (ORDINAL, "primer* segund* tercer* first second third"),
     (
         ORDINAL,

@@ -21,12 +21,9 @@ fn items(line: &Line) -> Vec<Item<'_>> {
         let described =
             tokens[at + 1..].iter().take(4).find(|next| next.sign().is_none()).is_some_and(Token::is_word);
         let short = token.len() == 1 && token.sign().is_none();
-        let is_bracketed = next.is_some_and(|next| next.is_sign(")]") && next.glued)
-            && line.text_of(token).starts_with(char::is_uppercase);
-        short
-            && described
-            && (marked || leads && token.is_number())
-            && (token.is_number() || leads || is_bracketed)
+        let is_capital = line.text_of(token).starts_with(char::is_uppercase)
+            && next.is_some_and(|next| next.is_sign(")]") && next.glued || next.is("para"));
+        short && described && (is_capital || marked && leads || token.is_number() && (marked || leads))
     };
     let keys: Vec<usize> = (0..tokens.len()).filter(is_key).collect();
     let ends = keys.iter().skip(1).copied().chain([tokens.len()]);
@@ -76,7 +73,9 @@ pub(super) fn word_menu(prompt: &Line) -> Option<Question> {
         word.is_any(&["jugar", "empezar", "comenzar", "iniciar", "play", "start"])
             || is_list && word.is("adivinar")
     };
-    let is_menu = prompt.has(EXIT) && !prompt.has(MOVE | DIGIT | SECRET | NAME);
+    let is_ordered =
+        prompt.words().zip(prompt.words().skip(1)).any(|(verb, word)| verb.has(ASK) && leads_on(&word));
+    let is_menu = is_ordered || prompt.has(EXIT) && !prompt.has(MOVE | DIGIT | SECRET | NAME);
     let word = prompt.words().find(leads_on).filter(|_| is_menu)?;
     Some(Question { answer: prompt.text_of(word).into(), is_pause: false, offers_game: !word.has(GUESS) })
 }

@@ -52,6 +52,7 @@ pub fn side_question(lines: &[Line], info: &Info, options: &Options, earlier: &[
         && prompt.has_word(&["rival", "oponente", "contrincante", "otro", "segundo"]);
     let asks_name = prompt.has(NAME) && !prompt.has(SECRET | GUESS | MOVE)
         || prompt.has(NAME) && prompt.has_word(&["del", "quien"]) && !prompt.has(ASK | SECRET)
+        || prompt.has(NAME) && prompt.has_word(&["como"]) && !prompt.has(SECRET | MOVE)
         || asks_who && !prompt.has(ASK)
         || asks_next_name && !prompt.has(SECRET | MOVE);
     let answer = if asks_name && !info.names_are_moves {

@@ -22,8 +22,11 @@ pub(super) fn yes_or_no(prompt: &Line) -> Option<String> {
     let confirms = prompt.has_word(&["seguro", "segura", "seguros", "sure"]);
     let declines = prompt.has(HELP | EXIT) && !prompt.has(CONTINUE | PLAY)
         || prompt.has_word(&["resolver", "ver"]) && !confirms;
-    // A list of used letters may hold `y/n` too, so a line that is no plain question needs a topic.
-    let has_topic = confirms || prompt.has_word(WISHES) || prompt.has(EXIT | HELP | PLAY | AGAIN | CONTINUE);
+    // A list of used letters may hold `y/n` too, so a line that is no prompt must be about something.
+    let has_topic = prompt.tokens.windows(2).any(|pair| pair[0].len() > 3 && pair[1].is_sign("?"))
+        || confirms
+        || prompt.has_word(WISHES)
+        || prompt.has(EXIT | HELP | PLAY | AGAIN | CONTINUE);
     match offered {
         Some((yes, no)) if (asks || !prompt.has(MOVE)) && (is_question(prompt) || has_topic) => {
             let chosen = if declines { no } else { yes };
@@ -37,6 +40,7 @@ pub(super) fn yes_or_no(prompt: &Line) -> Option<String> {
             let is_plain = asks && !prompt.has(MOVE | HOW_MANY | NAME | LEVEL | OPTION);
             let invites = prompt.has_word(WISHES) && !prompt.has_word(&["que", "cual"])
                 || prompt.has(PLAY) && prompt.has(AGAIN)
+                || prompt.has(EXIT) && !prompt.has(ASK | GUESS) && prompt.words().count() <= 5
                 || (confirms || prompt.has(CONTINUE)) && prompt.words().count() <= 3;
             let is_offer =
                 opens_with_wish && (prompt.has(PLAY) || declines) && !prompt.has(ASK | GUESS | LEVEL);
