@@ -13,7 +13,7 @@ use crate::class::{self, Class, Student};
 use crate::grade::Grader;
 use crate::parallel;
 use crate::results::{Entry, Shard, Submissions, Verdict};
-use crate::run::Languages;
+use crate::run::{Cores, Languages};
 use crate::store::Store;
 
 /// Build students' programs, play against them in a sandbox, and mark them
@@ -129,14 +129,17 @@ fn grade_all(
 ) -> Result<Submissions, Failure> {
     let progress = console.progress(|| students.len());
     let (submissions, mut reused, mut failure) = (Mutex::new(Submissions::default()), 0, None);
+    let jobs = console.jobs.min(students.len());
+    let cores = Cores::shared_by(jobs);
     // Each is put away at once, or all those after a slow student would wait in memory.
     let work = |student: &&Student| {
-        let (submission, was_saved) = grader.grade(class, student).map_err(Failure::of_the_judge)?;
+        let (submission, was_saved) =
+            cores.on_one(|| grader.grade(class, student)).map_err(Failure::of_the_judge)?;
         submissions.lock().unwrap_or_else(PoisonError::into_inner).push(submission);
         progress.inc(1);
         Ok(was_saved)
     };
-    parallel::in_order(students.iter(), console.jobs.min(students.len()), usize::MAX, work, |graded| {
+    parallel::in_order(students.iter(), jobs, usize::MAX, work, |graded| {
         stop_on(graded.map(|was_saved| reused += usize::from(was_saved)), &mut failure)
     });
     progress.finish_and_clear();

@@ -39,6 +39,7 @@ pub use ending::shows_traceback;
 pub use languages::{LanguageSpec, Languages};
 pub use launch::Entropy;
 pub use limits::Limits;
+pub use platform::Cores;
 pub use program::Program;
 #[cfg(test)]
 use program::Session;

@@ -8,6 +8,18 @@ use arbitro_games::{Text, text};
 use super::doctor::{Layer, Waiting};
 use super::launch::{Entropy, Event, Launch};
 
+pub struct Cores;
+
+impl Cores {
+    pub fn shared_by(_: usize) -> Cores {
+        Cores
+    }
+
+    pub fn on_one<R>(&self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}
+
 pub struct Grants;
 
 impl Grants {

@@ -3,6 +3,7 @@
 
 mod blocked;
 mod confine;
+mod cores;
 mod files;
 mod idleness;
 mod keeper;
@@ -22,6 +23,7 @@ use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+pub use cores::Cores;
 pub use files::Grants;
 pub use process::Process;
 
