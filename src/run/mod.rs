@@ -5,6 +5,9 @@
 //! files ──identify──▶ Source ──build──▶ Program ──start──▶ Session
 //! ```
 
+// Where nothing can be run, what only the sandbox reads is unused.
+#![cfg_attr(not(can_grade), allow(dead_code))]
+
 mod builtin;
 mod code;
 mod companions;
