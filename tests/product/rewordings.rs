@@ -3,7 +3,7 @@
 //! In the transcripts, `«right¦wrong»` marks a fact. Each mark gives one twin, which must fail on
 //! the marked line.
 
-use arbitro::Verdict;
+use arbitro::{Verdict, View};
 
 use crate::support::*;
 
@@ -63,4 +63,35 @@ fn ahorcado() {
 #[test]
 fn dardos() {
     hold("dardos");
+}
+
+/// Generated games reach the rare scores, such as a 2 that could be taken for the mark of a clash.
+#[test]
+fn any_darts_score_is_read_in_any_layout() {
+    let games = arbitro::replay(run("generate dardos --count 300 --seed 8").exits(0).stdout).unwrap();
+    let screens = Vec::from_iter(games.iter().map(|game| game.text(View::Screen)));
+    assert!(screens.iter().any(|screen| screen.contains("2 501\n") && screen.contains(" 2\n")));
+    let mut failures = Vec::new();
+    for layout in
+        ["NS", "N(S)", "N_S", "N-S", "N=S", "N (S)", "N[S]", "N S 501", "S N", "N: S/501", "('N', S)"]
+    {
+        // `MAR2501` is left to a person.
+        for screen in screens.iter().filter(|screen| layout != "NS" || !screen.contains("2 501\n")) {
+            let reworded = String::from_iter(screen.lines().map(|line| laid_out(line, layout) + "\n"));
+            if arbitro::check(&reworded)[0].verdict() != Verdict::Pass {
+                failures.push(format!("{layout}: {:?}", arbitro::check(&reworded)[0].findings().first()));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// A line of the scoreboard with its nickname at the `N` of `layout` and its score at the `S`.
+fn laid_out(line: &str, layout: &str) -> String {
+    match line.split_once(' ') {
+        Some((nickname, score)) if line.starts_with(char::is_alphabetic) && score.parse::<u32>().is_ok() => {
+            layout.replace('S', score).replace('N', nickname)
+        }
+        _ => line.into(),
+    }
 }

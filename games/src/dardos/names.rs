@@ -19,6 +19,17 @@ pub(super) struct Mention {
     pub by_number: bool,
 }
 
+/// How the 2 that marks a clash follows a nickname.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    /// `MAR2`
+    Joined,
+    /// `MAR_2` or `MAR(2)`
+    Linked,
+    /// `MAR 2 501`
+    Apart,
+}
+
 struct Name {
     tokens: Vec<Token>,
     /// The keys of the beginnings of its first word, from one letter to all of them.
@@ -30,10 +41,13 @@ pub(super) struct Names {
     names: [Name; 2],
     /// Whether both have the same first three letters.
     pub clash: bool,
+    /// The ways in which a 2 is the mark. In any other it is a number, such as a score of 2.
+    marks: Vec<Mark>,
 }
 
 impl Names {
-    pub fn new(typed: [String; 2]) -> Names {
+    /// `reply` is what the program printed once it had the names, which shows how it marks a clash.
+    pub fn new(typed: [String; 2], reply: &[Line]) -> Names {
         let names = typed.each_ref().map(|name| {
             let letters = name.chars().take_while(|c| c.is_alphabetic()).take(64);
             let beginnings = letters.scan(HASH_START, |hash, letter| {
@@ -43,7 +57,24 @@ impl Names {
             Name { tokens: tokenize(name, |_| 0), beginnings: beginnings.collect() }
         });
         let clash = nickname(&typed[0]) == nickname(&typed[1]);
-        Names { typed, names, clash }
+        let mut names = Names { typed, names, clash, marks: vec![Mark::Joined, Mark::Linked, Mark::Apart] };
+        let shown = names.marks_in(reply);
+        if !shown.is_empty() || !clash {
+            names.marks = shown;
+        }
+        names
+    }
+
+    fn marks_in(&self, lines: &[Line]) -> Vec<Mark> {
+        let is_shown = |mark: &Mark| {
+            lines.iter().any(|line| {
+                let starts = (0..line.tokens.len()).filter(|at| self.begins_one(&line.tokens[*at]));
+                let mut ends =
+                    starts.flat_map(|at| [0, 1].map(|player| self.reach(player, line, at))).flatten();
+                ends.any(|end| mark_after(&line.tokens, end).is_some_and(|(found, _)| found == *mark))
+            })
+        };
+        self.marks.iter().copied().filter(is_shown).collect()
     }
 
     /// Whether a word is the start of either name.
@@ -107,7 +138,8 @@ impl Names {
             let exact = self.typed.each_ref().map(|name| nickname(name) == written);
             fits = if exact.contains(&true) { exact } else { fits };
         }
-        let mark = mark_after(&line.tokens, end);
+        let mark =
+            mark_after(&line.tokens, end).filter(|(mark, _)| self.marks.contains(mark)).map(|(_, at)| at);
         Some(Mention { first, last: mark.unwrap_or(end), fits, marked: mark.is_some(), by_number: false })
     }
 
@@ -135,16 +167,18 @@ impl Names {
     }
 }
 
-/// The last token of the 2 that follows a nickname, as in `MAR2`, `MAR_2`, `MAR(2)` or `MAR 2 501`.
-fn mark_after(tokens: &[Token], end: usize) -> Option<usize> {
+/// The 2 that follows a nickname, and its position.
+fn mark_after(tokens: &[Token], end: usize) -> Option<(Mark, usize)> {
     let is_two = |token: &Token| token.number() == Some(2) && token.len() == 1;
     match tokens.get(end + 1..)? {
-        [two, ..] if is_two(two) && two.glued => Some(end + 1),
-        [link, two, ..] if link.is_sign("_(") && link.glued && is_two(two) && two.glued => Some(end + 2),
+        [two, ..] if is_two(two) && two.glued => Some((Mark::Joined, end + 1)),
+        [link, two, ..] if link.is_sign("_(") && link.glued && is_two(two) && two.glued => {
+            Some((Mark::Linked, end + 2))
+        }
         [two, next, ..]
             if is_two(two) && (next.is_number() || next.is_sign(":") && tokens.len() > end + 3) =>
         {
-            Some(end + 1)
+            Some((Mark::Apart, end + 1))
         }
         _ => None,
     }

@@ -235,10 +235,10 @@ fn typed_names(dialogue: &Dialogue) -> Option<(Names, usize)> {
         let mut words = text.split_whitespace().map(String::from);
         match (words.next(), words.next(), lone.take()) {
             (Some(first), Some(second), _) if words.next().is_none() || !asks_again => {
-                return Some((Names::new([first, second]), index));
+                return Some((Names::new([first, second], &turn.reply), index));
             }
             (Some(second), None, Some(first)) if !asks_again => {
-                return Some((Names::new([first, second]), index));
+                return Some((Names::new([first, second], &turn.reply), index));
             }
             (only, None, _) => lone = only,
             _ => {}

@@ -75,7 +75,7 @@ fn take_names(lines: &[Line], start: usize, cuts: &mut Vec<Cut>) -> (Names, usiz
         }
     }
     let name = |index: usize| words.get(index).copied().unwrap_or_default().into();
-    (Names::new([name(0), name(1)]), end)
+    (Names::new([name(0), name(1)], &[]), end)
 }
 
 struct Candidate {
