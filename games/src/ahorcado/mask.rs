@@ -114,8 +114,7 @@ pub(super) fn is_plain_mask(line: &Line) -> bool {
             && (run.names_word && !line.has(SOLVE) && (run.mask.cells.len() > 1 || !line.has(ASK))
                 || stands_out)
     };
-    line.tokens.iter().any(|token| token.is_sign("*_-"))
-        && runs(core::slice::from_ref(line)).any(|run| is_mask(&run))
+    line.has_sign("*_-") && runs(core::slice::from_ref(line)).any(|run| is_mask(&run))
 }
 
 fn runs(screen: &[Line]) -> impl Iterator<Item = Run> {

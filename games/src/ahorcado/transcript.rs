@@ -82,8 +82,7 @@ pub(super) fn cuts(lines: &[Line]) -> Vec<Cut> {
                     above.has(cues)
                         && !is_plain_mask(above)
                         && above.tokens.last().is_some_and(|last| {
-                            last.is_sign(PROMPT_ENDS)
-                                || above.has(ASK) && !above.tokens.iter().any(|t| t.is_sign(":"))
+                            last.is_sign(PROMPT_ENDS) || above.has(ASK) && !above.has_sign(":")
                         })
                 })
         };

@@ -130,8 +130,7 @@ impl AnswerReader {
 
 /// Whether a line at which a program waits is about something else than a guess.
 fn is_aside(line: &Line) -> bool {
-    line.has(PLAY | KEY | NAME | EXIT | OPTION)
-        || line.has(AGAIN | CONTINUE) && line.tokens.iter().any(|token| token.is_sign("?/"))
+    line.has(PLAY | KEY | NAME | EXIT | OPTION) || line.has(AGAIN | CONTINUE) && line.has_sign("?/")
 }
 
 /// `Acertaste` ends one program's game and begins another's score, so words alone do not decide.

@@ -85,8 +85,7 @@ fn is_echo(lines: &[Line], typed: &Entry, entry: &Entry) -> bool {
     let between = &lines[typed.at + 1..entry.at];
     let nothing_said = between.len() <= 3
         && between.iter().all(|line| !line.has(EXACT | MISPLACED | NUMBER_WORD | ERROR | WIN));
-    let asks =
-        lines[entry.at].has(ASK | PLAYER) || lines[entry.at].tokens.iter().any(|token| token.is_sign("?"));
+    let asks = lines[entry.at].has(ASK | PLAYER) || lines[entry.at].has_sign("?");
     entry.prompt != typed.prompt && !asks && nothing_said && entry.text(lines) == typed.text(lines)
 }
 

@@ -20,7 +20,7 @@ pub(super) struct Mention {
 }
 
 /// How the 2 that marks a clash follows a nickname.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Mark {
     /// `MAR2`
     Joined,
@@ -66,15 +66,15 @@ impl Names {
     }
 
     fn marks_in(&self, lines: &[Line]) -> Vec<Mark> {
-        let is_shown = |mark: &Mark| {
-            lines.iter().any(|line| {
-                let starts = (0..line.tokens.len()).filter(|at| self.begins_one(&line.tokens[*at]));
-                let mut ends =
-                    starts.flat_map(|at| [0, 1].map(|player| self.reach(player, line, at))).flatten();
-                ends.any(|end| mark_after(&line.tokens, end).is_some_and(|(found, _)| found == *mark))
-            })
-        };
-        self.marks.iter().copied().filter(is_shown).collect()
+        let mut marks = Vec::new();
+        for line in lines {
+            let starts = (0..line.tokens.len()).filter(|at| self.begins_one(&line.tokens[*at]));
+            let ends = starts.flat_map(|at| [0, 1].map(|player| self.reach(player, line, at))).flatten();
+            marks.extend(ends.filter_map(|end| mark_after(&line.tokens, end)).map(|(mark, _)| mark));
+        }
+        marks.sort_unstable();
+        marks.dedup();
+        marks
     }
 
     /// Whether a word is the start of either name.

@@ -48,6 +48,10 @@ impl Line {
         self.tokens.iter().any(|token| token.is_any(words))
     }
 
+    pub(crate) fn has_sign(&self, signs: &str) -> bool {
+        self.tokens.iter().any(|token| token.is_sign(signs))
+    }
+
     /// The first word with one of `cues` that its clause neither denies nor makes a condition of.
     pub(crate) fn affirms(&self, cues: Cues) -> Option<&Token> {
         if !self.has(cues) {
@@ -132,9 +136,7 @@ pub fn last_worded(lines: &[Line]) -> Option<&Line> {
     let last = worded.next()?;
     let is_mere =
         last.is_prompt && last.words().all(|word| word.is_any(&["tu", "su", "respuesta", "r", "answer"]));
-    let asks = |line: &&Line| {
-        !line.is_prompt && (line.has(ASK) || line.tokens.iter().any(|token| token.is_sign("?")))
-    };
+    let asks = |line: &&Line| !line.is_prompt && (line.has(ASK) || line.has_sign("?"));
     Some(worded.next().filter(|_| is_mere).filter(asks).unwrap_or(last))
 }
 

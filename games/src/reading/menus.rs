@@ -49,26 +49,32 @@ pub(super) fn menu(lines: &[Line], prompt: &Line, info: &Info, length: Option<u3
     if items.len() < 2 || !is_menu {
         return None;
     }
+    let names_game = |item: &Item<'_>| item.words.iter().any(|word| info.names().any(|name| word.is(name)));
     let merit = |item: &Item<'_>| {
         let counts = |wanted: Option<u32>, of| {
             let is_wanted = |token: &Token| token.number().or(word_value(token)) == wanted.map(u64::from);
             wanted.is_some() && item.words.windows(2).any(|pair| is_wanted(&pair[0]) && pair[1].has(of))
         };
-        let names_game = item.words.iter().any(|word| info.names().any(|name| word.is(name)));
         let is_middle =
             item.words.iter().any(|word| word.is_any(&["normal", "medio", "intermedio", "clasico"]));
         let acts = has(item, PLAY | START | GUESS | ASK | CONTINUE);
-        (!has(item, EXIT | HELP), names_game, counts(length, DIGIT), counts(Some(2), PLAYER), is_middle, acts)
+        (
+            !has(item, EXIT | HELP),
+            names_game(item),
+            counts(length, DIGIT),
+            counts(Some(2), PLAYER),
+            is_middle,
+            acts,
+        )
     };
     let best = items.iter().rev().max_by_key(|item| merit(item))?;
-    let offers_game =
-        has(best, PLAY | START) || info.names().any(|name| best.words.iter().any(|word| word.is(name)));
+    let offers_game = has(best, PLAY | START) || names_game(best);
     Some(Question { answer: best.key.into(), is_pause: false, offers_game })
 }
 
 /// A menu whose choices are typed as words: `jugar, reglas o salir`.
 pub(super) fn word_menu(prompt: &Line) -> Option<Question> {
-    let is_list = prompt.tokens.iter().any(|token| token.is_sign("/|"));
+    let is_list = prompt.has_sign("/|");
     let leads_on = |word: &&Token| {
         word.is_any(&["jugar", "empezar", "comenzar", "iniciar", "play", "start"])
             || is_list && word.is("adivinar")

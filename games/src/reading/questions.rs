@@ -103,7 +103,7 @@ fn confirmation(prompt: &Line, earlier: &[String]) -> Option<String> {
 fn is_pause(prompt: &Line) -> bool {
     let asks_for_move =
         prompt.has(MOVE | NAME) && (prompt.has(ASK) || !prompt.has(CONTINUE | START | TURN | PRESS));
-    let names_another_key = prompt.tokens.iter().any(|token| token.is_sign("*")) && prompt.has(MOVE);
+    let names_another_key = prompt.has_sign("*") && prompt.has(MOVE);
     let alone = prompt.words().count() == 1;
     prompt.has(KEY)
         && (alone || prompt.has(PRESS | CONTINUE | START | EXIT | TURN))

@@ -17,7 +17,7 @@ pub(super) fn yes_or_no(prompt: &Line) -> Option<String> {
         between.len() <= 8
             && between.iter().any(|token| token.is_sign("/|,-[(=)") || token.is_any(&["o", "or"]))
     });
-    let asks = prompt.tokens.iter().any(|token| token.is_sign("?"));
+    let asks = prompt.has_sign("?");
     let opens_with_wish = prompt.words().next().is_some_and(|first| first.is_any(WISHES));
     let confirms = prompt.has_word(&["seguro", "segura", "seguros", "sure"]);
     let declines = prompt.has(HELP | EXIT) && !prompt.has(CONTINUE | PLAY)
