@@ -161,13 +161,16 @@ fn c_family() -> Language {
 fn java() -> Language {
     const QUICK_START: &str =
         "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xshare:auto -Xms16m";
+    // Joins strings as Java 8 did. The newer way generates code in each run, which outlasts a game.
+    const PLAIN_JOINS: &str = "-XDstringConcat=inline";
     let for_compiler = QUICK_START.replace("-X", "-J-X");
     Language {
         id: "java".into(),
         dialect: Dialect::Java,
         extensions: words("java"),
         builds: vec![words(&format!(
-            "javac {for_compiler} -J-Xmx1g -encoding UTF-8 -nowarn -proc:none -cp {{out}} -d {{out}} {{sources}}"
+            "javac {for_compiler} -J-Xmx1g {PLAIN_JOINS} -encoding UTF-8 -nowarn -proc:none \
+             -cp {{out}} -d {{out}} {{sources}}"
         ))],
         run: words(&format!(
             "java {QUICK_START} -Xmx{{heap_mb}}m -Dfile.encoding=UTF-8 -Djava.awt.headless=true \
