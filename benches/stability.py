@@ -46,11 +46,23 @@ def gather(programs: list[Program], folder: Path) -> None:
         (copytree if entry.is_dir() else copy)(entry, folder / program.game / entry.name)
 
 
-def count_misses(programs: list[Program], folder: Path, seed: int, jobs: int | None) -> Counter[str]:
+def assignment(game: str, generated: int | None, folder: Path) -> str | Path:
+    """What `grade` takes: the game as it comes, or a file that sets how many games are generated."""
+    if generated is None:
+        return game
+    path = folder / f"{game}.yaml"
+    path.write_text(f"game: {game}\ngenerated: {generated}\n", "utf-8")
+    return path
+
+
+def count_misses(
+    programs: list[Program], folder: Path, seed: int, options: argparse.Namespace
+) -> Counter[str]:
     """Grades each game's class once, and prints each miss."""
     misses = Counter[str]()
+    jobs = ["--jobs", str(options.jobs)] if options.jobs else []
     for game in sorted({program.game for program in programs}):
-        graded = grade(game, folder / game, "--seed", seed, *(["--jobs", str(jobs)] if jobs else []))
+        graded = grade(assignment(game, options.generated, folder), folder / game, "--seed", seed, *jobs)
         by_id = {submission["id"]: submission for submission in graded}
         for program in (program for program in programs if program.game == game):
             got = by_id[program.id]
@@ -78,6 +90,7 @@ def parse_options() -> argparse.Namespace:
         mode.add_argument("--language", action="append", help="only this language (repeatable)")
         mode.add_argument("--id", action="append", help="only ids that begin so (repeatable)")
         mode.add_argument("--seed", type=int, default=0, help="the seed of the first run")
+        mode.add_argument("--generated", type=int, help="generated games in each grading (default: 4)")
         mode.add_argument("--jobs", type=int, default=jobs)
     return parser.parse_args()
 
@@ -98,7 +111,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         gather(programs, Path(folder))
         for run in range(options.count):
-            misses += count_misses(programs, Path(folder), options.seed + run, options.jobs)
+            misses += count_misses(programs, Path(folder), options.seed + run, options)
             print(f"run {run + 1} of {options.count}: {misses.total()} misses so far", file=sys.stderr)
     sizes = Counter(program.game for program in programs)
     sizes["all"], misses["all"] = sizes.total(), misses.total()
