@@ -95,3 +95,45 @@ fn laid_out(line: &str, layout: &str) -> String {
         _ => line.into(),
     }
 }
+
+/// A rule as long as the word looks like its mask until a letter is hit, which may come late or never.
+#[test]
+fn a_hangman_mask_is_told_from_a_rule_of_its_length() {
+    let late_hit =
+        "{game: ahorcado, secret: queso, guesses: ['*', hueso, f, '*', beso, y, f, q, '*', queso]}";
+    let generated = run("generate ahorcado --count 10 --seed 8").exits(0).stdout;
+    let mut failures = Vec::new();
+    for game in [late_hit.to_owned(), generated].into_iter().flat_map(|text| arbitro::replay(text).unwrap()) {
+        let screen = game.text(View::Screen);
+        for layout in ["R\nM", "M\nR", "[]R\nTienes: M", "Palabra:\nR\nM\nR"] {
+            for (rule, hidden, gap) in
+                [('_', "*", ""), ('_', "_", " "), ('_', "_", ""), ('*', "-", ""), ('-', "_", " ")]
+            {
+                let drawn = |reveals: bool| {
+                    String::from_iter(screen.lines().map(|line| {
+                        let Some((_, mask)) = line.split_once("Palabra a acertar :") else {
+                            return format!("{line}\n");
+                        };
+                        let cell = |c: char| if c == '*' || !reveals { hidden.into() } else { c.to_string() };
+                        let cells = Vec::from_iter(mask.chars().map(cell));
+                        layout
+                            .replace('R', &rule.to_string().repeat(cells.len()))
+                            .replace('M', &cells.join(gap))
+                            + "\n"
+                    }))
+                };
+                let (right, never_revealed) = (drawn(true), drawn(false));
+                let verdict = |text: &str| arbitro::check(text)[0].verdict();
+                if verdict(&right) != Verdict::Pass
+                    || right != never_revealed && verdict(&never_revealed) != Verdict::Wrong
+                {
+                    failures.push(format!(
+                        "{layout:?} {rule}{hidden}{gap}: {:?}",
+                        arbitro::check(&right)[0].findings().first()
+                    ));
+                }
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}

@@ -30,6 +30,17 @@ struct Run {
     has_label: bool,
 }
 
+impl Run {
+    /// Whether it is `word` with some letters hidden and the others in their places.
+    fn reveals_part_of(&self, word: &Word) -> bool {
+        let cells = &self.mask.cells;
+        self.sign.is_some()
+            && cells.len() == word.0.len()
+            && cells.iter().any(Option::is_some)
+            && cells.iter().zip(&word.0).all(|(cell, letter)| cell.is_none_or(|shown| shown == *letter))
+    }
+}
+
 /// How one program draws its mask.
 pub(super) struct Style {
     sign: Option<char>,
@@ -40,14 +51,18 @@ pub(super) struct Style {
 
 impl Style {
     /// Learns from the likeliest mask of all `screens`. A row of stars may be a mere border, so one
-    /// with letters in it, or with a label, is believed first.
-    pub fn learn<'a>(screens: impl Iterator<Item = &'a [Line]>, length: Option<usize>) -> Option<Style> {
+    /// with letters of the `word` in it, or with a label, is believed first.
+    pub fn learn<'a>(screens: impl Iterator<Item = &'a [Line]>, word: Option<&Word>) -> Option<Style> {
+        let length = word.map(|word| word.0.len());
+        let reveals = |run: &Run| word.is_some_and(|word| run.reveals_part_of(word));
         let mut best: Option<(u32, Run)> = None;
-        let found: Vec<(usize, Run)> = screens
-            .take(8)
-            .enumerate()
-            .flat_map(|(screen, lines)| runs(lines).take(64).map(move |run| (screen, run)))
-            .collect();
+        let mut screens =
+            screens.enumerate().map(|(screen, lines)| runs(lines).take(64).map(move |run| (screen, run)));
+        let mut found: Vec<(usize, Run)> = screens.by_ref().take(8).flatten().collect();
+        // Until the first hit, however late, a mask looks like any border of its length.
+        if word.is_some() && !found.iter().any(|(_, run)| reveals(run)) {
+            found.extend(screens.flatten().find(|(_, run)| reveals(run)));
+        }
         // A list such as `b-c-d` looks like a mask, but is never there all hidden at the start.
         let opens = |run: &Run| {
             found.iter().any(|(screen, first)| {
@@ -62,8 +77,9 @@ impl Style {
                 is_usual && cells.len() > 1 && (run.is_spaced || has_letters || run.has_label),
                 |length| length == cells.len(),
             );
-            let merit = 16 * u32::from(fits)
-                + 8 * u32::from(opens)
+            let merit = 32 * u32::from(fits)
+                + 16 * u32::from(opens)
+                + 8 * u32::from(reveals(&run))
                 + 4 * u32::from(run.names_word)
                 + 2 * u32::from(has_letters)
                 + 3 * u32::from(is_usual);

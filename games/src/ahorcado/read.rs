@@ -90,8 +90,7 @@ impl<'a> Reading<'a> {
         let typed = typed.and_then(|text| Word::secret(&crate::normal_form(text)).ok());
         let printed: Vec<&[Line]> =
             (lead_turns..=dialogue.turns.len()).map(|moves| dialogue.printed_after(moves)).collect();
-        let Some(style) = Style::learn(printed.iter().copied(), typed.as_ref().map(|word| word.0.len()))
-        else {
+        let Some(style) = Style::learn(printed.iter().copied(), typed.as_ref()) else {
             return Reading {
                 dialogue,
                 lead_turns,

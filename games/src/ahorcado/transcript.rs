@@ -112,7 +112,9 @@ pub(super) fn cuts(lines: &[Line]) -> Vec<Cut> {
             }
             (stage, is_over) = (Stage::Choosing, false);
             secret_prompt = secret_prompt.or(asks_secret.then_some(asked));
-            if !is_pending && !is_answered_below {
+            // After a word typed in plain sight, a bare `Palabra:` heads the mask and hides no other.
+            let is_heading = text.is_empty() && matches!(cuts.last(), Some(Cut::Typed { .. }));
+            if !is_pending && !is_answered_below && !is_heading {
                 cuts.push(if text.is_empty() { Cut::Hidden(at) } else { typed });
             }
         } else if asked == prompt
