@@ -75,10 +75,12 @@ fn any_darts_score_is_read_in_any_layout() {
     for layout in
         ["NS", "N(S)", "N_S", "N-S", "N=S", "N (S)", "N[S]", "N S 501", "S N", "N: S/501", "('N', S)"]
     {
-        // `MAR2501` is left to a person.
-        for screen in screens.iter().filter(|screen| layout != "NS" || !screen.contains("2 501\n")) {
+        for screen in &screens {
+            // `MAR2501` is left to a person.
+            let is_joined = layout == "NS" && screen.contains("2 501\n");
+            let due = if is_joined { Verdict::Unreadable } else { Verdict::Pass };
             let reworded = String::from_iter(screen.lines().map(|line| laid_out(line, layout) + "\n"));
-            if arbitro::check(&reworded)[0].verdict() != Verdict::Pass {
+            if arbitro::check(&reworded)[0].verdict() != due {
                 failures.push(format!("{layout}: {:?}", arbitro::check(&reworded)[0].findings().first()));
             }
         }

@@ -25,13 +25,18 @@ impl Facts for Reading<'_> {
             return trial.must_go_on(&NICKNAMES, self.dialogue);
         };
         let laws = Faulty::new(hypothesis);
+        if let Some(place) = self.mark_joined_to_score(*named_at, laws.rules()).filter(|_| names.clash) {
+            return trial.cannot_read(place, || {
+                text!(
+                    "No se distingue el 2 del apodo de los puntos: falta un espacio entre ellos.",
+                    "The nickname's 2 cannot be told from the score: they need a space between them."
+                )
+            });
+        }
         let nicknames = laws.nicknames([&names.typed[0], &names.typed[1]]);
         let judge = Judge { reading: self, names, named_at: *named_at, nicknames, laws };
         if judge.opening(trial) {
             judge.rounds(trial);
-        }
-        if names.clash && self.joins_mark_to_score(*named_at, judge.laws.rules()) {
-            trial.findings.iter_mut().for_each(|finding| finding.may_be_misread = true);
         }
     }
 

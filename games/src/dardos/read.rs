@@ -188,10 +188,10 @@ impl<'a> Reading<'a> {
             .copied()
     }
 
-    /// Whether the first scoreboard reads `MAR2501`, after which no score can be told from the mark.
-    pub fn joins_mark_to_score(&self, named_at: usize, rules: &Rules) -> bool {
+    /// Where the first scoreboard reads `MAR2501`, after which no score can be told from the mark.
+    pub fn mark_joined_to_score(&self, named_at: usize, rules: &Rules) -> Option<Place> {
         let joined = 2 * 10i64.pow(rules.start.ilog10() + 1) + rules.start;
-        self.among(named_at..=named_at).iter().any(|claim| claim.value == joined)
+        self.among(named_at..=named_at).iter().find(|claim| claim.value == joined).map(|claim| claim.place)
     }
 
     pub fn is_scoreboard(&self, claim: &Claim) -> bool {
