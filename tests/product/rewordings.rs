@@ -139,3 +139,36 @@ fn a_hangman_mask_is_told_from_a_rule_of_its_length() {
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
+
+#[test]
+fn hangman_facts_that_touch_their_labels_are_read() {
+    let games = arbitro::replay(run("generate ahorcado --count 40 --seed 8").exits(0).stdout).unwrap();
+    let mut failures = Vec::new();
+    for screen in games.iter().map(|game| game.text(View::Screen)) {
+        for layout in ["Palabra a acertar{}", "Palabra{}", "PALABRA:{}SUERTE", "La palabra es{}ahora"] {
+            let joined = |mask_of: fn(&str) -> String, list_of: fn(&str) -> String| {
+                String::from_iter(screen.lines().map(|line| {
+                    let fact = line.split_once(':').map(|(label, fact)| (label.trim(), fact.trim()));
+                    match fact {
+                        Some(("Palabra a acertar", mask)) => layout.replace("{}", &mask_of(mask)) + "\n",
+                        Some(("Letras utilizadas", list)) => format!("Letras utilizadas{}\n", list_of(list)),
+                        _ => format!("{line}\n"),
+                    }
+                }))
+            };
+            let right = joined(str::to_owned, str::to_owned);
+            let never_revealed = joined(|mask| "*".repeat(mask.chars().count()), str::to_owned);
+            let strays_listed = joined(str::to_owned, |list| list.replace(char::is_alphabetic, "ç"));
+            assert!(right.contains("Letras utilizadas") && !right.contains("acertar :"));
+            if arbitro::check(&right)[0].verdict() != Verdict::Pass {
+                failures.push(format!("{layout}: {:?}", arbitro::check(&right)[0].findings().first()));
+            }
+            for wrong in [never_revealed, strays_listed].iter().filter(|wrong| **wrong != right) {
+                if arbitro::check(wrong)[0].verdict() == Verdict::Pass {
+                    failures.push(format!("{layout}: a wrong game passes\n{wrong}"));
+                }
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}

@@ -16,6 +16,8 @@ pub(super) struct Mask {
     /// Each letter, or none where it is hidden.
     pub cells: Vec<Option<char>>,
     pub place: Place,
+    /// Whether no space parts it from a label, which its letters may then garble.
+    pub touches_label: bool,
 }
 
 /// A stretch of a line that could be a mask.
@@ -205,7 +207,7 @@ fn run_from(line: &Line, first: usize, is_announced: bool) -> (Option<Run>, usiz
     let place = Place { line: line.index, start: tokens[first].start, end: tokens[last].end };
     (
         Some(Run {
-            mask: Mask { cells, place },
+            mask: Mask { cells, place, touches_label: false },
             sign,
             label: Shape::of(before),
             is_spaced: is_spaced == Some(true),

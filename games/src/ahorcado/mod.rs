@@ -10,6 +10,7 @@ mod mask;
 mod picture;
 mod read;
 mod rules;
+mod run_on;
 mod strands;
 mod tallies;
 mod transcript;

@@ -7,6 +7,7 @@ use super::counter::{self, Misses};
 use super::mask::{Mask, Style};
 use super::picture::{Banners, Picture};
 use super::rules::{Word, is_vowel, lower};
+use super::run_on;
 use super::tallies::{self, Tally};
 use super::used::{self, Used};
 use crate::prelude::*;
@@ -90,7 +91,7 @@ impl<'a> Reading<'a> {
         let typed = typed.and_then(|text| Word::secret(&crate::normal_form(text)).ok());
         let printed: Vec<&[Line]> =
             (lead_turns..=dialogue.turns.len()).map(|moves| dialogue.printed_after(moves)).collect();
-        let Some(style) = Style::learn(printed.iter().copied(), typed.as_ref()) else {
+        let Some((masks, length)) = read_masks(&printed, typed.as_ref()) else {
             return Reading {
                 dialogue,
                 lead_turns,
@@ -110,11 +111,10 @@ impl<'a> Reading<'a> {
         let mut counters = counters.unwrap_or_default().into_iter();
         let mut letters: Vec<char> = Vec::new();
         let moves = core::iter::once("").chain(dialogue.moves_from(lead_turns));
-        let screens = printed.iter().zip(moves).map(|(lines, guess)| {
+        let screens = printed.iter().zip(moves).zip(masks).map(|((lines, guess), mask)| {
             letters.extend(single_letter(guess).filter(|letter| !letters.contains(letter)));
-            let mask = style.read(lines, typed.as_ref());
             let mask_place = mask.as_ref().map(|mask| mask.place);
-            let used = used::read(lines, mask_place, &letters);
+            let used = used::read(lines, mask_place, &letters).or_else(|| run_on::list(lines, printed[0]));
             let is_whole = used.as_ref().is_some_and(|used| {
                 letters.iter().all(|letter| is_vowel(*letter) || used.letters.contains(letter))
                     && used.letters.iter().all(|letter| letters.contains(letter) && *letter != 'y')
@@ -146,7 +146,7 @@ impl<'a> Reading<'a> {
             counts_misses,
             tallies: OnceCell::new(),
         };
-        reading.secret = typed.unwrap_or_else(|| reading.deduce_word(style.length));
+        reading.secret = typed.unwrap_or_else(|| reading.deduce_word(length));
         reading
     }
 
@@ -191,6 +191,20 @@ impl<'a> Reading<'a> {
         }
         Word(word)
     }
+}
+
+/// The mask of each screen and the length of the word, unless no screen has one.
+fn read_masks(screens: &[&[Line]], word: Option<&Word>) -> Option<(Vec<Option<Mask>>, usize)> {
+    let apart = Style::learn(screens.iter().copied(), word)
+        .map(|style| (Vec::from_iter(screens.iter().map(|lines| style.read(lines, word))), style.length));
+    let Some(length) = word.map(|word| word.0.len()) else { return apart };
+    let fits = |mask: &Mask| mask.cells.len() == length;
+    let has_fit = apart.as_ref().is_some_and(|(masks, _)| masks.iter().flatten().any(fits));
+    // Stars that touch a title never turn into letters.
+    let reveals = |mask: &Mask| mask.cells.iter().any(Option::is_some);
+    let joined =
+        run_on::masks(screens, length).filter(|masks| !has_fit || masks.iter().flatten().any(reveals));
+    joined.map(|masks| (masks, length)).or(apart)
 }
 
 fn single_letter(typed: &str) -> Option<char> {

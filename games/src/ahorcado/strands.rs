@@ -41,7 +41,8 @@ impl<'a> Judge<'a> {
         let is_first = !self.is_broken(strand);
         self.breach(strand, criterion, scene.place, trial, message);
         if is_first {
-            trial.may_be_misread(scene.screen.has_news || self.has_run_on_mask(scene));
+            let touches_label = scene.screen.mask.as_ref().is_some_and(|mask| mask.touches_label);
+            trial.may_be_misread(scene.screen.has_news || touches_label || self.has_run_on_mask(scene));
         }
     }
 
