@@ -5,18 +5,18 @@
 use super::mask::Mask;
 use super::read::USED;
 use super::rules::lower;
-use super::used::Used;
+use super::used::{Used, sorted_once};
 use crate::prelude::*;
 use crate::{Line, Place};
 
-const HIDING_SIGNS: [char; 3] = ['*', '_', '-'];
+const USUAL_SIGNS: [char; 3] = ['*', '_', '-'];
 /// Fewer letters beside a mask are more likely part of a wrong one.
 const SHORTEST_LABEL: usize = 4;
 
 /// The mask of each screen, if the first has a blank one of `length` that touches a label.
 pub(super) fn masks(screens: &[&[Line]], length: usize) -> Option<Vec<Option<Mask>>> {
     let first_screen = screens.first()?;
-    HIDING_SIGNS.into_iter().find_map(|sign| {
+    USUAL_SIGNS.into_iter().find_map(|sign| {
         let blank = String::from(sign).repeat(length);
         let (before, after) = unspaced(first_screen, sign)
             .filter_map(|(text, _)| text.split_once(&blank))
@@ -35,10 +35,10 @@ pub(super) fn masks(screens: &[&[Line]], length: usize) -> Option<Vec<Option<Mas
     })
 }
 
-/// The stretches of letters and `sign` that nothing else interrupts.
+/// The stretches of letters and `sign` that nothing else interrupts, on the lines that have `sign`.
 fn unspaced(screen: &[Line], sign: char) -> impl Iterator<Item = (&str, Place)> {
     let interrupts = move |c: char| c != sign && !c.is_alphabetic();
-    screen.iter().flat_map(move |line| {
+    screen.iter().filter(move |line| line.text.contains(sign)).flat_map(move |line| {
         line.text.split_inclusive(interrupts).scan(0, move |next, piece| {
             let (text, start) = (piece.trim_end_matches(interrupts), *next);
             *next += piece.len() as u32;
@@ -51,9 +51,7 @@ fn unspaced(screen: &[Line], sign: char) -> impl Iterator<Item = (&str, Place)> 
 pub(super) fn list(screen: &[Line], first_screen: &[Line]) -> Option<Used> {
     let label = first_screen.iter().rev().find(|line| line.has(USED))?.text.trim_end();
     let (added, line) = screen.iter().rev().find_map(|line| Some((line.text.strip_prefix(label)?, line)))?;
-    let mut letters: Vec<char> = added.chars().filter(|c| c.is_alphabetic()).map(lower).collect();
-    letters.sort_unstable();
-    letters.dedup();
+    let letters = added.chars().filter(|c| c.is_alphabetic()).map(lower);
     let touches = label.ends_with(char::is_alphabetic) && added.starts_with(char::is_alphabetic);
-    touches.then(|| Used { letters, place: line.whole() })
+    touches.then(|| Used { letters: sorted_once(letters), place: line.whole() })
 }

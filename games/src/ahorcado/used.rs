@@ -40,10 +40,7 @@ pub(super) fn read(screen: &[Line], mask: Option<Place>, typed: &[char]) -> Opti
         }
     }
     let place = lists.first()?.2;
-    let mut letters: Vec<char> = lists.into_iter().flat_map(|(_, letters, _)| letters).collect();
-    letters.sort_unstable();
-    letters.dedup();
-    Some(Used { letters, place })
+    Some(Used { letters: sorted_once(lists.into_iter().flat_map(|(_, letters, _)| letters)), place })
 }
 
 /// Every stretch of a screen that holds only letters. A list under a label that is
@@ -99,8 +96,11 @@ pub(super) fn stretches(
 }
 
 fn letter_set(line: &Line, words: &[&Token]) -> Vec<char> {
-    let mut letters: Vec<char> =
-        words.iter().flat_map(|word| line.text_of(word).chars().map(lower)).collect();
+    sorted_once(words.iter().flat_map(|word| line.text_of(word).chars().map(lower)))
+}
+
+pub(super) fn sorted_once(letters: impl Iterator<Item = char>) -> Vec<char> {
+    let mut letters: Vec<char> = letters.collect();
     letters.sort_unstable();
     letters.dedup();
     letters

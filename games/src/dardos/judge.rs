@@ -25,7 +25,9 @@ impl Facts for Reading<'_> {
             return trial.must_go_on(&NICKNAMES, self.dialogue);
         };
         let laws = Faulty::new(hypothesis);
-        if let Some(place) = self.mark_joined_to_score(*named_at, laws.rules()).filter(|_| names.clash) {
+        if names.clash
+            && let Some(place) = self.mark_joined_to_score(*named_at, laws.rules())
+        {
             return trial.cannot_read(place, || {
                 text!(
                     "No se distingue el 2 del apodo de los puntos: falta un espacio entre ellos.",
