@@ -145,12 +145,24 @@ fn hangman_facts_that_touch_their_labels_are_read() {
     let games = arbitro::replay(run("generate ahorcado --count 40 --seed 8").exits(0).stdout).unwrap();
     let mut failures = Vec::new();
     for screen in games.iter().map(|game| game.text(View::Screen)) {
-        for layout in ["Palabra a acertar{}", "Palabra{}", "PALABRA:{}SUERTE", "La palabra es{}ahora"] {
+        for (layout, sign, gap) in [
+            ("Palabra a acertar{}", "*", ""),
+            ("Palabra{}", "*", ""),
+            ("PALABRA:{}SUERTE", "*", ""),
+            ("La palabra es{}ahora", "*", ""),
+            ("Palabra{}", "_", " "),
+            ("La palabra es{}", "-", " "),
+            ("Palabra{}", ".", ""),
+        ] {
+            let drawn =
+                |mask: String| Vec::from_iter(mask.replace('*', sign).chars().map(String::from)).join(gap);
             let joined = |mask_of: fn(&str) -> String, list_of: fn(&str) -> String| {
                 String::from_iter(screen.lines().map(|line| {
                     let fact = line.split_once(':').map(|(label, fact)| (label.trim(), fact.trim()));
                     match fact {
-                        Some(("Palabra a acertar", mask)) => layout.replace("{}", &mask_of(mask)) + "\n",
+                        Some(("Palabra a acertar", mask)) => {
+                            layout.replace("{}", &drawn(mask_of(mask))) + "\n"
+                        }
                         Some(("Letras utilizadas", list)) => format!("Letras utilizadas{}\n", list_of(list)),
                         _ => format!("{line}\n"),
                     }

@@ -8,7 +8,7 @@ use crate::reading::lines::Shape;
 use crate::reading::tokens::Token;
 use crate::{Line, Place};
 
-const HIDING_SIGNS: &str = "*_-?#.•·■□▢▪●○◯—–＊";
+pub(super) const HIDING_SIGNS: &str = "*_-?#.•·■□▢▪●○◯—–＊";
 const SEPARATORS: &str = ",'\"[]|│┃║";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +18,14 @@ pub(super) struct Mask {
     pub place: Place,
     /// Whether no space parts it from a label, which its letters may then garble.
     pub touches_label: bool,
+}
+
+impl Mask {
+    /// Whether it is as long as `word`, and every letter that it shows is in its place.
+    pub fn fits(&self, word: &Word) -> bool {
+        self.cells.len() == word.0.len()
+            && self.cells.iter().zip(&word.0).all(|(cell, letter)| cell.is_none_or(|shown| shown == *letter))
+    }
 }
 
 /// A stretch of a line that could be a mask.
@@ -35,11 +43,7 @@ struct Run {
 impl Run {
     /// Whether it is `word` with some letters hidden and the others in their places.
     fn reveals_part_of(&self, word: &Word) -> bool {
-        let cells = &self.mask.cells;
-        self.sign.is_some()
-            && cells.len() == word.0.len()
-            && cells.iter().any(Option::is_some)
-            && cells.iter().zip(&word.0).all(|(cell, letter)| cell.is_none_or(|shown| shown == *letter))
+        self.sign.is_some() && self.mask.cells.iter().any(Option::is_some) && self.mask.fits(word)
     }
 }
 

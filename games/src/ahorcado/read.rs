@@ -197,14 +197,10 @@ impl<'a> Reading<'a> {
 fn read_masks(screens: &[&[Line]], word: Option<&Word>) -> Option<(Vec<Option<Mask>>, usize)> {
     let apart = Style::learn(screens.iter().copied(), word)
         .map(|style| (Vec::from_iter(screens.iter().map(|lines| style.read(lines, word))), style.length));
-    let Some(length) = word.map(|word| word.0.len()) else { return apart };
-    let fits = |mask: &Mask| mask.cells.len() == length;
-    let has_fit = apart.as_ref().is_some_and(|(masks, _)| masks.iter().flatten().any(fits));
-    // Stars that touch a title never turn into letters.
-    let reveals = |mask: &Mask| mask.cells.iter().any(Option::is_some);
-    let joined =
-        run_on::masks(screens, length).filter(|masks| !has_fit || masks.iter().flatten().any(reveals));
-    joined.map(|masks| (masks, length)).or(apart)
+    let Some(word) = word else { return apart };
+    let length = word.0.len();
+    let has_fit = apart.as_ref().is_some_and(|(masks, _)| masks.iter().flatten().any(|mask| mask.fits(word)));
+    run_on::masks(screens, length, has_fit).map(|masks| (masks, length)).or(apart)
 }
 
 fn single_letter(typed: &str) -> Option<char> {

@@ -2,7 +2,7 @@
 //!
 //! Only the first screen, where nothing has been guessed yet, shows where such a label ends.
 
-use super::mask::Mask;
+use super::mask::{HIDING_SIGNS, Mask};
 use super::read::USED;
 use super::rules::lower;
 use super::used::{Used, sorted_once};
@@ -14,30 +14,39 @@ const USUAL_SIGNS: [char; 3] = ['*', '_', '-'];
 const SHORTEST_LABEL: usize = 4;
 
 /// The mask of each screen, if the first has a blank one of `length` that touches a label.
-pub(super) fn masks(screens: &[&[Line]], length: usize) -> Option<Vec<Option<Mask>>> {
+/// `has_rival` says that a mask that fits the word was found apart from any label.
+pub(super) fn masks(screens: &[&[Line]], length: usize, has_rival: bool) -> Option<Vec<Option<Mask>>> {
     let first_screen = screens.first()?;
-    USUAL_SIGNS.into_iter().find_map(|sign| {
-        let blank = String::from(sign).repeat(length);
-        let (before, after) = unspaced(first_screen, sign)
-            .filter_map(|(text, _)| text.split_once(&blank))
+    let signs = HIDING_SIGNS.chars().filter(|sign| first_screen.iter().any(|line| line.text.contains(*sign)));
+    signs.flat_map(|sign| [(sign, ""), (sign, " ")]).find_map(|(sign, gap)| {
+        let blank = format!("{sign}{gap}").repeat(length);
+        let (before, after) = stretches(first_screen, sign, gap)
+            .filter_map(|(text, _)| text.split_once(blank.trim_end()))
             .filter(|(before, after)| !before.contains(sign) && !after.contains(sign))
+            .filter(|(before, after)| {
+                before.ends_with(char::is_alphabetic) || after.starts_with(char::is_alphabetic)
+            })
             .find(|(before, after)| before.len() + after.len() >= SHORTEST_LABEL)?;
         let read = |(text, place): (&str, Place)| {
-            let shown = text.strip_prefix(before)?.strip_suffix(after)?;
-            let cells: Vec<_> = shown.chars().map(|cell| (cell != sign).then(|| lower(cell))).collect();
+            let shown = text.strip_prefix(before)?.strip_suffix(after)?.chars().filter(|cell| *cell != ' ');
+            let cells: Vec<_> = shown.map(|cell| (cell != sign).then(|| lower(cell))).collect();
             (cells.len() == length && cells.contains(&None)).then_some(Mask {
                 cells,
                 place,
                 touches_label: true,
             })
         };
-        Some(screens.iter().map(|screen| unspaced(screen, sign).filter_map(read).last()).collect())
+        let masks =
+            Vec::from_iter(screens.iter().map(|screen| stretches(screen, sign, gap).filter_map(read).last()));
+        // Stars that touch a title, or the dots after a word, never turn into letters.
+        let reveals = masks.iter().flatten().any(|mask| mask.cells.iter().any(Option::is_some));
+        (reveals || !has_rival && USUAL_SIGNS.contains(&sign)).then_some(masks)
     })
 }
 
-/// The stretches of letters and `sign` that nothing else interrupts, on the lines that have `sign`.
-fn unspaced(screen: &[Line], sign: char) -> impl Iterator<Item = (&str, Place)> {
-    let interrupts = move |c: char| c != sign && !c.is_alphabetic();
+/// The stretches of letters, `sign` and `gap` that nothing else interrupts, on the lines that have `sign`.
+fn stretches<'a>(screen: &'a [Line], sign: char, gap: &'a str) -> impl Iterator<Item = (&'a str, Place)> {
+    let interrupts = move |c: char| c != sign && !c.is_alphabetic() && !gap.contains(c);
     screen.iter().filter(move |line| line.text.contains(sign)).flat_map(move |line| {
         line.text.split_inclusive(interrupts).scan(0, move |next, piece| {
             let (text, start) = (piece.trim_end_matches(interrupts), *next);
