@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
-use arbitro_games::{Detail, Lang, Outcome, Output};
+use arbitro_base::{Lang, Outcome};
+use arbitro_games::Output;
 
 use crate::check::{Checked, RecordingChecker, Verdict, visible};
 use crate::encoding;
@@ -188,6 +189,6 @@ impl Finding {
 /// typescript or an asciicast. There is always at least one judgement.
 pub fn check(recording: impl AsRef<[u8]>) -> Vec<Judgement> {
     static JUDGES: std::sync::LazyLock<Judges> = std::sync::LazyLock::new(Judges::default);
-    let checker = RecordingChecker { judges: &JUDGES, strict: false, detail: Detail::Explained };
+    let checker = RecordingChecker { judges: &JUDGES, strict: false, counts_candidates: false };
     checker.check("-", recording.as_ref()).into_iter().map(Judgement).collect()
 }

@@ -1,6 +1,7 @@
 //! Which faults a set of scenarios would expose, and small scenarios for those that it would miss.
 
-use arbitro_games::{FaultSpec, Faults, Game, Hypothesis, Inputs, Options, Outcome, Rng};
+use arbitro_base::{Outcome, Rng};
+use arbitro_games::{FaultSpec, Faults, Game, Hypothesis, Inputs, Options};
 
 use crate::replay::{behaviour, within_game};
 use crate::scenario::Scenario;

@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
+use crate::class::TYPED_TEXT;
 use crate::problem::Problem;
+use crate::recording::containers;
 use crate::scenario::{self, Chunk, Chunks, Syntax};
 use crate::source::{Source, extension};
 use crate::{encoding, recording, store};
@@ -31,6 +33,8 @@ pub enum Item {
     Scenarios(Chunk),
     Recording(Source, Vec<u8>),
     Bad(Problem),
+    /// A file in a folder or a zip that is of no kind that is read.
+    Skipped,
 }
 
 impl Batch {
@@ -55,7 +59,7 @@ impl Batch {
 pub fn under(paths: &[PathBuf]) -> impl Iterator<Item = Batch> + Send {
     let mut sources = paths.iter().flat_map(|path| walk(path)).peekable();
     let mut items: Box<dyn Iterator<Item = Item> + Send> = Box::new(std::iter::empty());
-    let is_small = |source: &Result<Source, Problem>| {
+    let is_small = |source: &Result<Source, Item>| {
         source
             .as_ref()
             .is_ok_and(|source| source.path.is_some() && BATCHED_EXTENSIONS.contains(&&*source.extension()))
@@ -72,7 +76,7 @@ pub fn under(paths: &[PathBuf]) -> impl Iterator<Item = Batch> + Send {
             }
             match sources.next()? {
                 Ok(source) => items = open(source),
-                Err(problem) => return Some(Batch::Item(Item::Bad(problem))),
+                Err(item) => return Some(Batch::Item(item)),
             }
         }
     })
@@ -83,7 +87,7 @@ pub fn count(paths: &[PathBuf]) -> usize {
     paths.iter().flat_map(|path| walk(path)).count()
 }
 
-fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<Source, Problem>> + Send + '_> {
+fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<Source, Item>> + Send + '_> {
     if !path.is_dir() {
         let path = (path != Path::new("-")).then(|| path.to_owned());
         return Box::new(std::iter::once(Ok(Source { path, is_found: false })));
@@ -92,9 +96,7 @@ fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<Source, Problem>> + Send 
     let is_wanted = move |path: &Path| match &*extension(path) {
         extension if holds_results => extension == "cast",
         "json" if path.to_string_lossy().ends_with(".schema.json") => false,
-        extension => [&SCENARIO_EXTENSIONS[..], &BATCHED_EXTENSIONS, &OTHER_RECORDING_EXTENSIONS]
-            .iter()
-            .any(|known| known.contains(&extension)),
+        extension => extension == "zip" || SCENARIO_EXTENSIONS.contains(&extension) || is_recording(path),
     };
     // Entries of one folder share their parent, so comparing whole paths as bytes sorts them by name.
     let entries = WalkDir::new(path)
@@ -106,12 +108,13 @@ fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<Source, Problem>> + Send 
     });
     Box::new(entries.filter_map(move |entry| {
         match entry {
-            Ok(entry) => (entry.file_type().is_file() && is_wanted(entry.path()))
-                .then(|| Ok(Source { path: Some(entry.into_path()), is_found: true })),
+            Ok(entry) if !entry.file_type().is_file() => None,
+            Ok(entry) if is_wanted(entry.path()) => Some(Ok(Source { path: Some(entry.into_path()), is_found: true })),
+            Ok(_) => (!holds_results).then_some(Err(Item::Skipped)),
             Err(error) if error.loop_ancestor().is_some() => None,
             Err(error) => {
                 let place = error.path().unwrap_or(path).to_owned();
-                Some(Err(Problem::unreadable(&place, &error.into())))
+                Some(Err(Item::Bad(Problem::unreadable(&place, &error.into()))))
             }
         }
     }))
@@ -119,12 +122,33 @@ fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<Source, Problem>> + Send 
 
 fn open(source: Source) -> Box<dyn Iterator<Item = Item> + Send> {
     let opened = match source.path.as_deref().map(File::open) {
+        Some(file) if source.extension() == "zip" => file.and_then(|file| unzip(source.label(), file)),
         Some(file) => file.and_then(|file| read(source.clone(), file)),
         None => read(source.clone(), io::stdin()),
     };
     opened.unwrap_or_else(|error| {
         Box::new(std::iter::once(Item::Bad(Problem::unreadable(Path::new(&source.label()), &error))))
     })
+}
+
+/// Of HTML pages, only the one in which an LMS keeps a typed answer is taken for a recording unasked.
+fn is_recording(path: &Path) -> bool {
+    let extension = extension(path);
+    BATCHED_EXTENSIONS.iter().chain(&OTHER_RECORDING_EXTENSIONS).any(|known| *known == extension) || path.ends_with(TYPED_TEXT)
+}
+
+fn unzip(label: String, file: File) -> io::Result<Box<dyn Iterator<Item = Item> + Send>> {
+    Ok(Box::new(containers::files_of_zip(io::BufReader::new(file), is_recording)?.map(move |(name, bytes)| {
+        let path = PathBuf::from(format!("{label}/{name}"));
+        let read = bytes.map(|bytes| recording(Source { path: Some(path.clone()), is_found: true }, bytes?));
+        read.map_or(Item::Skipped, |read| read.unwrap_or_else(|error| Item::Bad(Problem::unreadable(&path, &error))))
+    })))
+}
+
+fn recording(source: Source, bytes: Vec<u8>) -> io::Result<Item> {
+    let is_page = matches!(&*source.extension(), "html" | "htm") && bytes.len() <= recording::LARGEST;
+    let bytes = if is_page { containers::text_of_html(&encoding::decode(&bytes))?.into_bytes() } else { bytes };
+    Ok(Item::Recording(source, bytes))
 }
 
 /// Tells scenarios from a recording by how `reader` begins. Scenarios are then streamed.
@@ -145,7 +169,7 @@ fn read<'a>(
     };
     let Some(syntax) = syntax else {
         rest.take(recording::LARGEST as u64 + 1).read_to_end(&mut start)?;
-        return Ok(Box::new(std::iter::once(Item::Recording(source, start))));
+        return Ok(Box::new(std::iter::once(recording(source, start)?)));
     };
     let chunks = Chunks::new(Arc::new(source), syntax, encoding::narrowed(start, rest));
     Ok(Box::new(chunks.map(|chunk| chunk.map_or_else(Item::Bad, Item::Scenarios))))

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use arbitro_games::{Lang, Text, text};
+use arbitro_base::{Lang, Text, text};
 
 use crate::terminal_text::{inert, inert_line};
 

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use arbitro_games::{Game, Hypothesis, InputError, Inputs, Outcome, Output, Table, normal_form, text};
+use arbitro_base::{Outcome, normal_form, text};
+use arbitro_games::{Game, Hypothesis, InputError, Inputs, Output, Table};
 
 use crate::scenario::Scenario;
 
@@ -105,7 +106,7 @@ pub fn behaviour(game: &dyn Game, inputs: &Inputs<'_>, hypothesis: &Hypothesis) 
 }
 
 /// The warning for a scenario that ends in bad input without saying that it means to.
-pub fn unexpected_abort() -> arbitro_games::Text {
+pub fn unexpected_abort() -> arbitro_base::Text {
     text!(
         "una jugada errónea termina esta partida; si es a propósito, añade `expect: {{outcome: aborted}}`",
         "a bad move ends this game; if that is meant, add `expect: {{outcome: aborted}}`"

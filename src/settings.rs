@@ -1,6 +1,7 @@
 //! Game names, rule options and labels as people write them, in files and on the command line.
 
-use arbitro_games::{GAMES, Game, Info, OptionSpec, Options, Text, text};
+use arbitro_base::{Text, text};
+use arbitro_games::{GAMES, Game, Info, OptionSpec, Options};
 
 use crate::problem::suggest;
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use arbitro_games::{Text, text};
+use arbitro_base::{Text, text};
 use serde::de::DeserializeSeed;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 

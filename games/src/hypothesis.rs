@@ -1,7 +1,7 @@
 //! A hypothesis about a program: the right rules under one reading, perhaps with named faults.
 
 use crate::prelude::*;
-use crate::{Criterion, Options};
+use crate::{Options};
 
 /// A mistake that has a name.
 #[derive(Debug, PartialEq, Eq)]
@@ -27,21 +27,27 @@ pub struct FaultSpec {
 /// How a fault shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
-    /// It changes the scores or the course of a game. Any three of these could explain almost
-    /// anything, so a diagnosis holds at most two.
-    Scoring,
-    /// It shows apart from the scores, in any scenario that reaches it.
-    Separate,
-    /// It shows in one game of a live program, never in a scenario.
+    /// In what is printed, in any scenario that reaches it.
+    Plain,
+    /// Likewise, but its first form prints what a correct program may print in other words. Only the
+    /// assignment's own words can prove that form.
+    Lookalike,
+    /// As the same game at another size: a [`Variant`](crate::Variant).
+    Resized,
+    /// In one game of a live program, never in a scenario.
     Live,
-    /// It shows only across the secrets of many games of a live program.
+    /// As any wrong answer about the fact with this id, in a live program.
+    Any(&'static str),
+    /// As the strokes of a drawing in any other order.
+    Misordered,
+    /// Only in the secrets that a live program draws.
     Drawn,
 }
 
 impl FaultSpec {
     /// Whether a scenario can expose it.
     pub fn shows_in_scenarios(&self) -> bool {
-        matches!(self.kind, FaultKind::Scoring | FaultKind::Separate)
+        !matches!(self.kind, FaultKind::Live | FaultKind::Any(_) | FaultKind::Drawn)
     }
 }
 
@@ -54,6 +60,12 @@ impl Faults {
     #[must_use]
     pub fn with(&self, fault: &'static FaultSpec, form: u8) -> Faults {
         Faults(self.0.iter().copied().chain([(fault, form)]).collect())
+    }
+
+    /// These without `fault`.
+    #[must_use]
+    pub fn without(&self, fault: &'static FaultSpec) -> Faults {
+        Faults(self.0.iter().copied().filter(|(held, _)| !core::ptr::eq(*held, fault)).collect())
     }
 
     /// The form that `fault` takes, if it is here.
@@ -97,7 +109,7 @@ impl Hypothesis {
 /// [`FaultSpec`], written so:
 ///
 /// ```text
-/// NO_BOUNCE "no-bounce", Scoring, BOUNCE, forms 3 common 2, title, explanation, hint;
+/// NO_BOUNCE "no-bounce", Plain, BOUNCE, forms 3 common 2, title, explanation, hint;
 /// ```
 macro_rules! faults {
     ($(
@@ -119,22 +131,3 @@ macro_rules! faults {
     };
 }
 pub(crate) use faults;
-
-/// Declares `Faulty`, for a game whose `Rules::new` takes the options. The game implements its
-/// laws for it, deferring to `right` wherever none of `faults` applies.
-macro_rules! faulty {
-    ($rules:ident) => {
-        /// The rules with some of the game's faults.
-        pub(super) struct Faulty {
-            right: $rules,
-            faults: crate::Faults,
-        }
-
-        impl Faulty {
-            pub fn new(hypothesis: &crate::Hypothesis) -> Faulty {
-                Faulty { right: $rules::new(&hypothesis.options), faults: hypothesis.faults.clone() }
-            }
-        }
-    };
-}
-pub(crate) use faulty;

@@ -1,7 +1,7 @@
-//! The games that arbitro judges: their rules, wording, fact readers, faults and generators.
+//! The games that arbitro judges: their rules, wording, truth, faults and generators.
 //!
-//! Nothing here touches a file, a clock or ambient randomness. Each game implements [`Game`] in a
-//! folder of its own and is listed in [`GAMES`].
+//! Nothing here touches a file, a clock or ambient randomness, or reads a program's output. Each
+//! game implements [`Game`] in a folder of its own and is listed in [`GAMES`].
 //!
 //! This crate is a part of `arbitro`, which depends on one exact version of it. Programs should
 //! use `arbitro`'s interface, which is the stable one.
@@ -10,39 +10,26 @@
 
 extern crate alloc;
 
+mod codebook;
 mod codes;
-mod dialogue;
 mod game;
 mod hypothesis;
 mod inputs;
 mod options;
-mod player;
-mod reading;
-mod rng;
 mod table;
-mod text;
-mod trial;
 
 mod ahorcado;
 mod dardos;
 mod mastermind;
 mod numbers;
 
-#[doc(hidden)]
-pub use alloc::format as __format;
-pub use dialogue::{Cut, Dialogue, Ending, Line, Place, Turn, Typed};
-pub use game::{Criterion, Game, Info, Suspicion, WORDING};
+pub use codebook::Codebook;
+pub use codes::{Code, Counts, Space};
+pub use game::{Draws, Game, Hidden, Info, Plan, Start, Variant};
 pub use hypothesis::{FaultKind, FaultSpec, Faults, Hypothesis};
 pub use inputs::{Field, InputError, Inputs, Script, Setup, Shape};
 pub use options::{OptionKind, OptionSpec, Options, Standing};
-pub use player::{Plan, Player};
-pub use reading::lines::last_worded;
-pub use reading::questions::{Question, side_question};
-pub use reading::vocabulary::{Labels, Vocabulary};
-pub use rng::Rng;
-pub use table::{Outcome, Output, Passage, Status, Table, normal_form};
-pub use text::{Lang, Phrase, Text};
-pub use trial::{Detail, Facts, Finding, Reconstruction, Trial};
+pub use table::{Output, Passage, Status, Table};
 
 /// Every game. Where a recording could be of two, the earlier one is tried first.
 pub static GAMES: &[&dyn Game] =
@@ -53,7 +40,7 @@ pub fn find(name: &str) -> Option<&'static dyn Game> {
     GAMES.iter().copied().find(|game| game.info().names().any(|known| known.eq_ignore_ascii_case(name)))
 }
 
-/// What nearly every module needs from `alloc`.
+/// What nearly every module needs.
 mod prelude {
     pub(crate) use alloc::borrow::Cow;
     pub(crate) use alloc::boxed::Box;
@@ -61,5 +48,16 @@ mod prelude {
     pub(crate) use alloc::vec::Vec;
     pub(crate) use alloc::{format, vec};
 
-    pub(crate) use crate::{Phrase, Text, text};
+    pub(crate) use arbitro_base::{
+        Criterion, Due, Fact, FactSpec, Outcome, Phrase, Rng, Stake, Terms, Text, Truth, Value, WORDING,
+        normal_form, text,
+    };
+
+    /// A [`text!`] that is written only if its first argument holds, since most truths are never shown.
+    macro_rules! why {
+        ($explains:expr, $($text:tt)*) => {
+            if $explains { text!($($text)*) } else { Text::default() }
+        };
+    }
+    pub(crate) use why;
 }

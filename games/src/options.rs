@@ -2,6 +2,9 @@
 
 use crate::prelude::*;
 
+const NO_LIMIT: &str = "none";
+const HIGHEST_LIMIT: u32 = 200;
+
 /// One key under `rules:`.
 #[derive(Debug, PartialEq, Eq)]
 pub struct OptionSpec {
@@ -26,6 +29,11 @@ pub enum OptionKind {
         min: u32,
         /// The highest value.
         max: u32,
+    },
+    /// A limit, where 0 is none and is the default. Unless it is set, a program may have one of its own.
+    Limit {
+        /// The lowest limit that a program may have of its own.
+        least_own: u32,
     },
     /// A set of digits, held as a bit for each. The field is the default.
     Digits(u16),
@@ -54,6 +62,8 @@ impl OptionSpec {
                 (0..).zip(choices).find(|(_, (name, _))| name.eq_ignore_ascii_case(&word)).map(|(at, _)| at)
             }
             OptionKind::Number { min, max, .. } => written.parse().ok().filter(|n| (min..=max).contains(n)),
+            OptionKind::Limit { .. } if written.eq_ignore_ascii_case(NO_LIMIT) => Some(0),
+            OptionKind::Limit { .. } => written.parse().ok().filter(|n| (1..=HIGHEST_LIMIT).contains(n)),
             OptionKind::Digits(_) => written
                 .chars()
                 .try_fold(0, |set, c| {
@@ -71,7 +81,8 @@ impl OptionSpec {
             OptionKind::Digits(_) => {
                 ('0'..='9').zip(0..).filter(|(_, d)| value >> d & 1 == 1).map(|(c, _)| c).collect()
             }
-            OptionKind::Number { .. } | OptionKind::Inferred => value.to_string(),
+            OptionKind::Limit { .. } if value == 0 => NO_LIMIT.into(),
+            OptionKind::Number { .. } | OptionKind::Limit { .. } | OptionKind::Inferred => value.to_string(),
         }
     }
 
@@ -84,6 +95,10 @@ impl OptionSpec {
             OptionKind::Number { min, max, .. } => {
                 text!("un número del {min} al {max}", "a number from {min} to {max}")
             }
+            OptionKind::Limit { .. } => text!(
+                "un número del 1 al {HIGHEST_LIMIT}, o {NO_LIMIT}",
+                "a number from 1 to {HIGHEST_LIMIT}, or {NO_LIMIT}"
+            ),
             OptionKind::Digits(_) => {
                 text!("cifras distintas, como 123456", "distinct digits, such as 123456")
             }
@@ -98,14 +113,14 @@ impl OptionSpec {
 
     fn default_value(&self) -> u32 {
         match self.kind {
-            OptionKind::Choice(_) | OptionKind::Inferred => 0,
+            OptionKind::Choice(_) | OptionKind::Limit { .. } | OptionKind::Inferred => 0,
             OptionKind::Number { default, .. } => default,
             OptionKind::Digits(default) => default.into(),
         }
     }
 
     /// The accepted values other than the default.
-    fn other_readings(&self) -> Vec<u32> {
+    pub fn other_readings(&self) -> Vec<u32> {
         match self.kind {
             OptionKind::Choice(choices) => (0..)
                 .zip(choices)
@@ -114,14 +129,22 @@ impl OptionSpec {
                 .map(|(at, _)| at)
                 .collect(),
             OptionKind::Inferred => vec![1],
-            OptionKind::Number { .. } | OptionKind::Digits(_) => Vec::new(),
+            OptionKind::Number { .. } | OptionKind::Limit { .. } | OptionKind::Digits(_) => Vec::new(),
         }
     }
 }
 
 /// The options that have been set. The rest have their defaults.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Options(Vec<(&'static OptionSpec, u32)>);
+pub struct Options(Vec<Setting>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Setting {
+    spec: &'static OptionSpec,
+    value: u32,
+    /// Whether a person set it, as against the judge trying a reading.
+    is_chosen: bool,
+}
 
 impl Options {
     /// The value in force.
@@ -129,20 +152,35 @@ impl Options {
         self.pinned(spec).unwrap_or_else(|| spec.default_value())
     }
 
-    /// The value, if one was set.
-    pub fn pinned(&self, spec: &'static OptionSpec) -> Option<u32> {
-        self.0.iter().find(|(set, _)| core::ptr::eq(*set, spec)).map(|(_, value)| *value)
+    fn setting(&self, spec: &'static OptionSpec) -> Option<&Setting> {
+        self.0.iter().find(|setting| core::ptr::eq(setting.spec, spec))
     }
 
-    /// Sets or replaces a value.
+    /// The value, if one was set.
+    pub fn pinned(&self, spec: &'static OptionSpec) -> Option<u32> {
+        self.setting(spec).map(|setting| setting.value)
+    }
+
+    pub(crate) fn is_chosen(&self, spec: &'static OptionSpec) -> bool {
+        self.setting(spec).is_some_and(|setting| setting.is_chosen)
+    }
+
+    /// Sets or replaces a value, as a person's choice.
     pub fn set(&mut self, spec: &'static OptionSpec, value: u32) {
-        self.0.retain(|(set, _)| !core::ptr::eq(*set, spec));
-        self.0.push((spec, value));
+        self.0.retain(|setting| !core::ptr::eq(setting.spec, spec));
+        self.0.push(Setting { spec, value, is_chosen: true });
+    }
+
+    /// These options with one value tried as a reading.
+    #[must_use]
+    pub fn with(&self, spec: &'static OptionSpec, value: u32) -> Options {
+        let others = self.0.iter().copied().filter(|setting| !core::ptr::eq(setting.spec, spec));
+        Options(others.chain([Setting { spec, value, is_chosen: false }]).collect())
     }
 
     /// The options that were set and that a teacher could have set.
     pub fn iter(&self) -> impl Iterator<Item = (&'static OptionSpec, u32)> {
-        self.0.iter().copied().filter(|(spec, _)| spec.is_settable())
+        self.0.iter().filter(|setting| setting.spec.is_settable()).map(|setting| (setting.spec, setting.value))
     }
 
     /// The value of a choice as one of `values`, which lists them in the order of the option's words.
@@ -156,22 +194,19 @@ impl Options {
         for spec in specs.iter().filter(|spec| self.pinned(spec).is_none()) {
             let settled = readings.clone();
             for value in spec.other_readings() {
-                readings.extend(settled.iter().cloned().map(|mut reading| {
-                    reading.set(spec, value);
-                    reading
-                }));
+                readings.extend(settled.iter().map(|reading| reading.with(spec, value)));
             }
         }
         readings.sort_by_key(|reading| reading.0.len());
         readings
     }
 
-    /// This reading as the text's sample would print it, except where `teacher` chose otherwise.
+    /// This reading as the text's sample would print it, except where a person chose otherwise.
     #[must_use]
-    pub fn as_the_sample_prints(&self, teacher: &Options) -> Options {
-        let follows_sample = |(spec, value): &(&'static OptionSpec, u32)| match spec.kind {
-            OptionKind::Choice(choices) if teacher.pinned(spec).is_none() => {
-                choices.get(*value as usize).is_none_or(|choice| choice.1 != Standing::AgainstSample)
+    pub fn as_the_sample_prints(&self) -> Options {
+        let follows_sample = |setting: &Setting| match setting.spec.kind {
+            OptionKind::Choice(choices) if !setting.is_chosen => {
+                choices.get(setting.value as usize).is_none_or(|choice| choice.1 != Standing::AgainstSample)
             }
             _ => true,
         };

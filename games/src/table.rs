@@ -3,7 +3,6 @@
 use core::ops::Range;
 
 use serde::Serialize;
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::prelude::*;
 
@@ -34,39 +33,6 @@ pub trait Table {
     /// Whether the next line is a secret, which a terminal must not echo.
     fn wants_secret(&self) -> bool {
         false
-    }
-}
-
-/// How a game ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    /// Somebody won.
-    Won,
-    /// The only player lost.
-    Lost,
-    /// Nobody won.
-    Tie,
-    /// Bad input ended it.
-    Aborted,
-    /// It has not ended.
-    #[default]
-    Unfinished,
-}
-
-impl Outcome {
-    /// Every outcome.
-    pub const ALL: [Outcome; 5] = [Self::Won, Self::Lost, Self::Tie, Self::Aborted, Self::Unfinished];
-
-    /// Its name in scenarios and JSON.
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Won => "won",
-            Self::Lost => "lost",
-            Self::Tie => "tie",
-            Self::Aborted => "aborted",
-            Self::Unfinished => "unfinished",
-        }
     }
 }
 
@@ -162,24 +128,3 @@ macro_rules! say {
 }
 pub(crate) use say;
 
-/// A typed line as the rules see it: trimmed and in NFC.
-#[inline(always)]
-pub fn normal_form(line: &str) -> Cow<'_, str> {
-    // Most lines are a few plain characters, which two overlapping loads can tell without a loop.
-    let bytes = line.as_bytes();
-    let is_plain = |start: &[u8; 2], end: &[u8; 2]| {
-        (start[0] | start[1] | end[0] | end[1]).is_ascii() & (start[0].min(end[1]) > b' ')
-    };
-    match (bytes.first_chunk(), bytes.last_chunk()) {
-        (Some(start), Some(end)) if bytes.len() <= 4 && is_plain(start, end) => Cow::Borrowed(line),
-        _ => normal_form_of_any(line),
-    }
-}
-
-fn normal_form_of_any(line: &str) -> Cow<'_, str> {
-    if line.is_ascii() {
-        return Cow::Borrowed(line.trim_ascii());
-    }
-    let line = line.trim();
-    if is_nfc(line) { Cow::Borrowed(line) } else { Cow::Owned(line.nfc().collect()) }
-}

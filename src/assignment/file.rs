@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use crate::results::Answer;
 use crate::run::{LanguageSpec, Limits};
 
 /// What a teacher decides about grading one game. Only `game` is required.
@@ -46,6 +47,9 @@ pub struct AssignmentFile {
     /// Languages to add or change, by id.
     #[schemars(with = "Option<BTreeMap<String, LanguageSpec>>")]
     pub(super) languages: Option<Entries<LanguageSpec>>,
+    /// The answers to the judge's questions, by their ids. `accept` favours the students.
+    #[schemars(with = "Option<BTreeMap<String, Answer>>")]
+    pub(super) answers: Option<Entries<String>>,
     /// Settings for single students, by id.
     #[schemars(with = "Option<BTreeMap<String, Student>>")]
     pub(super) students: Option<Entries<Student>>,
@@ -63,6 +67,8 @@ pub struct Student {
     /// A mark that replaces the judge's.
     #[schemars(with = "Option<f64>")]
     pub score: Option<Decimal>,
+    /// Answers for this student alone, which come before the class's.
+    pub answers: BTreeMap<String, Answer>,
     /// Words for the student.
     pub comment: Option<String>,
 }

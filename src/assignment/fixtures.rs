@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use arbitro_games::{Game, Inputs, Options, Output, text};
+use arbitro_base::text;
+use arbitro_games::{Game, Inputs, Options, Output};
 
 use crate::batches::{self, Item};
 use crate::problem::Problem;
@@ -28,6 +29,7 @@ pub fn load_scenarios(
         batch.for_each(|item| {
             let loaded = match item {
                 Item::Scenarios(chunk) => load_chunk(&chunk, game, options, &mut scenarios),
+                Item::Skipped => Ok(()),
                 Item::Recording(source, _) if source.is_found => Ok(()),
                 Item::Recording(source, _) => Err(Problem::in_file(source.label(), text!(
                     "no es un escenario; si es una grabación, conviértela con `arbitro replay --format yaml`",

@@ -3,12 +3,13 @@
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
-use arbitro_games::text;
+use arbitro_base::text;
 
 use super::Assignment;
 use super::file::{AssignmentFile, Entries};
 use super::slips::{explain, mended};
 use crate::problem::{Excerpt, Problem, suggest};
+use crate::results::Answer;
 use crate::scenario::{Step, locate};
 use crate::settings::{self, is_key};
 use crate::{encoding, yaml};
@@ -63,9 +64,14 @@ pub(super) fn load(path: &Path) -> Result<(Assignment, Vec<(PathBuf, bool)>), Pr
         known.ok_or_else(|| in_section("criteria", position, unknown()))?.1 = weight.0;
     }
     for (position, (kind, words)) in entries(file.labels).into_iter().enumerate() {
-        let kind = settings::label_kind(&kind, &info.label_kinds().collect::<Vec<_>>())
+        let kind = settings::label_kind(&kind, info.labels)
             .map_err(|message| in_section("labels", position, message))?;
         assignment.labels.insert(kind.into(), words);
+    }
+    for (position, (id, answer)) in entries(file.answers).into_iter().enumerate() {
+        let known = [("accept", Answer::Accept), ("reject", Answer::Reject)].into_iter().find(|(word, _)| is_key(&answer, word));
+        let unknown = text!("`{answer}` no es una respuesta; escribe `accept` o `reject`", "`{answer}` is not an answer; write `accept` or `reject`");
+        assignment.answers.insert(id.to_lowercase(), known.ok_or_else(|| in_section("answers", position, unknown))?.1);
     }
     assignment.max_score = file.max_score.map_or(assignment.max_score, |max| max.0);
     assignment.generated = file.generated.unwrap_or(assignment.generated);
@@ -104,9 +110,9 @@ pub(super) fn load(path: &Path) -> Result<(Assignment, Vec<(PathBuf, bool)>), Pr
             );
             return Err(in_section("students", position, message));
         }
-        assignment.students.insert(arbitro_games::normal_form(&id).into(), student);
+        assignment.students.insert(arbitro_base::normal_form(&id).into(), student);
     }
-    assignment.title = file.title.map_or(assignment.title, |title| arbitro_games::normal_form(&title).into());
+    assignment.title = file.title.map_or(assignment.title, |title| arbitro_base::normal_form(&title).into());
     assignment.seed = file.seed.unwrap_or_default();
     assignment.limits = file.limits.unwrap_or_default();
     assignment.languages =

@@ -8,7 +8,8 @@ mod slips;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use arbitro_games::{Criterion, Game, Labels, Options, Text, text};
+use arbitro_base::{Criterion, Text, text};
+use arbitro_games::{Game, Options};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -17,6 +18,8 @@ pub use fixtures::{Fixture, load_scenarios};
 
 use crate::audit::as_scenario;
 use crate::problem::Problem;
+use crate::read::Labels;
+use crate::results::Answer;
 use crate::run::{LanguageSpec, Limits};
 use crate::scenario::Scenario;
 use crate::{file_name, settings};
@@ -39,6 +42,7 @@ pub struct Assignment {
     pub limits: Limits,
     pub labels: Labels,
     pub languages: BTreeMap<String, LanguageSpec>,
+    pub answers: BTreeMap<String, Answer>,
     pub students: BTreeMap<String, Student>,
     /// What was left out while loading, and why.
     pub warnings: Vec<Problem>,
@@ -63,6 +67,7 @@ impl Assignment {
             limits: Limits::default(),
             labels: Labels::new(),
             languages: BTreeMap::new(),
+            answers: BTreeMap::new(),
             students: BTreeMap::new(),
             warnings: Vec::new(),
         }
@@ -132,7 +137,7 @@ impl Assignment {
         self.options.readings(&[spec]).iter().any(|reading| reading.get(spec) == value)
     }
 
-    /// A digest of everything that can change any student's result.
+    /// A digest of everything that can change what any student's games show.
     pub fn digest(&self) -> String {
         let fixtures: Vec<_> = self
             .fixtures

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use arbitro_games::{Text, text};
+use arbitro_base::{Text, text};
 
 use super::file::AssignmentFile;
 use crate::problem::suggest;

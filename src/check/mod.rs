@@ -5,7 +5,7 @@ mod recording;
 mod scenario;
 pub mod views;
 
-use arbitro_games::Text;
+use arbitro_base::Text;
 
 pub use diff::visible;
 pub use recording::{RecordingChecker, unreadable};

@@ -1,21 +1,25 @@
 //! Judging the games of a recording.
 
-use arbitro_games::{Detail, Dialogue, Facts, FaultSpec, Hypothesis, Text, Trial, text};
+use arbitro_base::{Outcome, Text, text};
+use arbitro_games::FaultKind;
 
 use super::diff::visible;
 use super::{Checked, Remark, Verdict};
-use crate::judge::{Difference, Expected, Judge, Likeness, WordingCheck, agreed_faults};
+use crate::bind::{Ground, Lapse};
+use crate::dialogue::Spot;
+use crate::judge::{Difference, Fit, Likeness, Secret, WordingCheck};
 use crate::problem::{Excerpt, Problem};
-use crate::recording::{self, Judges, Page, Unreadable};
+use crate::recording::{self, Beginning, Judges, Page, Recorded, Unreadable};
 
-/// Past this many in one game, findings only repeat the first.
-const MOST_FINDINGS: usize = 20;
+/// With fewer facts than this, a game in its own words that stops early may fit by chance.
+const FEWEST_HITS: usize = 3;
 
 pub struct RecordingChecker<'a> {
     pub judges: &'a Judges,
     /// Whether differences of wording fail.
     pub strict: bool,
-    pub detail: Detail,
+    /// Whether to count the secrets that each answer leaves.
+    pub counts_candidates: bool,
 }
 
 /// The problem of a recording that cannot be read. `page` has its lines, if it got that far.
@@ -33,7 +37,7 @@ impl RecordingChecker<'_> {
         let has_several = recording.games.len() > 1;
         let games = recording.games.into_iter().zip(1..).map(|(game, number)| {
             let checked = match game {
-                Ok((judge, dialogue)) => self.check_game(source, &judge, &dialogue, &recording.page),
+                Ok(game) => self.check_game(source, &game, &recording.page),
                 Err(stop) => unreadable(source, Some(&recording.page), stop).into(),
             };
             Checked { name: has_several.then(|| format!("#{number}")), ..checked }
@@ -41,79 +45,79 @@ impl RecordingChecker<'_> {
         games.collect()
     }
 
-    fn check_game(&self, source: &str, judge: &Judge, dialogue: &Dialogue, page: &Page) -> Checked {
-        let facts = judge.game.read(dialogue, &judge.options);
-        let (reading, mut trial) = judge.fairest_trial(&*facts, self.detail);
-        let faults = if trial.findings.is_empty() { Vec::new() } else { name_faults(judge, &*facts, &trial) };
-        trial.findings.truncate(MOST_FINDINGS);
-        trial.notes.truncate(MOST_FINDINGS);
-        let findings = trial.findings.iter().map(|finding| Remark {
-            conflicts: finding.conflicts.iter().map(|place| page.excerpt(*place)).collect(),
-            ..Remark::new(page.excerpt(finding.place), finding.message.clone())
-        });
-        let notes =
-            trial.notes.iter().map(|(place, message)| Remark::new(page.excerpt(*place), message.clone()));
-        let mut checked =
-            Checked::new(source.into(), Some(judge.game.info().id), findings.collect(), notes.collect());
-        if let Some((place, message)) = trial.unreadable.take() {
-            // What was misread may be the cause of anything found after it.
-            if trial.findings.first().is_none_or(|finding| finding.place >= place) {
-                (checked.verdict, checked.findings) =
-                    (Verdict::Unreadable, vec![Remark::new(page.excerpt(place), message)]);
-                return checked;
+    fn check_game(&self, source: &str, game: &Recorded<'_>, page: &Page) -> Checked {
+        let Recorded { judge, record, findings, .. } = game;
+        let right = findings.fit.hypothesis.faults.is_empty().then_some(&findings.fit);
+        let refit = right.is_none().then(|| judge.fairest_fit(&[record]));
+        let fit = right.or(refit.as_ref()).unwrap_or(&findings.fit);
+        let remark = |lapse: &Lapse| Remark {
+            conflicts: conflicts(game, fit, lapse).into_iter().map(|spot| page.excerpt(spot)).collect(),
+            ..Remark::new(page.excerpt(lapse.spot), judge.explain(record, fit, lapse))
+        };
+        // Without its beginning, only what needs no earlier turn can be held against a game.
+        let needs_beginning = |lapse: &&Lapse| game.beginning == Beginning::Missing && judge.game.info().draws_secret() && lapse.fact.is_some_and(|fact| !fact.is_core);
+        let lapses: Vec<&Lapse> = fit.lapses(0).filter(|lapse| !lapse.is_excused && !needs_beginning(lapse)).collect();
+        let is_adrift = match game.beginning {
+            Beginning::Shown => false,
+            Beginning::Inferred => lapses.iter().any(|lapse| lapse.due <= fit.starts[0].lead_lines) || fit.binding.hits.iter().all(|hit| hit.step > fit.starts[0].lead_lines),
+            Beginning::Missing => !judge.game.info().draws_secret(),
+        };
+        let is_charged = |lapse: &&Lapse| findings.charges.iter().flat_map(|charge| charge.lapses()).any(|charged| (charged.fact, charged.due) == (lapse.fact, lapse.due));
+        let is_witness = |lapse: &&Lapse| !is_adrift && (is_charged(lapse) || fit.binding.is_understood && lapse.ground == Some(Ground::OwnLine));
+        let breaches: Vec<Remark> = lapses.iter().copied().filter(is_witness).map(remark).collect();
+        let mut checked = Checked::new(source.into(), Some(judge.game.info().id), breaches, Vec::new());
+        if checked.findings.is_empty() {
+            let advice = match is_adrift {
+                true => text!("Falta el principio de la partida: grábala entera.", "The beginning of the game is missing: record all of it."),
+                false => text!("Una sola partida no basta para saber si es un error: revísala, o enseña sus palabras con --label.", "One game is too little to tell whether that is a mistake: look at it, or teach its words with --label."),
+            };
+            let doubt = lapses.first().map(|lapse| remark(lapse)).map(|doubt| Remark { message: doubt.message.then(&advice), ..doubt });
+            let too_little = || Remark::new(page.excerpt(record.dialogue.end_of(record.dialogue.moves())), text!(
+                "Se ve demasiado poco de la partida para juzgarla. Grábala entera.",
+                "Too little of the game shows to judge it. Record all of it."
+            ));
+            if let Some(doubt) = doubt.or_else(|| (!has_enough(game, fit)).then(too_little)) {
+                return Checked { verdict: Verdict::Unreadable, findings: vec![doubt], ..checked };
             }
         }
-        let until = trial.findings.first().map_or(usize::MAX, |finding| dialogue.moves_before(finding.place));
-        let differences = wording(judge, dialogue, &*facts, reading, until);
-        let differences = differences
-            .iter()
-            .map(|difference| Remark::new(page.excerpt(difference.place), describe(difference)));
-        let first_of_wording = checked.notes.len();
-        checked.notes.extend(differences);
-        if self.strict && checked.notes.len() > first_of_wording {
+        let mut wording = WordingCheck::default();
+        wording.compare(judge, record, fit, 0);
+        checked.notes.extend(wording.differences.iter().map(|difference| Remark::new(page.excerpt(difference.spot), describe(difference))));
+        if self.strict && !checked.notes.is_empty() {
             checked.verdict = Verdict::Wrong;
-            checked.findings.extend(checked.notes.drain(first_of_wording..));
-            checked.findings.sort_by_key(|finding| finding.at.line);
+            checked.findings.append(&mut checked.notes);
         }
+        checked.findings.sort_by_key(|finding| finding.at.line);
         checked.notes.sort_by_key(|note| note.at.line);
-        Checked { faults, candidates: trial.candidates, ..checked }
+        // With the secret free, some fault fits almost any slip.
+        let is_settled = findings.fit.is_clean() && !is_adrift && fit.starts == findings.fit.starts && (fit.starts[0].hidden.is_empty() || fit.outcome(0) == Outcome::Won);
+        let named = findings.charges.iter().filter_map(|charge| charge.claim().fault);
+        checked.faults = named.filter(|fault| is_settled || fault.kind == FaultKind::Misordered).collect();
+        if let ([hidden], true) = (&fit.starts[0].hidden[..], self.counts_candidates) {
+            let mut candidates = judge.solution(record, &fit.starts[0], *hidden, fit).unwrap_or_default().candidates;
+            candidates.truncate(candidates.len().saturating_sub((fit.outcome(0) == Outcome::Won).into()));
+            checked.candidates = candidates;
+        }
+        checked
     }
 }
 
-/// One game is little evidence, so a fault is named only if nothing else fits, and only where the
-/// secret is known: with the secret free, some fault fits almost any slip.
-fn name_faults(judge: &Judge, facts: &dyn Facts, trial: &Trial) -> Vec<&'static FaultSpec> {
-    let is_unsettled = judge.game.info().draws_secret && trial.outcome != arbitro_games::Outcome::Won;
-    if is_unsettled
-        || trial.unreadable.is_some()
-        || trial.findings.iter().any(|finding| !finding.conflicts.is_empty())
-    {
-        return Vec::new();
-    }
-    // Testing a fault against a drawn secret means searching every secret, so it needs a finding of its own.
-    let is_cheap = |fault: &FaultSpec| fault.shows_in_scenarios() && !judge.game.info().draws_secret;
-    let shows = |fault: &FaultSpec| {
-        is_cheap(fault) || trial.findings.iter().any(|finding| finding.criterion == fault.criterion)
+fn has_enough(game: &Recorded<'_>, fit: &Fit) -> bool {
+    let (house, replies) = (game.judge.house(), &game.record.replies);
+    let is_own = replies.iter().any(|reply| house.prompts.contains(&reply.prompt));
+    let hits = fit.binding.hits.iter().filter(|hit| hit.is_telling).count();
+    is_own && (fit.binding.is_understood || game.beginning == Beginning::Shown) || fit.binding.is_understood && (hits >= FEWEST_HITS || fit.outcome(0) != Outcome::Unfinished)
+}
+
+/// The earlier answers that together rule out the one at `lapse`, where no secret explains them all.
+fn conflicts(game: &Recorded<'_>, fit: &Fit, lapse: &Lapse) -> Vec<Spot> {
+    let steps = if fit.secrets[0] == Secret::Impossible { game.judge.conflicts(&game.record, fit, lapse) } else { Vec::new() };
+    let answer = |step: usize| {
+        let hit = fit.binding.hits.iter().find(|hit| hit.step == step && hit.fact.is_core);
+        let lines = &game.record.dialogue.steps[step].lines;
+        lines.iter().find(|line| hit.map_or(!line.is_blank(), |hit| hit.spot.line == line.index)).map(|line| line.whole())
     };
-    agreed_faults(&judge.explanations(&[facts], trial.findings.len().min(2), shows))
-}
-
-fn wording(
-    judge: &Judge,
-    dialogue: &Dialogue,
-    facts: &dyn Facts,
-    reading: &Hypothesis,
-    until: usize,
-) -> Vec<Difference> {
-    let mut check = WordingCheck::default();
-    let as_printed = Hypothesis::right(reading.options.as_the_sample_prints(&judge.options));
-    if let Some(expected) = facts
-        .reconstruct(reading)
-        .and_then(|played| Expected::new(judge.game, dialogue, &played, &as_printed))
-    {
-        check.compare(dialogue, facts, &expected, until);
-    }
-    check.differences
+    steps.into_iter().filter_map(answer).collect()
 }
 
 fn describe(difference: &Difference) -> Text {

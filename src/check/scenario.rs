@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use arbitro_games::{Outcome, Output, text};
+use arbitro_base::{Outcome, text};
+use arbitro_games::Output;
 
 use super::{Checked, Remark, diff};
 use crate::encoding;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use annotate_snippets::Level;
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 use serde::Serialize;
 
 use super::{Checked, Remark, Verdict};

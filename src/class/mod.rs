@@ -18,9 +18,10 @@ mod uploads;
 
 use std::path::{Path, PathBuf};
 
-use arbitro_games::{Text, text};
+use arbitro_base::{Text, text};
 
 use crate::terminal_text::inert_line;
+pub use lms::TYPED_TEXT;
 use node::Node;
 use roster::Roster;
 

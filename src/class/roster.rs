@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
-use arbitro_games::{Phrase, Text, text};
+use arbitro_base::{Phrase, Text, text};
 
 use super::archive::{self, Budget, Failure, is_archive};
 use super::enclosing::{Reading, Wrapper, is_class_word};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
-use arbitro_games::{Text, text};
+use arbitro_base::{Text, text};
 
 use super::archive::{self, Budget, Failure, MAX_DEPTH, is_archive};
 use super::litter::{is_binary, is_document, without_litter};

@@ -1,6 +1,6 @@
 //! Gathers the entries that an LMS made for one student.
 
-use arbitro_games::text;
+use arbitro_base::text;
 
 use super::lms::{self, LmsName};
 use super::node::Node;

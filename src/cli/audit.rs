@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 use serde_json::json;
 
 use super::TextOrJson;

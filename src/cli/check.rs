@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use arbitro_games::{Detail, text};
+use arbitro_base::text;
 
 use super::console::{Console, Exit, Outcome, nothing_to_do, stop_on};
 use super::recordings::RecordingOptions;
@@ -52,6 +52,7 @@ struct Sheet {
     /// How many games passed, were wrong and were unreadable.
     tally: [usize; 3],
     files: usize,
+    skipped: usize,
 }
 
 impl Check {
@@ -61,6 +62,7 @@ impl Check {
         let work = |batch: Batch| {
             let mut sheet = Sheet { files: batch.files(), ..Sheet::default() };
             batch.for_each(|item| match item {
+                Item::Skipped => sheet.skipped += 1,
                 Item::Bad(problem) => self.add(&problem.into(), true, console, &mut sheet),
                 Item::Scenarios(chunk) => {
                     for document in chunk.documents().filter(|document| !document.is_stray_assignment()) {
@@ -74,23 +76,19 @@ impl Check {
                 }
                 Item::Recording(source, bytes) => {
                     let in_full = self.verbose || !source.is_found;
-                    let detail = if in_full || self.format == Format::Json {
-                        Detail::Counted
-                    } else {
-                        Detail::Explained
-                    };
-                    for checked in (RecordingChecker { judges: &judges, strict: self.strict, detail })
-                        .check(&source.label(), &bytes)
-                    {
+                    let counts_candidates = in_full || self.format == Format::Json;
+                    let checker = RecordingChecker { judges: &judges, strict: self.strict, counts_candidates };
+                    for checked in checker.check(&source.label(), &bytes) {
                         self.add(&checked, in_full, console, &mut sheet);
                     }
                 }
             });
             sheet
         };
-        let (mut tally, mut cases, mut failure) = ([0; 3], Vec::new(), None);
+        let (mut tally, mut skipped, mut cases, mut failure) = ([0; 3], 0, Vec::new(), None);
         parallel::in_order(batches::under(&self.paths), console.jobs, 8 * console.jobs, work, |sheet| {
             tally = std::array::from_fn(|verdict| tally[verdict] + sheet.tally[verdict]);
+            skipped += sheet.skipped;
             cases.extend(sheet.cases);
             progress.inc(sheet.files as u64);
             let written = progress.suspend(|| {
@@ -113,16 +111,26 @@ impl Check {
         } else {
             Exit::Done
         };
+        let left_out = (skipped > 0).then(|| {
+            text!(
+                "Archivos omitidos, por no ser de un tipo que se lea: {skipped}.",
+                "Files skipped, being of no kind that is read: {skipped}."
+            )
+        });
         match failure {
             Some(super::console::Failure::ClosedPipe) => return Ok(exit),
             Some(failure) => return Err(failure),
-            None if tally == [0; 3] => return Err(nothing_to_do()),
+            None if tally == [0; 3] => {
+                left_out.iter().for_each(|left_out| console.say(left_out));
+                return Err(nothing_to_do());
+            }
             None => {}
         }
         let summary = text!(
             "Bien: {passed}. Mal: {wrong}. Ilegibles: {unreadable}.",
             "{passed} passed, {wrong} wrong, {unreadable} unreadable."
         );
+        let summary = left_out.iter().fold(summary, |summary, left_out| summary.then(left_out));
         match self.format {
             Format::Text => console.write(format!("{}\n", summary.get(console.lang)))?,
             Format::Json => console.say(&summary),

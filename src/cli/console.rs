@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use annotate_snippets::Level;
-use arbitro_games::{Lang, Text, text};
+use arbitro_base::{Lang, Text, text};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::problem::{Problem, annotated};

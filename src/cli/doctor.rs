@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 
 use super::TextOrJson;
 use super::console::{Console, Exit, Outcome};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use arbitro_games::text;
+use arbitro_base::text;
 
 use super::console::{Console, Exit, Failure, Outcome, write_file};
 use super::rules::RuleOptions;

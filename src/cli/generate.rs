@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use arbitro_games::Rng;
+use arbitro_base::Rng;
 
 use super::console::{Console, Exit, Outcome, stop_on};
 use super::rules::RuleOptions;

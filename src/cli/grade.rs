@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use arbitro_games::text;
+use arbitro_base::text;
 
 use super::console::{Console, Exit, Failure, Outcome, stop_on};
 use super::reports::ReportOptions;

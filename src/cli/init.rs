@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use arbitro_games::text;
+use arbitro_base::text;
 
 use super::console::{Console, Exit, Outcome, write_file};
 use super::rules::RuleOptions;

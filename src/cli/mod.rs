@@ -23,7 +23,7 @@ use std::num::NonZeroU16;
 use std::process::ExitCode;
 
 use annotate_snippets::Level;
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 use clap::{Parser, Subcommand, ValueEnum};
 
 use self::console::{Console, Exit, Failure};

@@ -4,7 +4,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::PathBuf;
 
-use arbitro_games::{Hypothesis, Output, Setup, normal_form, text};
+use arbitro_base::{normal_form, text};
+use arbitro_games::{Hypothesis, Output, Setup};
 
 use super::console::{Console, Exit, Failure, Outcome};
 use super::echo::{CLEAR_SCREEN, Hidden};
@@ -45,7 +46,7 @@ impl Play {
             // The echo goes off before the prompt shows, so that nothing typed at once is seen.
             let _hidden = table.wants_secret().then(Hidden::new);
             show(&std::mem::replace(&mut output, blank()), console)?;
-            if table.outcome() != arbitro_games::Outcome::Unfinished {
+            if table.outcome() != arbitro_base::Outcome::Unfinished {
                 return Ok(Exit::Done);
             }
             let mut line = Vec::new();

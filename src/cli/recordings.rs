@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use arbitro_games::{GAMES, Labels, Options};
+use arbitro_games::{GAMES, Options};
 
 use super::key_value;
 use crate::assignment::Assignment;
 use crate::problem::Problem;
+use crate::read::Labels;
 use crate::recording::Judges;
 use crate::settings;
 
@@ -59,7 +60,7 @@ impl RecordingOptions {
             }
             options[index] = Options::default();
         }
-        let mut kinds: Vec<&str> = games().flat_map(|(_, game)| game.info().label_kinds()).collect();
+        let mut kinds: Vec<&str> = games().flat_map(|(_, game)| game.info().labels.iter().copied()).collect();
         kinds.sort_unstable();
         kinds.dedup();
         for (kind, words) in &self.labels {

@@ -5,16 +5,17 @@ use std::fmt::Write as _;
 use std::io::Write as _;
 use std::path::{Path, PathBuf};
 
-use arbitro_games::{Dialogue, Hypothesis, InputError, Outcome as GameOutcome, Output, Table, Text, text};
+use arbitro_base::{Outcome as GameOutcome, Text, text};
+use arbitro_games::{Hypothesis, InputError, Output, Table};
 
 use super::console::{Console, Exit, Failure, Outcome, nothing_to_do, stop_on};
 use super::recordings::RecordingOptions;
 use crate::batches::{self, Item};
 use crate::check::unreadable;
 use crate::file_name::scenario_stem;
-use crate::judge::Judge;
+use crate::judge::Secret;
 use crate::problem::Problem;
-use crate::recording::Judges;
+use crate::recording::{Beginning, Judges, Recorded};
 use crate::replay::{self, View, unexpected_abort};
 use crate::scenario::{Document, Scenario, Step, to_yaml};
 use crate::source::Source;
@@ -121,6 +122,7 @@ impl Replay {
             }
         };
         match item {
+            Item::Skipped => {}
             Item::Bad(problem) => settle(Err(problem), sheet),
             Item::Scenarios(chunk) => {
                 sheet.output.text.reserve(chunk.size() * 2);
@@ -133,15 +135,10 @@ impl Replay {
                 Ok(recording) => {
                     let is_only = recording.games.len() == 1;
                     for (game, number) in recording.games.into_iter().zip(1..) {
-                        let added = game.and_then(|(judge, dialogue)| {
-                            let added = self.add_recorded(
-                                &judge,
-                                &dialogue,
-                                &source,
-                                (!is_only).then_some(number),
-                                sheet,
-                            );
-                            added.map_err(|why| (recording.page.file_line(dialogue.end().line as usize), why))
+                        let added = game.and_then(|game| {
+                            let end = game.record.dialogue.end_of(game.record.dialogue.moves());
+                            let added = self.add_recorded(&game, &source, (!is_only).then_some(number), sheet);
+                            added.map_err(|why| (recording.page.file_line(end.line as usize), why))
                         });
                         settle(
                             added.map_err(|stop| unreadable(&source.label(), Some(&recording.page), stop)),
@@ -175,42 +172,41 @@ impl Replay {
     /// Replays the moves of a recording under the reading that it follows.
     fn add_recorded(
         &self,
-        judge: &Judge,
-        dialogue: &Dialogue,
+        game: &Recorded<'_>,
         source: &Source,
         number: Option<usize>,
         sheet: &mut Sheet,
     ) -> Result<(), Text> {
-        let facts = judge.game.read(dialogue, &judge.options);
-        let (reading, trial) = judge.fairest_trial(&*facts, arbitro_games::Detail::Explained);
-        let too_short = || {
-            text!(
-                "La grabación no llega a mostrar una partida que repetir.",
-                "The recording does not get as far as a game to replay."
-            )
-        };
-        let played = facts
-            .reconstruct(reading)
-            .ok_or_else(|| trial.unreadable.map_or_else(too_short, |(_, why)| why))?;
+        let Recorded { judge, record, .. } = game;
+        let fit = judge.fairest_fit(&[record]);
+        let (start, reading, moves) = (&fit.starts[0], &fit.hypothesis, record.moves(&fit.starts[0]));
+        let inputs = judge.game.scenario(start, &moves, &reading.options);
+        if let Err(error) = judge.game.script(&inputs, &reading.options) {
+            let too_short = text!("La grabación no llega a mostrar una partida que repetir:", "The recording does not get as far as a game to replay:");
+            return Err(too_short.then(&error.problem));
+        }
+        let is_secret_seen = fit.secrets[0] == Secret::Known && (game.beginning != Beginning::Inferred || fit.outcome(0) != GameOutcome::Unfinished);
+        if fit.secrets[0] == Secret::Impossible || !is_secret_seen && (self.format == Format::Yaml || self.out.is_some()) {
+            return Err(text!(
+                "La grabación no deja saber cuál era el secreto. Graba la partida hasta el final.",
+                "The recording does not tell what the secret was. Record the game to its end."
+            ));
+        }
         let name = number.map_or_else(|| source.stem(), |number| format!("{}-{number}", source.stem()));
         let mut options = arbitro_games::Options::default();
         reading.options.iter().for_each(|(spec, value)| options.set(spec, value));
-        let needs_inputs = self.format == Format::Yaml || self.out.is_some();
-        let inputs = played
-            .inputs
-            .clone()
-            .or_else(|why| if needs_inputs { Err(why) } else { Ok(Default::default()) })?;
+        let inputs = replay::within_game(judge.game, &inputs, reading).map_or(inputs, |(inputs, _)| inputs);
         let mut scenario = Scenario::new(judge.game, Some(name.clone()), options, inputs);
         scenario.expect.outcome =
-            (trial.outcome == GameOutcome::Aborted).then_some(trial.outcome).filter(|_| {
+            (fit.outcome(0) == GameOutcome::Aborted).then_some(GameOutcome::Aborted).filter(|_| {
                 replay::behaviour(judge.game, &scenario.inputs, &Hypothesis::right(scenario.options.clone()))
                     .is_some_and(|(_, outcome)| outcome == GameOutcome::Aborted)
             });
         let play = |view, output: &mut Output| {
             let table =
-                judge.game.table(&played.setup, reading).map_err(|why| InputError::at("rules", None, why))?;
-            let lead: Vec<_> = played.lead.iter().map(Into::into).collect();
-            let moves: Vec<_> = dialogue.moves_from(played.lead_turns).map(Into::into).collect();
+                judge.game.table(&start.setup, reading).map_err(|why| InputError::at("rules", None, why))?;
+            let lead: Vec<_> = start.lead.iter().map(Into::into).collect();
+            let moves: Vec<_> = moves.iter().copied().map(Into::into).collect();
             Ok(replay::play(table, &lead, &moves, view, output).table)
         };
         self.add_game(&scenario, &name, &play, sheet).map(drop).map_err(|error| error.problem)

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use arbitro_games::{Lang, Text, text};
+use arbitro_base::{Lang, Text, text};
 
 use super::console::{Console, Exit, Failure, Outcome};
 use crate::report::{self, Worksheet};
@@ -39,7 +39,7 @@ enum Format {
 impl Format {
     fn draw(self, results: &Results, lang: Lang, out: &mut dyn Write) -> io::Result<()> {
         match (self, results.submissions.entries().first()) {
-            (Format::Json, _) => report::json(results, out),
+            (Format::Json, _) => report::json(results, lang, out),
             (Format::Junit, _) => report::junit(results, lang, out),
             (Format::Csv, _) => report::grades_csv(results, lang, out),
             (Format::Gradescope, Some(only)) => {

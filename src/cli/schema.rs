@@ -1,11 +1,12 @@
 //! `arbitro schema`.
 
-use arbitro_games::{GAMES, Info, OptionKind, Outcome as GameOutcome, Shape};
+use arbitro_base::Outcome as GameOutcome;
+use arbitro_games::{GAMES, Info, OptionKind, Shape};
 use serde_json::{Map, Value, json};
 
 use super::console::{Console, Exit, Outcome};
 use crate::assignment::AssignmentFile;
-use crate::results::Results;
+use crate::report::Document;
 use crate::scenario::Expect;
 use crate::settings::settable;
 
@@ -32,7 +33,7 @@ impl Schema {
 pub fn schema(kind: Kind) -> String {
     let schema = match kind {
         Kind::Assignment => schemars::schema_for!(AssignmentFile).to_value(),
-        Kind::Results => schemars::schema_for!(Results).to_value(),
+        Kind::Results => schemars::schema_for!(Document<'_>).to_value(),
         Kind::Scenario => json!({
             "$schema": "https://json-schema.org/draft/2020-12/schema",
             "title": "arbitro scenario",
@@ -54,7 +55,7 @@ fn scenario_schema(info: &Info) -> Value {
             OptionKind::Number { min, max, .. } => {
                 json!({ "type": ["integer", "string"], "minimum": min, "maximum": max })
             }
-            OptionKind::Digits(_) | OptionKind::Inferred => json!({ "type": ["string", "integer"] }),
+            OptionKind::Limit { .. } | OptionKind::Digits(_) | OptionKind::Inferred => json!({ "type": ["string", "integer"] }),
         };
         rule["description"] = spec.about.1.into();
         (spec.key.into(), rule)

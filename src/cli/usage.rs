@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 use clap::ValueEnum;
 use clap::error::{ContextKind, ErrorKind};
 

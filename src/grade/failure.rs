@@ -1,85 +1,102 @@
-//! Programs that die, hang or pass a limit before their game is over.
+//! Programs that die, hang or pass a limit, and those whose game is never reached.
 
-use arbitro_games::{Ending, Outcome, Text, Trial, text};
+use arbitro_base::{Text, text};
+use arbitro_games::GAMES;
 
-use super::bout::Bout;
-use super::exam::Exam;
+use crate::bind::{Lapse, Slip};
+use crate::dialogue::Step;
+use crate::judge::Findings;
+use crate::play::{Bout, Exam};
 use crate::recording::Exchange;
 use crate::results::Verdict;
-use crate::run::Stop;
+use crate::run::{Limits, Stop};
 
-/// A program that died or passed a limit during a valid game.
+/// A verdict that says more than `wrong`, with its cause.
 pub struct Failure {
     pub verdict: Verdict,
-    pub bout: usize,
     pub title: Text,
     pub summary: Text,
     pub log: Option<String>,
 }
 
-pub fn failure(exam: &Exam<'_>, trials: &[Trial]) -> Option<Failure> {
-    let limits = &exam.grader.assignment.limits;
-    let unfinished = exam
-        .bouts
-        .iter()
-        .zip(trials)
-        .enumerate()
-        .filter(|(_, (_, trial))| trial.outcome == Outcome::Unfinished);
-    let failures = unfinished.filter_map(|(index, (bout, trial))| {
-        let stop = bout.stop.as_ref().filter(|_| {
-            bout.dialogue.ending == Ending::Died && (trial.unreadable.is_none() || !bout.plan.optional)
-        })?;
-        let (verdict, title) = match stop {
-            Stop::Exited(_) => return None,
-            Stop::Lacks { .. } => (Verdict::Review, Text::default()),
-            Stop::CannotStart { .. } => (Verdict::Build, Text::default()),
-            Stop::Crashed { .. } => (Verdict::Crash, text!("El programa falla", "The program crashes")),
-            Stop::Processes => {
-                (Verdict::Crash, text!("Crea demasiados procesos", "Starts too many processes"))
-            }
-            Stop::Looping => (Verdict::Timeout, text!("Bucle sin fin", "Looping")),
-            Stop::Sleeping => (Verdict::Timeout, text!("Se queda dormido", "Sleeping")),
-            Stop::Flood => (Verdict::Flood, text!("Imprime sin parar", "Printing without end")),
-            Stop::FileSize => (Verdict::Flood, text!("Escribe un archivo enorme", "Writes a huge file")),
-            Stop::Memory => (Verdict::Memory, text!("Agota la memoria", "Runs out of memory")),
-        };
-        Some(Failure { verdict, bout: index, title, summary: stop.describe(limits), log: last_words(bout) })
-    });
-    failures
-        .min_by_key(|failure| (failure.verdict, exam.bouts[failure.bout].hidden))
-        .or_else(|| waits_for_more(exam, trials))
-}
-
-/// A program that, in every game that goes wrong, falls silent and keeps reading.
-fn waits_for_more(exam: &Exam<'_>, trials: &[Trial]) -> Option<Failure> {
-    let is_silent = |(bout, trial): &(&Bout, &Trial)| {
-        let since = bout.dialogue.moves_before(trial.findings[0].place).max(1);
-        let mut replies = bout.dialogue.turns.iter().skip(since - 1).flat_map(|turn| &turn.reply);
-        bout.dialogue.ending == Ending::Waiting && replies.all(|line| line.is_blank())
-    };
-    let failing: Vec<(&Bout, &Trial)> =
-        exam.bouts.iter().zip(trials).filter(|(_, trial)| !trial.findings.is_empty()).collect();
-    let bout =
-        trials.iter().position(|trial| !trial.findings.is_empty() && trial.outcome == Outcome::Unfinished)?;
-    failing.iter().all(is_silent).then(|| Failure {
-        verdict: Verdict::Timeout,
-        bout,
-        title: text!("Espera más entrada", "Waiting for more input"),
-        summary: text!(
+/// How a game that broke off with this lapse failed. Dying on a bad move is only a wrong answer.
+pub fn failure(bout: &Bout, lapse: &Lapse, is_bad_input: bool, limits: &Limits) -> Option<Failure> {
+    if lapse.slip == Slip::FallsSilent {
+        let summary = text!(
             "El programa se queda esperando más entrada cuando ya le tocaba responder.",
             "The program is waiting for more input when it should have answered."
-        ),
-        log: None,
-    })
+        );
+        return Some(Failure { verdict: Verdict::Timeout, title: text!("Espera más entrada", "Waiting for more input"), summary, log: None });
+    }
+    let stop = bout.stop.as_ref().filter(|_| lapse.slip == Slip::Dies && !is_bad_input)?;
+    let (verdict, title) = match stop {
+        Stop::Exited(_) | Stop::Lacks { .. } | Stop::CannotStart { .. } => return None,
+        Stop::Crashed { .. } => (Verdict::Crash, text!("El programa falla", "The program crashes")),
+        Stop::Processes => (Verdict::Crash, text!("Crea demasiados procesos", "Starts too many processes")),
+        Stop::Looping => (Verdict::Timeout, text!("Bucle sin fin", "Looping")),
+        Stop::Sleeping => (Verdict::Timeout, text!("Se queda dormido", "Sleeping")),
+        Stop::Flood => (Verdict::Flood, text!("Imprime sin parar", "Printing without end")),
+        Stop::FileSize => (Verdict::Flood, text!("Escribe un archivo enorme", "Writes a huge file")),
+        Stop::Memory => (Verdict::Memory, text!("Agota la memoria", "Runs out of memory")),
+    };
+    Some(Failure { verdict, title, summary: stop.describe(limits), log: last_words(bout) })
 }
 
-fn last_words(bout: &Bout) -> Option<String> {
+/// Why no criterion can be judged at all, if none can.
+pub fn unplayed(exam: &Exam<'_>, findings: &Findings) -> Option<Failure> {
+    let failure = |verdict, summary, log| Some(Failure { verdict, title: Text::default(), summary, log });
+    for bout in findings.fit.binding.lapses.iter().filter(|lapse| lapse.slip == Slip::Dies).map(|lapse| &exam.bouts[lapse.game]) {
+        match &bout.stop {
+            Some(Stop::Lacks { cause }) => return failure(Verdict::Review, cause.clone(), last_words(bout).filter(|_| !bout.game.hidden)),
+            Some(Stop::CannotStart { cause }) => return failure(Verdict::Build, cause.clone(), last_words(bout)),
+            _ => {}
+        }
+    }
+    if let Some(printed) = exam.bouts.iter().find_map(|bout| bout.after_input.as_ref().filter(|printed| printed.contains(char::is_numeric))) {
+        let summary = text!(
+            "El programa lee toda la entrada antes de responder, así que no se puede jugar con él. Revisa a mano lo que imprime al final.",
+            "The program reads all its input before it answers, so it cannot be played with. Check by hand what it prints at the end."
+        );
+        return failure(Verdict::Review, summary, Some(first_lines(printed)));
+    }
+    let first = exam.bouts.first().filter(|_| !findings.fit.binding.is_understood)?;
+    let is_mute = |bout: &Bout| bout.record.dialogue.steps.iter().all(Step::is_blank) && matches!(bout.stop, None | Some(Stop::Exited(_)));
+    if exam.bouts.iter().all(is_mute) {
+        let summary = text!(
+            "El programa no imprime nada. Si el juego está en una función, comprueba que se la llama.",
+            "The program prints nothing. If the game is in a function, check that the function is called."
+        );
+        return Some(Failure { verdict: Verdict::Wrong, title: text!("No imprime nada", "Prints nothing"), summary, log: None });
+    }
+    let (printed, own) = (first.printed().replace('\r', ""), exam.judge.game.info());
+    let mentions = |info: &arbitro_games::Info| printed.contains(info.first_words) || printed.to_lowercase().contains(info.id);
+    let summary = match GAMES.iter().map(|game| game.info()).find(|other| mentions(other) && !mentions(own)) {
+        Some(other) => text!(
+            "El programa parece ser de {}, no de {}. Comprueba el juego y el archivo entregado.",
+            "The program seems to play {}, not {}. Check the game, and the file that was handed in.",
+            other.title,
+            own.title
+        ),
+        None if !findings.charges.is_empty() => return None,
+        None => text!(
+            "No se encontró la manera de jugar con el programa, o no se entiende lo que responde. Mira el diálogo: ponle nota a mano, o indica en `opening` qué teclear antes del juego.",
+            "No way was found to play with the program, or its answers cannot be read. Look at the dialogue: mark it by hand, or say under `opening` what to type before the game."
+        ),
+    };
+    failure(Verdict::Review, summary, Some(first_lines(&printed)))
+}
+
+fn clipped(line: &str) -> &str {
+    &line[..line.floor_char_boundary(300)]
+}
+
+fn first_lines(printed: &str) -> String {
+    printed.lines().filter(|line| !line.trim().is_empty()).take(40).map(clipped).collect::<Vec<_>>().join("\n")
+}
+
+pub fn last_words(bout: &Bout) -> Option<String> {
     const LINES: usize = 15;
     let Some(Exchange::Printed(printed)) = bout.exchanges.last() else { return None };
-    let lines: Vec<&str> = printed
-        .lines()
-        .skip(usize::from(bout.exchanges.len() > 1))
-        .map(|line| &line[..line.floor_char_boundary(300)])
-        .collect();
+    let lines: Vec<&str> = printed.lines().skip(usize::from(bout.exchanges.len() > 1)).map(clipped).collect();
     Some(lines[lines.len().saturating_sub(LINES)..].join("\n")).filter(|log| !log.trim().is_empty())
 }

@@ -1,107 +1,52 @@
-//! Turning what the games showed into points.
+//! Turning evidence into points. Nothing here runs a program.
 
-use arbitro_games::{Criterion, Hypothesis, Trial, WORDING};
+use arbitro_base::{Text, WORDING, text};
 
-use super::exam::Exam;
 use crate::assignment::Assignment;
-use crate::judge::{Expected, Likeness, WordingCheck};
+use crate::judge::{Evidence, Findings, Likeness, WordingCheck};
 use crate::results::{Mark, MarkStatus, Submission, Verdict, WordingDifference, rounded};
 
-/// The result of a program that could not be built.
+/// The result of a program that never got as far as any rule.
 pub fn nothing_earned(assignment: &Assignment, submission: Submission) -> Submission {
-    let unreached = assignment.weights.iter().map(|(criterion, _)| Mark {
-        id: criterion.id.into(),
-        status: MarkStatus::Unreached,
-        points: 0.0,
-    });
-    Submission { verdict: Verdict::Build, score: Some(0.0), criteria: unreached.collect(), ..submission }
+    let unreached = assignment.weights.iter().map(|(criterion, _)| Mark { id: criterion.id.into(), status: MarkStatus::Unreached, points: 0.0 });
+    Submission { score: Some(0.0), criteria: unreached.collect(), ..submission }
 }
 
-/// The criteria that some game breaks. One mistake costs one criterion, so a breach does not count
-/// if another criterion, broken in its own right, would explain it.
-pub fn broken_criteria(trials: &[Trial]) -> Vec<&'static Criterion> {
-    let findings = || trials.iter().flat_map(|trial| &trial.findings);
-    let is_broken_outright = |criterion| {
-        findings().any(|finding| finding.criterion == criterion && finding.may_follow_from.is_none())
-    };
-    let mut broken: Vec<&'static Criterion> = Vec::new();
-    for finding in findings() {
-        if !broken.contains(&finding.criterion) && !finding.may_follow_from.is_some_and(is_broken_outright) {
-            broken.push(finding.criterion);
-        }
-    }
-    broken
-}
-
-/// Fills in the score, the points of each criterion and the differences of wording.
-pub fn award(
-    exam: &Exam<'_>,
-    hypothesis: &Hypothesis,
-    trials: &[Trial],
-    lost: &[&Criterion],
-    submission: &mut Submission,
-) {
-    let assignment = exam.grader.assignment;
-    let wording = wording(exam, hypothesis, trials);
-    // When every game is explained, a rule that none reached is one that these options do not have.
-    let is_explained = !exam.is_cut_short && trials.iter().all(|trial| trial.findings.is_empty());
-    let mut total = 0.0;
+/// Fills in the points of each criterion, the differences of wording, the score and the verdict.
+pub fn award(assignment: &Assignment, findings: &Findings, wording: WordingCheck, mut submission: Submission) -> Submission {
     for (criterion, weight) in &assignment.weights {
-        let (status, share) = match wording.share() {
-            None if **criterion == WORDING => (MarkStatus::Unreached, 0.0),
-            Some(share) if **criterion == WORDING && share == 0.0 => (MarkStatus::Lost, 0.0),
-            Some(share) if **criterion == WORDING && share < 1.0 => (MarkStatus::Partial, share),
-            _ if lost.contains(criterion) => (MarkStatus::Lost, 0.0),
-            _ if **criterion == WORDING
-                || is_explained
-                || trials.iter().any(|trial| trial.reached.contains(criterion)) =>
-            {
-                (MarkStatus::Earned, 1.0)
-            }
-            _ => (MarkStatus::Unreached, 0.0),
+        let (status, share) = match (**criterion == WORDING, wording.share(), findings.evidence(criterion)) {
+            (true, None, _) | (false, _, Evidence::Unknown(None)) => (MarkStatus::Unreached, 0.0),
+            (true, Some(0.0), _) | (false, _, Evidence::Contradicted(_)) => (MarkStatus::Lost, 0.0),
+            (true, Some(1.0), _) | (false, _, Evidence::Confirmed) => (MarkStatus::Earned, 1.0),
+            (true, Some(share), _) => (MarkStatus::Partial, share),
+            (false, _, Evidence::Unknown(Some(_))) => (MarkStatus::Open, 0.0),
         };
-        total += assignment.points(*weight) * share;
-        submission.criteria.push(Mark {
-            id: criterion.id.into(),
-            status,
-            points: rounded(assignment.points(*weight) * share),
-        });
+        submission.criteria.push(Mark { id: criterion.id.into(), status, points: rounded(assignment.points(*weight) * share) });
     }
-    submission.score = Some(rounded(total));
-    let costly = wording
-        .differences
-        .into_iter()
-        .filter(|difference| difference.is_graded && difference.likeness == Likeness::Different);
-    submission.wording = costly
-        .map(|difference| WordingDifference { expected: difference.expected, actual: difference.printed })
-        .collect();
+    let costly = wording.differences.into_iter().filter(|difference| difference.is_graded && difference.likeness == Likeness::Different);
+    submission.wording = costly.map(|difference| WordingDifference { expected: difference.expected, actual: difference.printed }).collect();
+    total(assignment, submission)
 }
 
-/// Lines are compared with those of a program that has the same faults, and only up to a game's
-/// first breach, so that a wrong number is not also wrong wording. Hidden games are left out, since
-/// the student is shown the lines.
-pub fn wording(exam: &Exam<'_>, hypothesis: &Hypothesis, trials: &[Trial]) -> WordingCheck {
-    let judge = exam.judge();
-    let as_printed = Hypothesis {
-        options: hypothesis.options.as_the_sample_prints(&judge.options),
-        faults: hypothesis.faults.clone(),
+/// The score, the verdict and the summary that follow from the criteria and the mistakes.
+pub fn total(assignment: &Assignment, mut submission: Submission) -> Submission {
+    // Points are rounded for show, so whole criteria are added up from their weights.
+    let points = submission.criteria.iter().zip(&assignment.weights).map(|(mark, (_, weight))| if mark.status == MarkStatus::Earned { assignment.points(*weight) } else { mark.points });
+    submission.score = Some(rounded(points.sum()));
+    submission.faults = submission.mistakes.iter().filter_map(|mistake| mistake.fault.clone()).collect();
+    submission.faults.sort();
+    let listed = |titles: Vec<&Text>| Text::build(|lang| titles.iter().map(|title| title.get(lang)).collect::<Vec<_>>().join(". ") + ".");
+    let open: Vec<&Text> = submission.open_doubts().map(|doubt| &doubt.subject).collect();
+    let (verdict, summary) = match submission.verdict {
+        failure if failure < Verdict::Wrong => return submission,
+        _ if !submission.mistakes.is_empty() => (Verdict::Wrong, listed(submission.mistakes.iter().map(|mistake| &mistake.title).collect())),
+        _ if !open.is_empty() => (Verdict::Review, text!("Pendiente de una pregunta al profesor:", "Waits on a question to the teacher:").then(&listed(open))),
+        _ if submission.wording.is_empty() => (Verdict::Pass, text!("Sigue todas las reglas.", "Follows every rule.")),
+        _ => (Verdict::Pass, text!(
+            "Sigue todas las reglas, con mensajes distintos de los del enunciado.",
+            "Follows every rule, in words that are not the assignment's."
+        )),
     };
-    let mut check = WordingCheck::default();
-    for ((bout, facts), trial) in
-        exam.bouts.iter().zip(exam.facts()).zip(trials).filter(|((bout, _), _)| !bout.hidden)
-    {
-        let first_trouble = trial
-            .findings
-            .first()
-            .map(|finding| finding.place)
-            .or(trial.unreadable.as_ref().map(|(place, _)| *place));
-        let until = first_trouble.map_or(usize::MAX, |place| bout.dialogue.moves_before(place));
-        if let Some(expected) = facts
-            .reconstruct(hypothesis)
-            .and_then(|played| Expected::new(judge.game, &bout.dialogue, &played, &as_printed))
-        {
-            check.compare(&bout.dialogue, &*facts, &expected, until);
-        }
-    }
-    check
+    Submission { verdict, summary, score: submission.score.filter(|_| verdict != Verdict::Review), ..submission }
 }

@@ -1,29 +1,33 @@
 //! Grading: building each student's program, playing games against it and marking what it shows.
 //!
 //! ```text
-//! files ──▶ program ──bout──▶ dialogues ──exam──▶ hypothesis ──marks──▶ submission
-//!                                                     └──proof──▶ shortest game
+//! program ──play──▶ dialogues ──judge──▶ evidence ──marks──▶ submission ──questions──▶ final mark
+//!                       ▲──────inquiry─────┘  └──proof──▶ the shortest run that shows each charge
 //! ```
 
-mod bout;
-mod doubt;
-mod exam;
+mod exhibit;
 mod failure;
+mod inquiry;
 mod marks;
 mod proof;
+mod questions;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::OnceLock;
 
-use arbitro_games::{Plan, Rng, Text, text};
+use arbitro_base::{Text, text};
+use arbitro_games::Plan;
 use serde_json::json;
 
-use self::exam::Exam;
 use crate::assignment::{self, Assignment};
 use crate::class::{Class, Student, UnpackError};
 use crate::judge::Judge;
+use crate::play::{Bout, Exam, Match, Syllabus};
+use crate::recording::Saved;
 use crate::results::{self, Results, Shard, Submission, TeacherReview, Verdict};
 use crate::run::{Languages, NotRunnable, Runner, Source};
 use crate::store::Store;
@@ -34,18 +38,11 @@ const MOST_ALTERNATIVES: usize = 3;
 /// Dialogues to keep: file names and contents.
 type Dialogues = Vec<(String, Vec<u8>)>;
 
-/// A game that every program plays.
-#[derive(Clone)]
-struct Match {
-    plan: Plan,
-    hidden: bool,
-}
-
 pub struct Grader<'a> {
     assignment: &'a Assignment,
     judge: Judge,
     runner: Runner,
-    matches: Vec<Match>,
+    syllabus: Syllabus,
     digest: String,
     store: Option<&'a Store>,
 }
@@ -56,6 +53,7 @@ struct Candidate<'a> {
     settings: assignment::Student,
     notes: Vec<Text>,
     language: Option<String>,
+    entry: Option<String>,
     fingerprint: String,
 }
 
@@ -71,25 +69,17 @@ impl<'a> Grader<'a> {
             assignment.limits.clone(),
             allow_unconfined,
         )?;
-        let visible = |plan| Match { plan, hidden: false };
-        let mut matches: Vec<Match> = game.suite(options).into_iter().map(visible).collect();
-        matches.extend(assignment.fixtures.iter().map(|fixture| Match {
-            plan: Plan::new(&fixture.name, fixture.inputs.clone()),
-            hidden: fixture.hidden,
-        }));
-        matches.extend((0..assignment.generated).map(|number| visible(generated(assignment, number.into()))));
-        for (entry, stream) in matches.iter_mut().zip(0..) {
-            entry.plan.seed = Rng::new(!seed, stream).word();
-        }
+        let fixtures = assignment.fixtures.iter().map(|fixture| Match { plan: Plan::new(&fixture.name, fixture.inputs.clone()), hidden: fixture.hidden });
+        let syllabus = Syllabus { fixtures: fixtures.collect(), generated: assignment.generated.into(), seed: *seed };
         let judge = Judge::new(*game, options.clone(), assignment.labels.clone());
-        Ok(Grader { assignment, judge, runner, matches, digest: assignment.digest(), store })
+        Ok(Grader { assignment, judge, runner, syllabus, digest: assignment.digest(), store })
     }
 
     /// One student's result, and whether it was already saved. Fails only if it cannot be saved.
     pub fn grade(&self, class: &Class, student: &Student) -> Result<(Submission, bool), Text> {
         let settings = self.assignment.students.get(&student.id).cloned().unwrap_or_default();
         let mut candidate =
-            Candidate { student, settings, notes: Vec::new(), language: None, fingerprint: String::new() };
+            Candidate { student, settings, notes: Vec::new(), language: None, entry: None, fingerprint: String::new() };
         let scratch = tempfile::Builder::new().prefix("arbitro-").tempdir().map_err(NotRunnable::from);
         let source = scratch
             .as_ref()
@@ -100,7 +90,7 @@ impl<'a> Grader<'a> {
             .filter(|_| source.is_ok())
             .and_then(|store| store.saved(&student.id, &candidate.fingerprint));
         let was_saved = saved.as_ref().is_some_and(|saved| saved.verdict != Verdict::Error);
-        let mut submission = match (saved.filter(|_| was_saved), source, &scratch) {
+        let submission = match (saved.filter(|_| was_saved), source, &scratch) {
             (Some(saved), ..) => saved,
             (None, source, scratch) => {
                 let examined = source.and_then(|source| {
@@ -120,6 +110,7 @@ impl<'a> Grader<'a> {
                 submission
             }
         };
+        let mut submission = questions::settle(self.assignment, &candidate.settings.answers, submission);
         submission.name.clone_from(&student.name);
         let (score, comment) = (candidate.settings.score.map(|score| score.0), candidate.settings.comment);
         if score.is_some() || comment.is_some() {
@@ -153,6 +144,7 @@ impl<'a> Grader<'a> {
         ]);
         (candidate.fingerprint, candidate.language) =
             (assignment::digest(&inputs), Some(source.language.clone()));
+        candidate.entry = Some(source.entry());
         Ok(source)
     }
 
@@ -169,29 +161,29 @@ impl<'a> Grader<'a> {
     ) -> Result<(Submission, Dialogues), NotRunnable> {
         let alternatives =
             if candidate.settings.entry.is_some() { Vec::new() } else { source.alternatives() };
-        let opening = candidate.settings.opening.clone();
+        let opening = candidate.settings.opening.clone().unwrap_or_default();
         let begin = |source: Source| -> Result<Exam<'_>, NotRunnable> {
-            Ok(Exam::begin(self, self.runner.build(source)?, opening.as_deref())?)
+            Ok(Exam::begin(&self.judge, &self.syllabus, Box::new(self.runner.build(source)?), &opening)?)
         };
         let mut exam = begin(source);
         for entry in alternatives.iter().take(MOST_ALTERNATIVES) {
-            if exam.as_ref().is_ok_and(Exam::is_understood) || matches!(exam, Err(NotRunnable::Error(_))) {
+            if exam.as_ref().is_ok_and(|exam| exam.is_understood) || matches!(exam, Err(NotRunnable::Error(_))) {
                 break;
             }
             let Ok(source) = self.source(scratch, Some(entry)) else { continue };
             let language = source.language.clone();
-            if let Some(other) = begin(source).ok().filter(Exam::is_understood) {
+            if let Some(other) = begin(source).ok().filter(|exam| exam.is_understood) {
                 candidate.notes.push(text!(
                     "Se corrigió `{entry}`, que es el archivo que juega.",
                     "`{entry}` was graded, being the file that plays the game."
                 ));
-                (exam, candidate.language) = (Ok(other), Some(language));
+                (exam, candidate.language, candidate.entry) = (Ok(other), Some(language), Some(entry.clone()));
             }
         }
         let mut exam = exam?;
         exam.play_all()?;
-        let submission = verdict::conclude(&mut exam, self.blank(candidate))?;
-        Ok((submission, if self.store.is_some() { exam.recordings() } else { Vec::new() }))
+        let submission = verdict::conclude(&mut exam, self.assignment, self.blank(candidate))?;
+        Ok((submission, if self.store.is_some() { recordings(&exam) } else { Vec::new() }))
     }
 
     /// A result with nothing found yet.
@@ -205,10 +197,12 @@ impl<'a> Grader<'a> {
             faults: Vec::new(),
             games: 0,
             language: candidate.language.clone(),
+            entry: candidate.entry.clone(),
             summary: Text::default(),
             log: None,
             criteria: Vec::new(),
             mistakes: Vec::new(),
+            doubts: Vec::new(),
             wording: Vec::new(),
             notes: candidate.notes.clone(),
             teacher: None,
@@ -221,7 +215,7 @@ impl<'a> Grader<'a> {
         match cause {
             NotRunnable::Build { reason, log } => marks::nothing_earned(
                 self.assignment,
-                Submission { summary: reason, log: Some(log), ..blank },
+                Submission { verdict: Verdict::Build, summary: reason, log: Some(log), ..blank },
             ),
             NotRunnable::Review { reason, log } => Submission { summary: reason, log, ..blank },
             NotRunnable::Error(reason) => Submission { verdict: Verdict::Error, summary: reason, ..blank },
@@ -251,12 +245,12 @@ impl<'a> Grader<'a> {
     }
 }
 
-/// The generated game with this number. It is optional because it may go beyond the built-in ones.
-fn generated(assignment: &Assignment, number: u64) -> Plan {
-    let mut rng = Rng::new(assignment.seed, number);
-    let inputs = assignment.game.generate(&mut rng, &assignment.options);
-    let inputs = assignment.game.fair(&inputs, &assignment.options).unwrap_or(inputs);
-    Plan { seed: rng.word(), optional: true, ..Plan::new(&format!("generated-{}", number + 1), inputs) }
+fn recordings(exam: &Exam<'_>) -> Dialogues {
+    let recording = |(bout, number): (&Bout, usize)| {
+        let name = &bout.game.plan.name;
+        (format!("{number:02}-{name}.cast"), Saved::write(&exam.judge, name, &bout.exchanges, bout.record.dialogue.ending))
+    };
+    exam.bouts.iter().zip(1..).map(recording).collect()
 }
 
 /// Tells builds of arbitro apart, even two of one version.

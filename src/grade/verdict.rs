@@ -1,169 +1,111 @@
-//! From a program's games to its verdict, its mistakes and its mark.
+//! From a program's games to its mistakes, its doubts and its mark.
 
 use std::io;
 
-use arbitro_games::{Criterion, Detail, Ending, FaultSpec, Faults, Hypothesis, Outcome, Text, Trial, text};
+use arbitro_base::{Outcome, Text, text};
 
-use super::doubt::{Doubt, doubt};
-use super::exam::Exam;
-use super::failure::{Failure, failure};
-use super::marks;
-use super::proof::{Claim, prove};
-use crate::judge::agreed_faults;
+use super::failure::{Failure, failure, last_words, unplayed};
+use super::inquiry::inquire;
+use super::proof::{Shown, illustrate, prove};
+use super::{marks, questions};
+use crate::assignment::Assignment;
+use crate::bind::Slip;
+use crate::dialogue::Ending;
+use crate::judge::{Charge, Claim, Findings, WordingCheck};
+use crate::play::Exam;
 use crate::results::{Mistake, Proof, Submission, Verdict};
 
 /// Judges an exam whose games have been played, and fills in `blank`.
-pub fn conclude(exam: &mut Exam<'_>, blank: Submission) -> io::Result<Submission> {
-    let rivals = exam.diagnose()?;
-    let hypothesis = rivals.first().cloned().unwrap_or_else(|| {
-        let facts = exam.facts();
-        exam.judge().best_reading(&facts.iter().map(|facts| &**facts).collect::<Vec<_>>()).clone()
-    });
-    let drawn = exam.secret_fault(&hypothesis)?;
-    let trials: Vec<Trial> = exam
-        .facts()
-        .iter()
-        .map(|facts| exam.judge().trial(&**facts, &hypothesis, Detail::Explained))
-        .collect();
-    let mut submission = Submission { games: exam.runs, ..blank };
-    let failure = failure(exam, &trials);
-    if let Some(Failure { verdict: Verdict::Build, summary, log, .. }) = failure {
-        return Ok(marks::nothing_earned(exam.grader.assignment, Submission { summary, log, ..submission }));
+pub fn conclude(exam: &mut Exam<'_>, assignment: &Assignment, blank: Submission) -> io::Result<Submission> {
+    let mut findings = inquire(exam)?;
+    if let Some(Failure { verdict, title, summary, log }) = unplayed(exam, &findings) {
+        let mistake = Mistake { fault: None, criterion: None, title, explanation: summary.clone(), hint: None, proof: None };
+        let mistakes = (verdict == Verdict::Wrong).then_some(mistake).into_iter().collect();
+        let submission = Submission { verdict, summary, log, mistakes, games: exam.runs, ..blank };
+        return Ok(if verdict == Verdict::Review { submission } else { marks::nothing_earned(assignment, submission) });
     }
-    if let Some(Doubt { summary, log }) =
-        doubt(exam, &trials, failure.as_ref(), !hypothesis.faults.is_empty())
-    {
-        return Ok(Submission { verdict: Verdict::Review, summary, log, ..submission });
+    let was_forked = findings.charges.iter().any(|charge| !charge.lapses().is_empty()) && exam.start_afresh_from_now();
+    let mut shown = repeat(exam, &findings.charges)?;
+    // Forked games may draw other secrets than fresh ones, and so meet a rare mistake in other games.
+    if was_forked && findings.charges.iter().zip(&shown).any(|(charge, shown)| shown.is_none() && charge.account().is_none()) {
+        exam.replay()?;
+        findings = inquire(exam)?;
+        shown = repeat(exam, &findings.charges)?;
     }
-
-    let named = agreed_faults(&rivals);
-    let unexplained = marks::broken_criteria(&trials);
-    if let Some(failure) = &failure {
-        let proof = prove(exam, &Claim::Stops { hypothesis: &hypothesis, bout: failure.bout })?;
-        let criterion = trials[failure.bout].findings.last().map(|finding| finding.criterion.id.into());
-        submission.mistakes.push(Mistake {
-            fault: None,
-            criterion,
-            title: failure.title.clone(),
-            explanation: failure.summary.clone(),
-            hint: None,
-            proof,
-        });
-    }
-    for fault in hypothesis.faults.iter() {
-        let others = hypothesis.faults.iter().filter(|other| *other != fault);
-        let faults = others.fold(Faults::default(), |faults, other| {
-            faults.with(other, hypothesis.faults.form(other).unwrap_or_default())
-        });
-        let without = Hypothesis { options: hypothesis.options.clone(), faults };
-        let proof = prove(exam, &Claim::Fault { with: &hypothesis, without: &without })?;
-        submission.mistakes.push(match named.contains(&fault) {
-            true => Mistake { proof, ..named_mistake(fault, None) },
-            false => unnamed_mistake(fault.criterion, proof),
-        });
-    }
-    submission.mistakes.extend(drawn.as_ref().map(|(fault, evidence)| named_mistake(fault, Some(evidence))));
-    for criterion in &unexplained {
-        let proof = prove(exam, &Claim::Breaks { hypothesis: &hypothesis, criterion })?;
-        let is_told = |proof: &Proof| {
-            submission.mistakes.iter().flat_map(|told| &told.proof).any(|told| told.finding == proof.finding)
-        };
-        if failure.is_none() || proof.as_ref().is_some_and(|proof| !is_told(proof)) {
-            submission.mistakes.push(unnamed_mistake(criterion, proof));
+    let (mut submission, mut failures) = (blank, Vec::new());
+    for (charge, shown) in std::mem::take(&mut findings.charges).into_iter().zip(shown) {
+        if shown.is_none() && charge.account().is_none() {
+            findings.doubts.push(charge.withdrawn());
+            continue;
         }
+        let mut told = mistake(charge.claim(), charge.account(), shown.as_ref().map(|shown| shown.proof(exam)));
+        if let Some(shown) = &shown {
+            let failure = failure(&shown.bout, &shown.lapse, shown.is_after_bad_input(), &assignment.limits);
+            failure.iter().for_each(|failure| (told.title, told.explanation) = (failure.title.clone(), failure.summary.clone()));
+            submission.log = submission.log.or(last_words(&shown.bout).filter(|_| shown.lapse.slip == Slip::Dies));
+            failures.extend(failure);
+        }
+        submission.mistakes.push(told);
+        findings.charges.push(charge);
     }
-
-    let faults: Vec<&'static FaultSpec> =
-        hypothesis.faults.iter().chain(drawn.map(|(fault, _)| fault)).collect();
-    let lost: Vec<&Criterion> =
-        faults.iter().map(|fault| fault.criterion).chain(unexplained.iter().copied()).collect();
-    submission.faults = submission.mistakes.iter().filter_map(|mistake| mistake.fault.clone()).collect();
-    submission.faults.sort();
+    findings.doubts.retain(|doubt| findings.charges.iter().all(|charge| charge.claim().criterion != doubt.claim.criterion));
+    for doubt in &findings.doubts {
+        let told = mistake(&doubt.claim, None, illustrate(exam, &doubt.claim, &doubt.lapses));
+        submission.doubts.push(questions::ask(exam, doubt, told));
+    }
+    if let Some(failure) = failures.into_iter().min_by_key(|failure| failure.verdict) {
+        (submission.verdict, submission.summary, submission.log) = (failure.verdict, failure.summary, failure.log);
+    }
     submission.games = exam.runs;
-    submission.notes.extend(notes(exam, &trials));
-    marks::award(exam, &hypothesis, &trials, &lost, &mut submission);
-    (submission.verdict, submission.summary, submission.log) = match failure {
-        Some(failure) => (failure.verdict, failure.summary, failure.log),
-        None if lost.is_empty() && submission.wording.is_empty() => {
-            (Verdict::Pass, text!("Sigue todas las reglas.", "Follows every rule."), None)
-        }
-        None if lost.is_empty() => (
-            Verdict::Pass,
-            text!(
-                "Sigue todas las reglas, con mensajes distintos de los del enunciado.",
-                "Follows every rule, in words that are not the assignment's."
-            ),
-            None,
-        ),
-        None => {
-            let titles = |lang| {
-                submission
-                    .mistakes
-                    .iter()
-                    .map(|mistake| mistake.title.get(lang))
-                    .collect::<Vec<_>>()
-                    .join(". ")
-                    + "."
-            };
-            (Verdict::Wrong, Text::build(titles), None)
-        }
-    };
-    Ok(submission)
+    submission.notes.extend(notes(exam, &findings));
+    Ok(marks::award(assignment, &findings, wording(exam, &findings), submission))
 }
 
-fn named_mistake(fault: &'static FaultSpec, evidence: Option<&Text>) -> Mistake {
-    let explanation = Text::from(fault.explanation);
-    Mistake {
-        fault: Some(fault.id.into()),
-        criterion: Some(fault.criterion.id.into()),
-        title: fault.title.into(),
-        explanation: evidence.map_or(explanation.clone(), |evidence| explanation.then(evidence)),
-        hint: Some(fault.hint.into()),
-        proof: None,
+/// Each charge shown again. One that the games show only as a whole has no run of its own.
+fn repeat(exam: &mut Exam<'_>, charges: &[Charge]) -> io::Result<Vec<Option<Shown>>> {
+    charges.iter().map(|charge| if charge.lapses().is_empty() { Ok(None) } else { prove(exam, charge.claim(), charge.lapses()) }).collect()
+}
+
+/// Hidden games are left out, since the student is shown the lines.
+fn wording(exam: &Exam<'_>, findings: &Findings) -> WordingCheck {
+    let mut check = WordingCheck::default();
+    for (game, bout) in exam.bouts.iter().enumerate().filter(|(_, bout)| !bout.game.hidden && findings.fit.binding.is_understood) {
+        check.compare(&exam.judge, &bout.record, &findings.fit, game);
     }
+    check
 }
 
-/// A wrong name is worse than none, so this says only which rule differs.
-fn unnamed_mistake(criterion: &Criterion, proof: Option<Proof>) -> Mistake {
-    let title = Text::build(|lang| {
-        format!(
-            "{}: {}",
-            criterion.title.get(lang),
-            lang.pick("no sigue la regla", "does not follow the rule")
-        )
-    });
+fn mistake(claim: &Claim, account: Option<&Text>, proof: Option<Proof>) -> Mistake {
+    let criterion = Some(claim.criterion.id.into());
+    if let Some(fault) = claim.fault {
+        let explanation = account.iter().fold(Text::from(fault.explanation), |explanation, account| explanation.then(account));
+        return Mistake { fault: Some(fault.id.into()), criterion, title: fault.title.into(), explanation, hint: Some(fault.hint.into()), proof };
+    }
+    // A wrong name is worse than none, so this says only which rule differs.
+    let title = Text::build(|lang| format!("{}: {}", claim.criterion.title.get(lang), lang.pick("no sigue la regla", "does not follow the rule")));
     let explanation = text!(
         "En al menos una partida, tu programa no hace lo que dice el enunciado.",
         "In at least one game, your program does not do what the assignment says."
     );
-    Mistake { fault: None, criterion: Some(criterion.id.into()), title, explanation, hint: None, proof }
+    Mistake { fault: None, criterion, title, explanation, hint: None, proof }
 }
 
-fn notes(exam: &Exam<'_>, trials: &[Trial]) -> Vec<Text> {
-    let mut notes: Vec<Text> = Vec::new();
-    for (bout, trial) in exam.bouts.iter().zip(trials).filter(|(bout, _)| !bout.hidden) {
-        let lingers = bout.stop.as_ref().filter(|_| {
-            bout.dialogue.ending == Ending::Died
-                && trial.findings.is_empty()
-                && trial.outcome != Outcome::Aborted
-        });
-        let lingers = lingers.map(|_| {
-            text!(
-                "El programa no acaba bien una vez terminada la partida. No resta puntos.",
-                "The program does not end cleanly once the game is over. It costs no points."
-            )
-        });
-        for note in trial.notes.iter().map(|(_, note)| note.clone()).chain(lingers) {
-            if !notes.contains(&note) {
-                notes.push(note);
-            }
-        }
-    }
-    if exam.is_cut_short {
-        notes.push(text!(
+fn notes(exam: &Exam<'_>, findings: &Findings) -> impl Iterator<Item = Text> {
+    let lingers = (0..exam.bouts.len()).any(|game| {
+        let is_finished = findings.fit.lapses(game).count() == 0 && findings.fit.outcome(game) != Outcome::Aborted;
+        is_finished && exam.bouts[game].record.dialogue.ending == Ending::Died
+    });
+    let lingers = lingers.then(|| {
+        text!(
+            "El programa no acaba bien una vez terminada la partida. No resta puntos.",
+            "The program does not end cleanly once the game is over. It costs no points."
+        )
+    });
+    let is_cut_short = exam.is_cut_short.then(|| {
+        text!(
             "No se jugaron todas las partidas, porque el programa agotaba un límite.",
             "Not every game was played, because the program kept using up a limit."
-        ));
-    }
-    notes
+        )
+    });
+    lingers.into_iter().chain(is_cut_short)
 }

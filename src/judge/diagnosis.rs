@@ -1,70 +1,55 @@
-//! Naming faults: the fewest that explain every game.
+//! Naming faults: adding to the hypothesis, one at a time, each fault that explains something and
+//! spoils nothing. A mistake with no name leaves its own lapses, and so hides no other.
 
-use arbitro_games::{Detail, Facts, FaultKind, FaultSpec, Faults, Hypothesis};
+use arbitro_games::{FaultKind, FaultSpec, Hypothesis};
 
-use super::Judge;
+use super::{Fit, Judge, Record};
+use crate::bind::{Lapse, Slip};
 
-/// More would explain nearly anything.
-const MOST_SCORING_FAULTS: usize = 2;
+/// The lapses of `without` that `with` does not have. None if `with` goes wrong where `without` is right.
+pub(super) fn explained(without: &Fit, with: &Fit) -> Option<Vec<Lapse>> {
+    let mut gained = Vec::new();
+    for game in 0..without.starts.len() {
+        let is_old = |new: &Lapse| without.lapses(game).any(|old| old.fact == new.fact && old.due <= new.due);
+        let is_setback = |new: &Lapse| !new.is_excused && !is_old(new) && new.due < without.binding.horizons[game];
+        let is_comparable = without.starts[game] == with.starts[game];
+        let (before, after) = (without.lapses(game).count(), with.lapses(game).filter(|lapse| !lapse.is_excused).count());
+        if is_comparable && with.lapses(game).any(is_setback) || before == 0 && after > 0 {
+            return None;
+        }
+        // A fact that is found nowhere is not explained by falling due less often.
+        let stays = |old: &Lapse| with.binding.lapses.iter().any(|new| new.fact == old.fact && (new.game == game && new.due <= old.due || new.slip == Slip::Unbound));
+        let is_gain = |old: &&Lapse| !stays(old) && (with.lapses(game).count() == 0 || is_comparable && !old.is_excused);
+        gained.extend(without.lapses(game).filter(is_gain));
+    }
+    Some(gained)
+}
 
 impl Judge {
-    /// Every hypothesis that explains all of `games` with the fewest faults, up to `most`, of those
-    /// that are `allowed`. Just a reading if the games are right, and nothing if no faults fit.
-    pub fn explanations(
-        &self,
-        games: &[&dyn Facts],
-        most: usize,
-        allowed: impl Fn(&FaultSpec) -> bool,
-    ) -> Vec<Hypothesis> {
-        let faults: Vec<&'static FaultSpec> = self
-            .game
-            .info()
-            .faults
-            .iter()
-            .copied()
-            .filter(|fault| fault.kind != FaultKind::Drawn && allowed(fault))
-            .collect();
-        let mut games = games.to_vec();
-        let mut explains = |hypothesis: &Hypothesis| {
-            let refuting = games
-                .iter()
-                .position(|facts| !self.trial(*facts, hypothesis, Detail::Bare).findings.is_empty());
-            // The game that refutes one hypothesis is the likeliest to refute the next.
-            refuting.inspect(|position| games[..=*position].rotate_right(1)).is_none()
-        };
-        // Each set, with the position in `faults` from which it may grow.
-        let mut sets = vec![(Faults::default(), 0)];
-        for _ in 0..=most {
-            let under_some_reading = |(faults, _): &(Faults, usize)| {
-                self.readings
-                    .iter()
-                    .map(|reading| Hypothesis { options: reading.options.clone(), faults: faults.clone() })
-                    .find(&mut explains)
-            };
-            let found: Vec<Hypothesis> = sets.iter().filter_map(under_some_reading).collect();
-            if !found.is_empty() {
-                return found;
+    /// The fit with every fault that the games show, and those of them that another would explain as well.
+    pub(super) fn diagnose(&self, records: &[&Record], mut fit: Fit) -> (Fit, Vec<&'static FaultSpec>) {
+        let mut tied = Vec::new();
+        let is_tried = |fault: &&&FaultSpec| matches!(fault.kind, FaultKind::Plain | FaultKind::Lookalike | FaultKind::Live);
+        while !fit.binding.lapses.is_empty() {
+            let mut rivals: Vec<(&'static FaultSpec, Fit)> = Vec::new();
+            for fault in self.game.info().faults.iter().filter(is_tried).filter(|fault| !fit.hypothesis.faults.has(fault)) {
+                let fits = (0..fault.forms).filter_map(|form| {
+                    let with = Hypothesis { faults: fit.hypothesis.faults.with(fault, form), ..fit.hypothesis.clone() };
+                    self.refit(records, &fit, &with).filter(|with| explained(&fit, with).is_some_and(|gained| !gained.is_empty()))
+                });
+                rivals.extend(fits.min_by_key(Fit::misfit).map(|best| (*fault, best)));
             }
-            sets = sets.iter().flat_map(|(set, from)| grown(set, &faults, *from)).collect();
+            rivals.sort_by_key(|(_, with)| with.misfit());
+            let is_tie = matches!(&rivals[..], [(_, first), (_, second), ..] if first.misfit() == second.misfit() && same_lapses(first, second));
+            let Some((fault, with)) = rivals.into_iter().next() else { break };
+            tied.extend(is_tie.then_some(fault));
+            fit = self.best_reading(records, with);
         }
-        Vec::new()
+        (fit, tied)
     }
 }
 
-fn grown(set: &Faults, faults: &[&'static FaultSpec], from: usize) -> Vec<(Faults, usize)> {
-    let is_full = set.iter().filter(|fault| fault.kind == FaultKind::Scoring).count() >= MOST_SCORING_FAULTS;
-    let additions = faults
-        .iter()
-        .enumerate()
-        .skip(from)
-        .filter(|(_, fault)| !is_full || fault.kind != FaultKind::Scoring);
-    additions
-        .flat_map(|(index, fault)| (0..fault.forms).map(move |form| (set.with(fault, form), index + 1)))
-        .collect()
-}
-
-/// The faults that every one of the rival explanations has. Only those can be named.
-pub fn agreed_faults(rivals: &[Hypothesis]) -> Vec<&'static FaultSpec> {
-    let first = rivals.first().into_iter().flat_map(|first| first.faults.iter());
-    first.filter(|fault| rivals.iter().all(|rival| rival.faults.has(fault))).collect()
+fn same_lapses(one: &Fit, other: &Fit) -> bool {
+    let key = |lapse: &Lapse| (lapse.game, lapse.due, lapse.fact);
+    one.binding.lapses.iter().map(key).eq(other.binding.lapses.iter().map(key))
 }

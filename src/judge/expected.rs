@@ -1,76 +1,67 @@
-//! What a program should have printed at each point of a dialogue.
+//! What a program should have printed at each step of a dialogue.
 
-use std::ops::Range;
+use arbitro_base::{FactSpec, Outcome, normal_form};
+use arbitro_games::{Game, Hypothesis, Output, Start};
 
-use arbitro_games::{Dialogue, Game, Hypothesis, Outcome, Output, Passage, Reconstruction, normal_form};
+use super::Judge;
+use crate::dialogue::{Dialogue, Ending, Line, Spot, Step};
+
+/// A line that carries wording marks: the name of its event, and its position there.
+pub type Graded = (&'static str, usize);
 
 /// The output of the rules for a dialogue's moves.
 pub struct Expected {
-    pub text: String,
-    passages: Vec<Passage>,
-    pub parts: Vec<Part>,
-}
-
-/// What the rules print for some turns of the dialogue.
-pub struct Part {
-    /// The outputs of the dialogue that it stands for, counted as moves typed: 0 is the opening.
-    pub after_moves: Range<usize>,
-    /// Its bytes in the text.
-    pub range: Range<usize>,
-    passages: Range<usize>,
+    /// It has a step for each of the dialogue's, until the game ends.
+    pub dialogue: Dialogue,
+    /// For each line, by its index.
+    pub graded: Vec<Option<Graded>>,
 }
 
 impl Expected {
-    pub fn new(
-        game: &dyn Game,
-        dialogue: &Dialogue,
-        played: &Reconstruction,
-        hypothesis: &Hypothesis,
-    ) -> Option<Expected> {
-        let mut table = game.table(&played.setup, hypothesis).ok()?;
-        let mut output = Output {
-            text: String::with_capacity(1024),
-            passages: Some(Vec::with_capacity(128)),
-            events: None,
-        };
-        let mut parts: Vec<Part> = Vec::with_capacity(dialogue.turns.len() + 1);
-        let mut close = |after_moves: Range<usize>, output: &Output| {
-            let (start, first) = parts.last().map_or((0, 0), |part| (part.range.end, part.passages.end));
-            parts.push(Part {
-                after_moves,
-                range: start..output.text.len(),
-                passages: first..output.passages.as_ref().map_or(0, Vec::len),
-            });
-        };
-        // A program may take the opening lines in more or fewer turns; then they are one part.
-        let is_aligned = played.lead.len() == played.lead_turns;
-        table.open(&mut output);
-        for (index, line) in played.lead.iter().enumerate() {
-            match is_aligned {
-                true => close(index..index + 1, &output),
-                false => output.text.push('\n'),
-            }
-            table.enter(&normal_form(line), &mut output);
+    pub fn new(game: &dyn Game, start: &Start, moves: &[&str], hypothesis: &Hypothesis) -> Option<Expected> {
+        let mut table = game.table(&start.setup, hypothesis).ok()?;
+        let mut expected = Expected { dialogue: Dialogue::default(), graded: Vec::new() };
+        expected.print(|output| table.open(output));
+        // A program may take the lead in more or fewer lines. All of it then stands in its last step.
+        let is_aligned = start.lead.len() == start.lead_lines;
+        if !is_aligned {
+            expected.dialogue.steps.splice(0..0, vec![Step::default(); start.lead_lines]);
         }
-        close(if is_aligned { played.lead_turns } else { 0 }..played.lead_turns + 1, &output);
-        for (line, moves) in dialogue.moves_from(played.lead_turns).zip(played.lead_turns + 1..) {
+        for (line, position) in start.lead.iter().map(|line| &**line).chain(moves.iter().copied()).zip(0..) {
             if table.outcome() != Outcome::Unfinished {
                 break;
             }
-            table.enter(&normal_form(line), &mut output);
-            close(moves..moves + 1, &output);
+            if is_aligned || position >= start.lead.len() {
+                expected.dialogue.steps.push(Step { typed: Some(line.into()), ..Step::default() });
+            }
+            expected.print(|output| table.enter(&normal_form(line), output));
         }
-        Some(Expected { text: output.text, passages: output.passages.unwrap_or_default(), parts })
+        let is_over = table.outcome() != Outcome::Unfinished;
+        expected.dialogue.ending = if is_over { Ending::Exited } else { Ending::Waiting };
+        Some(expected)
     }
 
-    /// Each line of a part, with the name under which it carries marks and its position under that name.
-    pub fn lines(&self, part: &Part) -> impl Iterator<Item = (&str, Option<(&'static str, usize)>)> {
-        self.passages[part.passages.clone()].iter().flat_map(|passage| {
-            let lines = self.text[passage.range.clone()].lines();
-            lines.scan(0, |position, line| {
-                *position += usize::from(!line.is_empty());
-                Some((line, passage.graded_as.filter(|_| !line.is_empty()).map(|name| (name, *position))))
-            })
-        })
+    fn print(&mut self, play: impl FnOnce(&mut Output)) {
+        let mut output = Output { passages: Some(Vec::new()), ..Output::default() };
+        play(&mut output);
+        for passage in output.passages.into_iter().flatten() {
+            let mut position = 0;
+            for line in output.text[passage.range].split_inclusive('\n') {
+                let (text, index) = (line.trim_end_matches('\n'), self.graded.len() as u32);
+                position += usize::from(!text.is_empty());
+                self.graded.push(passage.graded_as.filter(|_| !text.is_empty()).map(|name| (name, position)));
+                self.dialogue.latest_mut().lines.push(Line { text: text.into(), index, is_prompt: text == line });
+            }
+        }
+    }
+}
+
+impl Judge {
+    /// Where the rules print a fact that falls due at step `due`: the step, its lines and the value.
+    pub fn locate(&self, expected: Expected, start: &Start, hypothesis: &Hypothesis, fact: &FactSpec, due: usize) -> Option<(usize, Vec<Line>, Spot)> {
+        let record = self.record(expected.dialogue);
+        let fit = self.bind_with(&[&record], vec![start.clone()], hypothesis, self.house());
+        let hit = fit.binding.hits.iter().find(|hit| hit.fact == fact && hit.due == due)?;
+        Some((hit.step, record.dialogue.steps[hit.step].lines.clone(), hit.spot))
     }
 }

@@ -1,18 +1,33 @@
-//! The judge: it keeps the hypotheses that explain everything a program has shown.
+//! The judge: from a program's dialogues to the evidence on each criterion.
 //!
-//! `check` and `grade` both use it, and it cannot tell a recording from a live program.
+//! ```text
+//! dialogues ──read──▶ records ──fit──▶ the rules that suit them best ──weigh──▶ charges and doubts
+//! ```
+//!
+//! `check` and `grade` both use it. It plays no game, and cannot tell a recording from a live program.
 
 mod diagnosis;
+mod evidence;
 mod expected;
+mod explain;
+mod fit;
+mod house;
+pub mod secrets;
 mod wording;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use arbitro_games::{Detail, Facts, Game, Hypothesis, Labels, Options, Trial, Vocabulary};
+use arbitro_games::{Game, Options, Start};
 
-pub use diagnosis::agreed_faults;
+pub use evidence::{Charge, Claim, Doubt, Evidence, Findings, Reason};
 pub use expected::Expected;
+pub use fit::{Fit, Secret};
 pub use wording::{Difference, Likeness, WordingCheck};
+
+use self::house::Model;
+use crate::bind::House;
+use crate::dialogue::Dialogue;
+use crate::read::{Labels, Reader, Reply};
 
 /// One game, with what the teacher has settled about it.
 #[derive(Clone)]
@@ -21,56 +36,58 @@ pub struct Judge {
     /// The options that the teacher has pinned.
     pub options: Options,
     pub labels: Labels,
-    pub vocabulary: Arc<Vocabulary>,
-    /// The right rules under each accepted reading, the default first.
-    pub readings: Vec<Hypothesis>,
+    pub reader: Reader,
+    model: Arc<OnceLock<Model>>,
+}
+
+/// A dialogue that has been read.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub dialogue: Dialogue,
+    pub replies: Vec<Reply>,
+    /// The ways in which it may have begun, the likeliest first. Never empty.
+    pub starts: Vec<Start>,
+}
+
+impl Record {
+    /// The lines typed after the lead.
+    pub fn moves(&self, start: &Start) -> Vec<&str> {
+        let steps = self.dialogue.steps.iter().skip(start.lead_lines + 1);
+        steps.map_while(|step| step.typed.as_deref()).collect()
+    }
 }
 
 impl Judge {
     pub fn new(game: &'static dyn Game, options: Options, labels: Labels) -> Judge {
-        let readings = options.readings(game.info().options).into_iter().map(Hypothesis::right).collect();
-        Judge { game, vocabulary: Arc::new(Vocabulary::new(game.info(), &labels)), options, labels, readings }
+        Judge { game, reader: Reader::new(game.info().labels, &labels), options, labels, model: Arc::default() }
     }
 
-    /// Tests one hypothesis on one game. The findings come earliest first.
-    pub fn trial(&self, facts: &dyn Facts, hypothesis: &Hypothesis, detail: Detail) -> Trial {
-        let mut trial = Trial::new(detail);
-        facts.test(hypothesis, &mut trial);
-        trial.findings.sort_by_key(|finding| finding.place);
-        trial
+    fn model(&self) -> &Model {
+        self.model.get_or_init(|| Model::learn(self))
     }
 
-    /// The trial of a lone game under the reading that suits it best.
-    pub fn fairest_trial(&self, facts: &dyn Facts, detail: Detail) -> (&Hypothesis, Trial) {
-        let trial = self.trial(facts, &self.readings[0], detail);
-        if trial.findings.is_empty() && trial.unreadable.is_none() {
-            return (&self.readings[0], trial);
+    pub fn house(&self) -> &House {
+        &self.model().house
+    }
+
+    pub fn record(&self, dialogue: Dialogue) -> Record {
+        let starts = self.starts(&dialogue);
+        Record { replies: self.reader.dialogue(&dialogue, &starts[0].terms), dialogue, starts }
+    }
+
+    /// The ways in which a dialogue may have begun. Never empty.
+    pub fn starts(&self, dialogue: &Dialogue) -> Vec<Start> {
+        let mut starts = self.game.starts(&dialogue.typed(), &self.options);
+        if starts.is_empty() {
+            starts.push(Start { lead_lines: dialogue.moves(), ..Start::default() });
         }
-        let reading = self.best_reading(&[facts]);
-        (reading, self.trial(facts, reading, detail))
-    }
-
-    /// The reading under which `games` break the rules least. A program must keep
-    /// to one reading throughout.
-    pub fn best_reading(&self, games: &[&dyn Facts]) -> &Hypothesis {
-        let mut best = (&self.readings[0], None);
-        for reading in &self.readings {
-            let trials = games.iter().map(|facts| self.trial(*facts, reading, Detail::Bare));
-            let (breaches, repeats, unread) = trials.fold((0, 0, 0), |(breaches, repeats, unread), trial| {
-                (
-                    breaches + trial.findings.len(),
-                    repeats + trial.repeats,
-                    unread + usize::from(trial.unreadable.is_some()),
-                )
-            });
-            if breaches + unread == 0 {
-                return reading;
-            }
-            let badness = Some((breaches, repeats, unread));
-            if best.1.is_none() || badness < best.1 {
-                best = (reading, badness);
-            }
+        // Players who gave their names to an extra question are called by them from then on.
+        let answers = dialogue.steps.iter().flat_map(|step| &step.asides).flat_map(|line| line.split_whitespace());
+        let is_name = |word: &&str| word.starts_with(char::is_uppercase) && word.chars().skip(1).filter(|next| next.is_lowercase()).count() >= 2;
+        let names: Vec<Vec<String>> = answers.filter(is_name).map(|name| vec![name.into()]).collect();
+        for start in starts.iter_mut().filter(|start| start.terms.names.is_empty()) {
+            start.terms.names.clone_from(&names);
         }
-        best.0
+        starts
     }
 }

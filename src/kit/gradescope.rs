@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Write};
 
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 use serde_json::json;
 use zip::write::SimpleFileOptions;
 

@@ -1,6 +1,7 @@
 //! The handout for students. Its sample game is replayed from the assignment's own rules.
 
-use arbitro_games::{Hypothesis, Lang, Outcome};
+use arbitro_base::{Lang, Outcome};
+use arbitro_games::Hypothesis;
 
 use crate::assignment::Assignment;
 use crate::audit::pool;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use arbitro_games::{Lang, Phrase};
+use arbitro_base::{Lang, Phrase};
 
 use super::SCHEMA;
 use crate::assignment::Assignment;
@@ -30,7 +30,7 @@ pub fn assignment_file(assignment: &Assignment, lang: Lang) -> String {
     let limits = serde_json::to_value(&assignment.limits).unwrap_or_default();
     let limits: String =
         limits.as_object().into_iter().flatten().map(|(key, value)| format!("  {key}: {value}\n")).collect();
-    let labels: String = info.label_kinds().map(|kind| format!("  # {kind}: []\n")).collect();
+    let labels: String = info.labels.iter().map(|kind| format!("  # {kind}: []\n")).collect();
     let sections = [
         (Phrase("El encabezado de los informes, y la nota máxima.", "The heading of the reports, and the highest mark."), format!("title: {}\nmax_score: {}\n", yaml_scalar(&assignment.title), assignment.max_score)),
         (
@@ -50,10 +50,17 @@ pub fn assignment_file(assignment: &Assignment, lang: Lang) -> String {
             format!("generated: {}\nseed: {}\n", assignment.generated, assignment.seed),
         ),
         (Phrase("Lo que puede gastar un programa en cada partida.", "What a program may use in each game."), format!("limits:\n{limits}")),
-        (Phrase("Palabras que usan tus alumnos y que el lector no conoce.", "Words that your students use and the reader does not know."), format!("labels:\n{labels}")),
+        (Phrase("Palabras con que tus alumnos nombran cada dato. Un valor erróneo junto a una de ellas es un error, sin preguntarte.", "The words by which your students name each fact. A wrong value beside one of them is a mistake, with no question."), format!("labels:\n{labels}")),
         (
             Phrase("Lenguajes que añadir o cambiar.", "Languages to add or change."),
             "languages:\n  # perl: {extensions: [pl], run: [perl, \"{entry}\"]}\n".into(),
+        ),
+        (
+            Phrase(
+                "Tus respuestas a las preguntas del juez, por su id: accept da los puntos y reject los quita.",
+                "Your answers to the judge's questions, by their id: accept gives the points and reject takes them.",
+            ),
+            "answers:\n  # 3f9a1c: accept\n".into(),
         ),
         (
             Phrase(

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use arbitro_games::{Game, Hypothesis, Outcome, Output, Text, text};
+use arbitro_base::{Outcome, Text, text};
+use arbitro_games::{Game, Hypothesis, Output};
 
 use crate::replay::{View, play_inputs};
 use crate::scenario::Scenario;
@@ -10,7 +11,7 @@ use crate::scenario::Scenario;
 /// VPL compares text, so the cases accept the output of each reading, exactly or word for word.
 /// Games that end in a bad move are left out, since any message is right there.
 pub fn vpl_cases(game: &dyn Game, scenarios: &[Scenario<'_>]) -> Result<String, Text> {
-    if game.info().draws_secret {
+    if game.info().draws_secret() {
         return Err(text!(
             "en este juego el programa sortea su secreto, así que no hay una salida fija que comparar; en VPL, usa `arbitro grade --format vpl` como evaluador",
             "in this game the program draws its own secret, so there is no fixed output to compare; in VPL, use `arbitro grade --format vpl` as the evaluator"

@@ -1,6 +1,6 @@
 //! Reading asciicast v2 and v3.
 
-use arbitro_games::text;
+use arbitro_base::text;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 

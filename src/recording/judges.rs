@@ -2,17 +2,16 @@
 
 use std::sync::OnceLock;
 
-use arbitro_games::{GAMES, Game, Labels, Options};
+use arbitro_games::{GAMES, Game, Options};
 
-use super::detector::Detector;
 use crate::judge::Judge;
+use crate::read::Labels;
 
 /// A judge for every game, each made when a recording first needs it.
 pub struct Judges {
     settings: Vec<(Options, Labels, OnceLock<Judge>)>,
     /// The id of the game that every recording is taken to be.
     pub only: Option<&'static str>,
-    pub(super) detector: Detector,
 }
 
 impl Judges {
@@ -20,7 +19,7 @@ impl Judges {
     pub fn new(options: Vec<Options>, labels: &Labels, only: Option<&'static str>) -> Judges {
         let settings =
             options.into_iter().map(|options| (options, labels.clone(), OnceLock::new())).collect();
-        Judges { settings, only, detector: Detector::default() }
+        Judges { settings, only }
     }
 
     /// The judge of the game at this position in the registry.

@@ -1,9 +1,10 @@
 //! Building a dialogue when it is known exactly what was typed, and when.
 
-use arbitro_games::{Dialogue, Ending, Line, Place, Turn, Typed, Vocabulary};
+use arbitro_base::normal_form;
 
 use super::Page;
 use super::terminal::Terminal;
+use crate::dialogue::{Dialogue, Ending, Line, Spot, Step};
 use crate::run::shows_traceback;
 
 /// Of more lines than this in answer to one typed line, only the first are read.
@@ -14,13 +15,26 @@ const MOST_LINES: usize = 2000;
 pub enum Exchange {
     /// Everything up to the next wait, echo included.
     Printed(String),
-    Move(String),
+    Move {
+        typed: String,
+        /// The move as the rules take it.
+        means: String,
+    },
+    /// A further line of a move that is typed in several.
+    Rest(String),
     /// The answer to an extra question.
     Aside(String),
 }
 
-pub struct Transcriber<'v> {
-    vocabulary: &'v Vocabulary,
+impl Exchange {
+    pub fn text(&self) -> &str {
+        let (Exchange::Printed(text) | Exchange::Move { typed: text, .. } | Exchange::Rest(text) | Exchange::Aside(text)) = self;
+        text
+    }
+}
+
+#[derive(Default)]
+pub struct Transcriber {
     terminal: Terminal,
     page: Page,
     dialogue: Dialogue,
@@ -30,26 +44,14 @@ pub struct Transcriber<'v> {
     answered: usize,
 }
 
-impl<'v> Transcriber<'v> {
-    pub fn new(vocabulary: &'v Vocabulary) -> Transcriber<'v> {
-        let dialogue = Dialogue { ending: Ending::Waiting, ..Dialogue::default() };
-        Transcriber {
-            vocabulary,
-            terminal: Terminal::default(),
-            page: Page::default(),
-            dialogue,
-            echo: None,
-            answered: 0,
-        }
-    }
-
+impl Transcriber {
     pub fn dialogue(&self) -> &Dialogue {
         &self.dialogue
     }
 
     /// The lines printed since anything was last typed.
     pub fn unanswered(&self) -> &[Line] {
-        &self.dialogue.latest()[self.answered..]
+        &self.dialogue.latest().lines[self.answered..]
     }
 
     /// Adds an exchange that stands on `file_line` of its recording.
@@ -62,25 +64,23 @@ impl<'v> Transcriber<'v> {
                     self.add_row(prompt, true, file_line);
                 }
             }
-            Exchange::Move(line) => {
+            Exchange::Move { typed, means } => {
                 // Only a secret can matter on the screen, and secrets come first.
-                let previous = self.dialogue.turns.last().filter(|_| self.dialogue.turns.len() <= 2);
-                let previous_on_screen = previous.map(|turn| self.terminal.shows(&turn.typed.normal()));
-                let place = self.write_typed(line, file_line);
-                self.dialogue.turns.push(Turn {
-                    typed: Typed { text: Some(line.clone()), place, previous_on_screen },
-                    reply: Vec::new(),
-                });
+                let previous = self.dialogue.latest().typed.as_deref().filter(|_| self.dialogue.moves() <= 2);
+                let previous_on_screen = previous.map(|previous| self.terminal.shows(&normal_form(previous)));
+                let spot = self.write_typed(typed, file_line);
+                self.dialogue.steps.push(Step { typed: Some(means.clone()), spot, previous_on_screen, ..Step::default() });
                 self.answered = 0;
             }
-            Exchange::Aside(line) => {
+            Exchange::Aside(line) | Exchange::Rest(line) => {
                 let index = self.write_typed(line, file_line).line;
-                let mut answered = self.vocabulary.line(self.page.line(index as usize).into(), index);
-                answered.is_prompt = true;
-                let lines = self.dialogue.latest_mut();
-                lines.pop_if(|prompt| prompt.index == index);
-                lines.push(answered);
-                self.answered = lines.len();
+                let step = self.dialogue.latest_mut();
+                step.lines.pop_if(|prompt| prompt.index == index);
+                if matches!(exchange, Exchange::Aside(_)) {
+                    step.lines.push(Line { text: self.page.line(index as usize).into(), index, is_prompt: true });
+                    step.asides.push(line.clone());
+                }
+                self.answered = step.lines.len();
             }
         }
     }
@@ -95,12 +95,10 @@ impl<'v> Transcriber<'v> {
         }
         let index = self.page.len();
         self.page.push(&row, file_line);
-        let mut line = self.vocabulary.line(self.page.line(index).into(), index as u32);
-        line.is_prompt = is_prompt;
-        self.dialogue.latest_mut().push(line);
+        self.dialogue.latest_mut().lines.push(Line { text: self.page.line(index).into(), index: index as u32, is_prompt });
     }
 
-    fn write_typed(&mut self, line: &str, file_line: u32) -> Place {
+    fn write_typed(&mut self, line: &str, file_line: u32) -> Spot {
         let start =
             self.unanswered().last().filter(|last| last.is_prompt).map(|prompt| prompt.text.len() as u32);
         match start {
@@ -109,13 +107,13 @@ impl<'v> Transcriber<'v> {
         }
         self.echo = Some(line.into());
         let start = start.unwrap_or(0);
-        Place { line: self.page.len() as u32 - 1, start, end: start + line.len() as u32 }
+        Spot { line: self.page.len() as u32 - 1, start, end: start + line.len() as u32 }
     }
 
     pub fn finish(mut self, ending: Ending) -> (Dialogue, Page) {
         self.dialogue.ending = ending;
         let has_last_words = ending == Ending::Exited && !self.unanswered().is_empty();
-        if let Some(last) = self.dialogue.latest_mut().last_mut().filter(|_| has_last_words) {
+        if let Some(last) = self.dialogue.latest_mut().lines.last_mut().filter(|_| has_last_words) {
             // Last words without a line break are no prompt, unless they ask something.
             last.is_prompt &= last.text.trim_end().ends_with([':', '?', '>', ')', ']']);
         }
@@ -131,7 +129,7 @@ impl<'v> Transcriber<'v> {
 pub(super) fn cut_traceback(dialogue: &mut Dialogue) {
     let is_node_heading =
         |text: &str| text.rsplit_once("js:").is_some_and(|(_, line)| line.parse::<u32>().is_ok());
-    let lines = dialogue.latest_mut();
+    let lines = &dialogue.latest().lines;
     let Some(start) =
         lines.iter().position(|line| shows_traceback(&line.text) || is_node_heading(&line.text))
     else {
@@ -141,7 +139,7 @@ pub(super) fn cut_traceback(dialogue: &mut Dialogue) {
         .iter()
         .any(|line| line.text.contains("KeyboardInterrupt") || line.text.contains("EOFError"));
     let prompt_stays = was_interrupted && dialogue.ending == Ending::Unknown;
-    dialogue.latest_mut().truncate(start);
+    dialogue.latest_mut().lines.truncate(start);
     if !prompt_stays {
         dialogue.ending = Ending::Died;
     }

@@ -1,8 +1,10 @@
 //! Recordings: plain transcripts, `script` typescripts and asciicasts, read into dialogues.
 
 mod cast;
-mod detector;
+pub mod containers;
+mod cuts;
 mod judges;
+mod leads;
 mod live;
 mod page;
 mod saved;
@@ -10,17 +12,16 @@ mod sections;
 mod terminal;
 mod typescript;
 
-use arbitro_games::{Dialogue, Text, text};
+use arbitro_base::{Text, text};
 
 pub use cast::is_cast;
-pub use detector::another_game;
 pub use judges::Judges;
 pub use live::{Exchange, Transcriber};
 pub use page::Page;
 pub use saved::Saved;
 
 use crate::encoding;
-use crate::judge::Judge;
+use crate::judge::{Findings, Judge, Record};
 
 /// The largest recording, in bytes.
 pub const LARGEST: usize = 8 * 1024 * 1024;
@@ -31,7 +32,25 @@ pub type Unreadable = (usize, Text);
 /// A recording cut into games.
 pub struct Recording<'j> {
     pub page: Page,
-    pub games: Vec<Result<(std::borrow::Cow<'j, Judge>, Dialogue), Unreadable>>,
+    pub games: Vec<Result<Recorded<'j>, Unreadable>>,
+}
+
+/// One game of a recording. Which lines were typed is settled by weighing them, so it comes weighed.
+pub struct Recorded<'j> {
+    pub judge: std::borrow::Cow<'j, Judge>,
+    pub record: Record,
+    pub findings: Findings,
+    pub beginning: Beginning,
+}
+
+/// How much a recording shows of how its game began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Beginning {
+    Shown,
+    /// Its lead is not shown, and was pieced together from what follows.
+    Inferred,
+    /// It opens in the middle of the game.
+    Missing,
 }
 
 pub fn read<'j>(bytes: &[u8], judges: &'j Judges) -> Result<Recording<'j>, Unreadable> {

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use arbitro_games::Place;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::terminal::Terminal;
+use crate::dialogue::Spot;
 use crate::problem::Excerpt;
 
 /// Of a longer line only the two ends are read, which keeps the work linear whatever is printed.
@@ -112,12 +112,12 @@ impl Page {
         (index < self.len()).then(|| self.line(index))
     }
 
-    pub fn excerpt(&self, place: Place) -> Excerpt {
-        let index = place.line as usize;
+    pub fn excerpt(&self, spot: Spot) -> Excerpt {
+        let index = spot.line as usize;
         Excerpt {
             line: self.file_line(index),
             text: self.line(index).into(),
-            span: place.start as usize..place.end as usize,
+            span: spot.start as usize..spot.end as usize,
         }
     }
 }

@@ -1,21 +1,27 @@
 //! The casts in which grading saves its dialogues.
 //!
 //! A saved dialogue is an ordinary cast. Its header also names the game and its rules, and a
-//! marker comes before each answer to an extra question, so nothing has to be guessed to read it.
+//! marker comes before each typed line that is not simply a move, so nothing has to be guessed to read it.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use arbitro_games::{Ending, Labels, Options, text};
+use arbitro_base::text;
+use arbitro_games::Options;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::cast::Cast;
-use super::{Exchange, Judges, Recording, Transcriber, Unreadable};
+use super::{Beginning, Exchange, Judges, Recorded, Recording, Transcriber, Unreadable};
+use crate::dialogue::Ending;
 use crate::judge::Judge;
+use crate::read::Labels;
 use crate::settings;
 
 const ASIDE: &str = "aside";
+const REST: &str = "rest";
+/// Followed by the move that the next line begins or spells.
+const MEANS: &str = "means ";
 const ENDINGS: [(&str, Ending); 3] =
     [("waiting", Ending::Waiting), ("exited", Ending::Exited), ("died", Ending::Died)];
 
@@ -53,12 +59,14 @@ impl Saved {
                 cast.extend([json!([f64::from(tick) / 4.0, code, data]).to_string(), "\n".into()])
             };
             match exchange {
+                Exchange::Move { typed, means } if typed != means => event("m", &format!("{MEANS}{means}")),
+                Exchange::Aside(_) => event("m", ASIDE),
+                Exchange::Rest(_) => event("m", REST),
+                Exchange::Printed(_) | Exchange::Move { .. } => {}
+            }
+            match exchange {
                 Exchange::Printed(text) => event("o", text),
-                Exchange::Move(line) => event("i", &format!("{line}\r")),
-                Exchange::Aside(line) => {
-                    event("m", ASIDE);
-                    event("i", &format!("{line}\r"));
-                }
+                typed => event("i", &format!("{}\r", typed.text())),
             }
         }
         cast.into_bytes()
@@ -88,16 +96,16 @@ impl Saved {
         } else {
             Cow::Owned(Judge::new(game, options, labels))
         };
-        let mut transcriber = Transcriber::new(&judge.vocabulary);
-        let mut is_aside = false;
+        let (mut transcriber, mut marker) = (Transcriber::default(), "");
         for (number, code, data) in &cast.events {
             let line = || data.trim_end_matches(['\r', '\n']).to_owned();
-            let exchange = match &**code {
-                "o" => Exchange::Printed(data.clone()),
-                "i" if std::mem::take(&mut is_aside) => Exchange::Aside(line()),
-                "i" => Exchange::Move(line()),
+            let exchange = match (&**code, std::mem::take(&mut marker)) {
+                ("o", _) => Exchange::Printed(data.clone()),
+                ("i", ASIDE) => Exchange::Aside(line()),
+                ("i", REST) => Exchange::Rest(line()),
+                ("i", marker) => Exchange::Move { typed: line(), means: marker.strip_prefix(MEANS).map_or_else(line, String::from) },
                 _ => {
-                    is_aside = code == "m" && data == ASIDE;
+                    marker = if code == "m" { data } else { "" };
                     continue;
                 }
             };
@@ -108,6 +116,8 @@ impl Saved {
             .find(|(name, _)| *name == self.ending)
             .map_or(Ending::Unknown, |(_, ending)| *ending);
         let (dialogue, page) = transcriber.finish(ending);
-        Ok(Recording { page, games: vec![Ok((judge, dialogue))] })
+        let record = judge.record(dialogue);
+        let findings = judge.weigh(&[&record]);
+        Ok(Recording { page, games: vec![Ok(Recorded { judge, record, findings, beginning: Beginning::Shown })] })
     }
 }

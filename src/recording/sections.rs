@@ -1,51 +1,32 @@
 //! Cutting a page into games.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use arbitro_games::{Dialogue, GAMES, text};
+use arbitro_base::{Outcome, Terms, text};
+use arbitro_games::GAMES;
 
-use super::detector::SURELY_A_GAME;
-use super::live::cut_traceback;
-use super::{Judges, Page, Unreadable};
-use crate::judge::Judge;
+use super::{Judges, Page, Recorded, Unreadable, cuts};
+use crate::dialogue::Line;
 
-/// With telltales of this weight, whatever looks typed is taken for a game.
-const LIKELY_A_GAME: u32 = 3;
-/// Shorter lines are not tried as the first of a game.
-const SHORTEST_OPENING: usize = 21;
+/// A section with this many typed lines and no game in it is a game that could not be read.
+const SURELY_A_GAME: usize = 4;
 
-pub(super) fn games<'j>(
-    page: &Page,
-    judges: &'j Judges,
-) -> Vec<Result<(Cow<'j, Judge>, Dialogue), Unreadable>> {
-    let mut games = Vec::new();
-    let first_line = |section: Range<usize>| {
-        page.file_line(
-            section.clone().find(|index| !page.line(*index).trim().is_empty()).unwrap_or(section.start),
-        )
-    };
-    let unreadable = |section| {
+pub(super) fn games<'j>(page: &Page, judges: &'j Judges) -> Vec<Result<Recorded<'j>, Unreadable>> {
+    let unreadable = |section: Range<usize>| {
         let message = text!(
             "No se reconoce ninguna partida. Tiene que verse lo que se escribió; si es así, indica el juego con --game.",
             "No game can be recognised. What was typed must show; if it does, name the game with --game."
         );
-        Err((first_line(section), message))
+        Err((page.file_line(section.clone().find(|index| !page.line(*index).trim().is_empty()).unwrap_or(section.start)), message))
     };
+    let mut games = Vec::new();
     for section in sections(page) {
-        let ranking = judges.detector.rank(page.stretch(section.clone()));
-        let candidates = ranking.iter().map(|(index, weight)| (judges.at(*index), *weight));
-        let mut candidates =
-            candidates.filter(|(judge, _)| judges.only.is_none_or(|only| only == judge.game.info().id));
-        match candidates
-            .find_map(|(judge, weight)| Some((judge, dialogues(page, section.clone(), judge, weight)?)))
-        {
-            Some((judge, dialogues)) => {
-                games.extend(dialogues.into_iter().map(|dialogue| Ok((Cow::Borrowed(judge), dialogue))))
-            }
-            None if ranking[0].1 >= SURELY_A_GAME && section.len() > 3 && !is_listing(page, &section) => {
-                games.push(unreadable(section))
-            }
+        let lines: Vec<Line> = section.clone().map(|index| Line { text: page.line(index).into(), index: index as u32, is_prompt: false }).collect();
+        let Some(game) = likeliest(&lines, judges) else { continue };
+        match rematches(&game, &lines) {
+            Some(several) => games.extend(several.into_iter().map(Ok)),
+            None if game.findings.fit.binding.is_understood || opens(&game, &lines) => games.push(Ok(game)),
+            None if game.record.dialogue.moves() >= SURELY_A_GAME && !is_listing(page, &section) => games.push(unreadable(section)),
             None => {}
         }
     }
@@ -55,44 +36,56 @@ pub(super) fn games<'j>(
     games
 }
 
-fn dialogues(page: &Page, section: Range<usize>, judge: &Judge, weight: u32) -> Option<Vec<Dialogue>> {
-    let lines: Vec<_> =
-        section.map(|index| judge.vocabulary.line(page.line(index).into(), index as u32)).collect();
-    let cuts = judge.game.cuts(&lines, &judge.options);
-    let has_only_begun = || {
-        lines.iter().filter(|line| !line.is_blank()).count() <= 3
-            && lines.iter().any(|line| line.text.trim_start().starts_with(judge.game.info().first_words))
-    };
-    if cuts.is_empty() && !has_only_begun() {
-        return None;
-    }
-    let mut dialogues = Dialogue::assemble(lines, &cuts);
-    dialogues.iter_mut().for_each(cut_traceback);
-    // With no word of the game in sight, lines that merely look typed are not enough.
-    let is_telling = |dialogue: &Dialogue| {
-        let trial =
-            judge.trial(&*judge.game.read(dialogue, &judge.options), &judge.readings[0], Default::default());
-        !trial.reached.is_empty()
-            || trial
-                .findings
-                .iter()
-                .any(|finding| dialogue.turns.iter().all(|turn| turn.typed.place != finding.place))
-    };
-    (weight >= LIKELY_A_GAME || dialogues.iter().any(is_telling)).then_some(dialogues)
+fn opened_game(line: &str) -> Option<usize> {
+    GAMES.iter().position(|game| line.trim_ascii_start().starts_with(game.info().first_words))
 }
 
-/// The stretches between shell prompts, replay headers, and the first lines of different games.
+/// Whether the lines begin as the assignment's own program does.
+fn opens(game: &Recorded<'_>, lines: &[Line]) -> bool {
+    lines.iter().find_map(|line| opened_game(&line.text)).is_some_and(|opened| GAMES[opened].info().id == game.judge.game.info().id)
+}
+
+/// The game that explains the most of some lines.
+fn likeliest<'j>(lines: &[Line], judges: &'j Judges) -> Option<Recorded<'j>> {
+    let opened = lines.iter().find_map(|line| opened_game(&line.text));
+    let is_allowed = |index: &usize| judges.only.map_or(opened.is_none_or(|opened| opened == *index), |only| only == GAMES[*index].info().id);
+    let games = (0..GAMES.len()).rev().filter(is_allowed).filter_map(|index| cuts::game(judges.at(index), lines));
+    games.max_by_key(|game| {
+        let (binding, typed) = (&game.findings.fit.binding, game.record.dialogue.typed());
+        (binding.is_understood, typed.iter().flatten().count(), game.findings.fit.hypothesis.faults.is_empty(), std::cmp::Reverse(game.findings.fit.misfit()))
+    })
+}
+
+/// The games of a program that starts again, if the lines read better as several.
+fn rematches<'j>(whole: &Recorded<'j>, lines: &[Line]) -> Option<Vec<Recorded<'j>>> {
+    let (std::borrow::Cow::Borrowed(judge), fit) = (&whole.judge, &whole.findings.fit) else { return None };
+    if fit.binding.lapses.is_empty() && fit.hypothesis.faults.is_empty() && fit.truth(0, whole.record.dialogue.moves()).is_some() {
+        return None;
+    }
+    let title = lines.iter().find(|line| !line.is_blank())?;
+    let offers_another = |line: &Line| line.text.contains('?') && judge.reader.line(&line.text, &Terms::default()).has_cue("again");
+    let partings: [&dyn Fn(&Line, &Line) -> bool; 2] = [&|before, _| offers_another(before), &|_, line| line.text == title.text];
+    partings.into_iter().find_map(|parts| {
+        let pieces: Vec<&[Line]> = lines.chunk_by(|before, line| !parts(before, line)).collect();
+        let (last, earlier) = pieces.split_last().filter(|(_, earlier)| !earlier.is_empty())?;
+        let is_finished = |game: &Recorded<'_>| game.findings.fit.outcome(0) != Outcome::Unfinished && !game.findings.fit.binding.hits.is_empty();
+        let mut games: Vec<Recorded<'j>> = earlier.iter().map(|piece| cuts::game(judge, piece).filter(is_finished)).collect::<Option<_>>()?;
+        games.extend(cuts::game(judge, last).filter(|game| game.record.dialogue.moves() > 0));
+        Some(games).filter(|games| games.len() > 1)
+    })
+}
+
+/// The stretches between shell prompts, replay headers, and the first lines of games.
 fn sections(page: &Page) -> Vec<Range<usize>> {
-    let (mut sections, mut start, mut game) = (Vec::new(), 0, None);
+    /// An opening prompt that comes again this soon was refused its answer.
+    const ASKED_AGAIN: usize = 2;
+    let (mut sections, mut start, mut opening) = (Vec::new(), 0, None);
     for index in 0..page.len() {
         let line = page.line(index);
         if is_shell_prompt(line) || line.starts_with("==> ") && line.trim_end().ends_with(" <==") {
             sections.push(start..index);
-            (start, game) = (index + 1, None);
-        } else if let Some(opened) = GAMES.iter().position(|game| {
-            line.len() >= SHORTEST_OPENING && line.trim_ascii_start().starts_with(game.info().first_words)
-        }) && game.replace(opened).is_some_and(|before| before != opened)
-        {
+            (start, opening) = (index + 1, None);
+        } else if opened_game(line).is_some() && opening.replace(index).is_some_and(|before| index - before > ASKED_AGAIN) {
             sections.push(start..index);
             start = index;
         }

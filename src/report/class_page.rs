@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 use askama::Template;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -12,7 +12,7 @@ use super::html::{Frame, prose};
 use super::tally::{BANDS, Tally};
 use super::words::{self, NO_MARK, number};
 use crate::file_name::page_path;
-use crate::results::{Entry, MarkStatus, Results, Submission, Verdict};
+use crate::results::{Entry, MarkStatus, Question, Results, Submission, Verdict};
 use crate::terminal_text::inert_line;
 
 const MISTAKES_CHARTED: usize = 8;
@@ -30,7 +30,10 @@ struct ClassPage<'a> {
     mistakes: Vec<Bar>,
     /// Those with no mark first, then by name.
     students: Vec<&'a Entry>,
-    /// The first of those with no mark.
+    questions: Vec<Question>,
+    /// How many have no mark, and no question that would give them one.
+    unasked: usize,
+    /// The first of those.
     pending: Vec<Submission>,
 }
 
@@ -55,7 +58,8 @@ pub fn class_page(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Res
         let unaccented: String = student.name.nfd().filter(|&c| !is_combining_mark(c)).collect();
         (student.score.is_some(), unaccented.to_lowercase())
     });
-    let pending = students.iter().take(tally.unmarked.min(PENDING_LISTED));
+    let unasked = students.iter().filter(|student| student.score.is_none() && !student.has_open_doubts);
+    let (questions, pending, unasked) = (results.questions()?, unasked.clone().take(PENDING_LISTED), unasked.count());
     let pending = pending.map(|student| student.read()).collect::<io::Result<_>>()?;
     let frame = Frame::new(
         lang,
@@ -64,7 +68,7 @@ pub fn class_page(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Res
         include_str!("templates/class.css"),
         Some(include_str!("templates/class.js")),
     );
-    ClassPage { frame, lang, results, tally, spread, mistakes, students, pending }.write_into(out)?;
+    ClassPage { frame, lang, results, tally, spread, mistakes, students, questions, unasked, pending }.write_into(out)?;
     out.write_all(b"\n")
 }
 
@@ -80,6 +84,12 @@ impl ClassPage<'_> {
 
     fn average(&self, value: Option<f64>) -> String {
         value.map_or("—".to_owned(), |value| self.number(&value))
+    }
+
+    fn grounds(&self, question: &Question) -> String {
+        let mut feedback = Feedback::new(self.lang);
+        feedback.grounds(question);
+        feedback.text()
     }
 
     /// The mistakes whose games the student's own page does not show.

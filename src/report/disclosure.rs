@@ -5,6 +5,8 @@ use crate::results::{Proof, Submission, Verdict};
 /// The submission with its hidden proofs emptied, and without what may quote them.
 pub fn for_student(submission: &Submission) -> Submission {
     let mut shown = submission.clone();
+    // A doubt is no mistake until the teacher says so, and may quote a hidden game.
+    shown.doubts.clear();
     let mut hides_any = false;
     for mistake in &mut shown.mistakes {
         if let Some(proof) = mistake.proof.as_mut().filter(|proof| proof.hidden) {
@@ -13,7 +15,7 @@ pub fn for_student(submission: &Submission) -> Submission {
                 mistake.explanation = submission.verdict.meaning().into();
             }
             let (typed, steps) = (Vec::new(), Vec::new());
-            *proof = Proof { hidden: true, finding: Default::default(), typed, scenario: None, steps };
+            *proof = Proof { hidden: true, finding: Default::default(), preparation: None, typed, scenario: None, steps };
             hides_any = true;
         }
     }

@@ -1,11 +1,11 @@
 //! Feedback as lines of plain text, for every format that is not a page. The lines are inert.
 
-use arbitro_games::Lang;
+use arbitro_base::{Lang, Text};
 use unicode_width::UnicodeWidthStr;
 
 use super::comparison::{Comparison, LEGEND, excerpt, log_excerpt};
 use super::words::{AWAITS_TEACHER, HIDDEN_GAME, NOTHING};
-use crate::results::{Mistake, Proof, Submission, WordingDifference};
+use crate::results::{Mistake, Proof, Question, Submission, WordingDifference};
 use crate::terminal_text::{inert, inert_line};
 
 const LABEL_WIDTH: usize = 10;
@@ -88,7 +88,27 @@ impl Feedback {
             if proof.finding != mistake.explanation {
                 self.prose(proof.finding.get(lang));
             }
+            proof.preparation.iter().for_each(|preparation| self.prose(preparation.get(lang)));
             self.dialogue(proof);
+        }
+    }
+
+    /// A short game of the first program that raises a question, and each program's own line.
+    pub fn grounds(&mut self, question: &Question) {
+        if let Some(proof) = &question.doubt.mistake.proof {
+            self.prose(proof.finding.get(self.lang));
+            self.dialogue(proof);
+        }
+        let mut by_line: Vec<(&Option<String>, Vec<&str>)> = Vec::new();
+        for (id, line) in &question.submissions {
+            match by_line.iter_mut().find(|(known, _)| *known == line) {
+                Some((_, ids)) => ids.push(id),
+                None => by_line.push((line, vec![id])),
+            }
+        }
+        for (line, ids) in by_line {
+            let quoted = line.as_deref().map(|line| format!(": «{}»", excerpt(line))).unwrap_or_default();
+            self.prose(&format!("- {}{quoted}", ids.join(", ")));
         }
     }
 
@@ -131,8 +151,13 @@ impl Feedback {
             if let Some(typed) = &step.typed {
                 self.labelled(Role::Context, lang.pick("se teclea", "typed"), &excerpt(typed));
             }
-            match &step.expected {
-                Some(expected) if step.wrong => {
+            match (&step.expected, &step.in_words) {
+                (expected, Some(words)) => {
+                    let said = |printed: &str, words: &Text| format!("{}\n({})", excerpt(printed), inert_line(words.get(lang))).trim_start_matches('\n').to_owned();
+                    self.labelled(Role::Expected, lang.pick("esperado", "expected"), &said(expected.as_deref().unwrap_or_default(), &words.expected));
+                    self.labelled(Role::Actual, lang.pick("obtenido", "actual"), &said(&step.actual, &words.actual));
+                }
+                (Some(expected), _) if step.wrong => {
                     let needs_legend = self.compare(expected, &step.actual);
                     self.legend(needs_legend);
                 }

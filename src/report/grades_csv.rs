@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 
 use super::words::number;
 use crate::results::{Results, Submission};

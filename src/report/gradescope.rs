@@ -1,6 +1,6 @@
 //! One submission as Gradescope's `results.json`.
 
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 use serde_json::{Value, json};
 
 use super::disclosure::for_student;

@@ -1,6 +1,6 @@
 //! What the two pages share: their style, and the policy that lets nothing else load or run.
 
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 use askama::Template;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;

@@ -2,10 +2,41 @@
 
 use std::io::{self, Write};
 
+use arbitro_base::Lang;
+use schemars::JsonSchema;
+use serde::Serialize;
+
 use crate::results::Results;
 
+/// The marks of a class, and the questions that they wait on.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Results")]
+pub struct Document<'a> {
+    #[serde(flatten)]
+    results: &'a Results,
+    /// The open questions, those that most students share first.
+    #[serde(default)]
+    questions: Vec<Question>,
+}
+
+/// A doubt that some submissions share. `answers` in the assignment file settles it.
+#[derive(Serialize, JsonSchema)]
+struct Question {
+    /// The same in every run and shard.
+    id: String,
+    /// The question, in the language of the report. Each submission's `doubts` have it in both.
+    text: String,
+    /// The ids of the submissions that wait on it.
+    submissions: Vec<String>,
+}
+
 /// Indented, and with a final line break.
-pub fn json(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, results)?;
+pub fn json(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Result<()> {
+    let questions = results.questions()?.into_iter().map(|question| Question {
+        text: question.doubt.question.get(lang).into(),
+        id: question.doubt.id,
+        submissions: question.submissions.into_iter().map(|(id, _)| id).collect(),
+    });
+    serde_json::to_writer_pretty(&mut *out, &Document { results, questions: questions.collect() })?;
     out.write_all(b"\n")
 }

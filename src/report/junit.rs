@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::disclosure::for_student;

@@ -25,7 +25,7 @@ mod worksheet;
 pub use class_page::class_page;
 pub use grades_csv::grades_csv;
 pub use gradescope::gradescope;
-pub use json::json;
+pub use json::{Document, json};
 pub use junit::{Case, Problem, junit, junit_cases};
 pub use student_page::student_page;
 pub use terminal::terminal;

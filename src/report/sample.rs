@@ -1,6 +1,6 @@
 //! Invented results, for tests.
 
-use arbitro_games::{Text, text};
+use arbitro_base::{Text, text};
 
 use crate::results::*;
 

@@ -1,13 +1,13 @@
 //! The page that one student receives.
 
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 use askama::Template;
 
-use super::comparison::{Comparison, LEGEND, Span, excerpt, log_excerpt};
+use super::comparison::{Comparison, LEGEND, Span, excerpt, log_excerpt, marked};
 use super::disclosure::for_student;
 use super::html::{Frame, prose, render};
-use super::words::{AWAITS_TEACHER, HIDDEN_GAME, NO_MARK, NOTHING, number, out_of};
-use crate::results::{MarkStatus, Mistake, Results, Step, Submission};
+use super::words::{AWAITS_TEACHER, HIDDEN_GAME, NO_MARK, NOTHING, UNREACHED, number, out_of};
+use crate::results::{Contrast, MarkStatus, Mistake, Results, Step, Submission};
 use crate::terminal_text::{inert, inert_line};
 
 #[derive(Template)]
@@ -47,6 +47,7 @@ struct Turn {
     expected: Option<Vec<Span>>,
     actual: Vec<Span>,
     wrong: bool,
+    in_words: Option<Contrast>,
 }
 
 /// A self-contained page with nothing of a classmate or of a hidden game.
@@ -88,23 +89,20 @@ fn section<'a>(results: &'a Results, mistake: &'a Mistake, lang: Lang) -> Mistak
 impl Turn {
     /// As where a program crashes. "(nothing)" on both sides would read as agreement.
     fn is_silent(&self) -> bool {
-        self.actual.is_empty() && self.expected.as_ref().is_some_and(Vec::is_empty)
+        self.in_words.is_some() || self.actual.is_empty() && self.expected.as_ref().is_some_and(Vec::is_empty)
     }
 }
 
 impl Turns {
     fn add(&mut self, step: &Step) {
         let typed = step.typed.as_deref().map(excerpt);
-        let plain = |text: &str| {
-            let text = excerpt(text);
-            if text.is_empty() { Vec::new() } else { vec![Span { text, differs: false }] }
-        };
+        let is_marked = step.expected_mark.or(step.actual_mark).is_some() || step.in_words.is_some();
         match step.expected.as_deref() {
-            Some(expected) if step.wrong => self.compare(typed, expected, &step.actual, true),
+            Some(expected) if step.wrong && !is_marked => self.compare(typed, expected, &step.actual, true),
             None | Some("") if typed.is_none() && step.actual.is_empty() && !step.wrong => {}
             expected => {
-                let (expected, actual) = (expected.map(plain), plain(&step.actual));
-                self.rows.push(Turn { typed, expected, actual, wrong: step.wrong });
+                let (expected, actual) = (expected.map(|expected| marked(expected, step.expected_mark)), marked(&step.actual, step.actual_mark));
+                self.rows.push(Turn { typed, expected, actual, wrong: step.wrong, in_words: step.in_words.clone() });
             }
         }
     }
@@ -113,6 +111,6 @@ impl Turns {
         let comparison = Comparison::new(expected, actual);
         let (expected, actual) = comparison.spans();
         self.needs_legend |= comparison.needs_legend;
-        self.rows.push(Turn { typed, expected: Some(expected), actual, wrong });
+        self.rows.push(Turn { typed, expected: Some(expected), actual, wrong, in_words: None });
     }
 }

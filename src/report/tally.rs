@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 
 use crate::results::{Results, Verdict};
 

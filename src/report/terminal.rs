@@ -1,16 +1,16 @@
-//! The report that `grade` prints: what went wrong, then the table and the summary, which are
+//! The report that `grade` prints: what went wrong, then the table, the questions and the summary, which are
 //! last so that they stay on the screen.
 
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::feedback::{Feedback, Role};
 use super::tally::Tally;
 use super::words::{self, Tone, number};
-use crate::results::{Results, Submission, Verdict};
+use crate::results::{Question, Results, Submission, Verdict};
 use crate::terminal_text::inert_line;
 
 const BOLD: Style = Style::new().bold();
@@ -23,13 +23,19 @@ pub fn terminal(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Resul
     // Someone who grades one program wants to know where any point went.
     let is_alone = results.submissions.len() == 1;
     for entry in results.submissions.entries() {
-        if is_alone || entry.verdict != Verdict::Pass {
+        // What waits only on questions is told once, with them.
+        if is_alone || entry.verdict != Verdict::Pass && !(entry.verdict == Verdict::Review && entry.has_open_doubts) {
             print(&details(&entry.read()?, is_alone, lang).join("\n"))?;
             print("")?;
         }
     }
     table(results, lang)?.try_for_each(|line| print(&line?))?;
     print("")?;
+    let open = results.questions()?;
+    if !open.is_empty() {
+        print(&questions(&open, lang).join("\n"))?;
+        print("")?;
+    }
     print(&summary(results, lang)?.join("\n"))
 }
 
@@ -53,7 +59,11 @@ fn details(submission: &Submission, in_full: bool, lang: Lang) -> Vec<String> {
         paint(style(submission.verdict.tone()), submission.verdict.label().get(lang)),
         submission.mark_text(lang)
     );
-    let lines = feedback.lines.iter().map(|line| {
+    [heading].into_iter().chain(painted(&feedback)).collect()
+}
+
+fn painted(feedback: &Feedback) -> impl Iterator<Item = String> {
+    feedback.lines.iter().map(|line| {
         let style = match line.role {
             Role::Title => BOLD,
             Role::Prose => PLAIN,
@@ -62,8 +72,21 @@ fn details(submission: &Submission, in_full: bool, lang: Lang) -> Vec<String> {
             Role::Actual => style(Tone::Bad),
         };
         format!("  {}", paint(style, &line.text))
-    });
-    [heading].into_iter().chain(lines).collect()
+    })
+}
+
+fn questions(questions: &[Question], lang: Lang) -> Vec<String> {
+    let mut lines = Vec::new();
+    for question in questions {
+        let heading = format!("{} {}", lang.pick("Pregunta", "Question"), inert_line(&question.doubt.id));
+        lines.push(format!("{} · {}", paint(style(Tone::Open).bold(), &heading), words::submissions(question.submissions.len(), lang)));
+        let mut feedback = Feedback::new(lang);
+        feedback.prose(question.doubt.question.get(lang));
+        feedback.grounds(question);
+        lines.extend(painted(&feedback).chain([String::new()]));
+    }
+    lines.extend([words::HOW_TO_ANSWER.get(lang).to_owned(), format!("  {}", words::answers_line(questions))]);
+    lines
 }
 
 fn table(results: &Results, lang: Lang) -> io::Result<impl Iterator<Item = io::Result<String>>> {
@@ -97,6 +120,10 @@ fn row(submission: &Submission, lang: Lang) -> [(Style, String); 5] {
     let cause = match submission.verdict {
         Verdict::Pass if submission.wording.is_empty() => String::new(),
         Verdict::Pass => lang.pick("Textos distintos", "Wording differs").to_owned(),
+        Verdict::Review if submission.open_doubts().next().is_some() => {
+            let ids: Vec<&str> = submission.open_doubts().map(|doubt| &*doubt.id).collect();
+            format!("{} {}", lang.pick("Pregunta", "Question"), ids.join(", "))
+        }
         _ => submission.headline(lang),
     };
     [

@@ -1,6 +1,6 @@
 //! One submission as the lines that Moodle's VPL reads from an evaluator.
 
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 
 use super::disclosure::for_student;
 use super::feedback::{Feedback, Role};

@@ -1,8 +1,9 @@
 //! The words and numbers that every report shares.
 
-use arbitro_games::{Lang, Phrase};
+use arbitro_base::{Lang, Phrase};
 
-use crate::results::{Criterion, Entry, Mark, MarkStatus, Results, Submission, Verdict, rounded};
+use crate::results::{Criterion, Entry, Mark, MarkStatus, Question, Results, Submission, Verdict, rounded};
+use crate::terminal_text::inert_line;
 
 pub const NO_MARK: Phrase = Phrase("Sin nota", "No mark");
 pub const AWAITS_TEACHER: Phrase = Phrase(
@@ -12,6 +13,14 @@ pub const AWAITS_TEACHER: Phrase = Phrase(
 pub const HIDDEN_GAME: Phrase = Phrase(
     "La partida que lo muestra es una prueba oculta de la tarea.",
     "The game that shows it is one of the assignment's hidden tests.",
+);
+pub const UNREACHED: Phrase = Phrase(
+    "Un criterio que no se llegó a probar no suma: otro error impidió que las partidas llegaran hasta él.",
+    "A criterion that was never reached earns nothing: another mistake kept the games from getting that far.",
+);
+pub const HOW_TO_ANSWER: Phrase = Phrase(
+    "Responde en el archivo de la tarea con `accept` (da los puntos) o `reject` (los quita), y corrige de nuevo:",
+    "Answer in the assignment file with `accept` (gives the points) or `reject` (takes them), and grade again:",
 );
 pub const NOTHING: Phrase = Phrase("(nada)", "(nothing)");
 
@@ -76,13 +85,14 @@ impl MarkStatus {
             MarkStatus::Partial => Phrase("En parte", "In part"),
             MarkStatus::Lost => Phrase("No conseguido", "Not earned"),
             MarkStatus::Unreached => Phrase("No se llegó a probar", "Never reached"),
+            MarkStatus::Open => Phrase("Pendiente del profesor", "Waits on the teacher"),
         }
     }
 
     pub(super) fn tone(self) -> Tone {
         match self {
             MarkStatus::Earned => Tone::Good,
-            MarkStatus::Partial => Tone::Open,
+            MarkStatus::Partial | MarkStatus::Open => Tone::Open,
             MarkStatus::Lost => Tone::Bad,
             MarkStatus::Unreached => Tone::Muted,
         }
@@ -112,6 +122,11 @@ impl Tone {
 impl Submission {
     pub(super) fn mark_for(&self, criterion: &Criterion) -> Option<&Mark> {
         self.criteria.iter().find(|mark| mark.id == criterion.id)
+    }
+
+    /// Whether a program that ran lost points on a rule that it was never tested on.
+    pub(super) fn has_unreached(&self) -> bool {
+        !self.mistakes.is_empty() && self.criteria.iter().any(|mark| mark.status == MarkStatus::Unreached)
     }
 
     pub(super) fn has_teacher_mark(&self) -> bool {
@@ -203,4 +218,10 @@ pub fn submissions(count: usize, lang: Lang) -> String {
     let noun =
         if count == 1 { lang.pick("entrega", "submission") } else { lang.pick("entregas", "submissions") };
     format!("{count} {noun}")
+}
+
+/// The line of an assignment file that accepts every one of `questions`.
+pub fn answers_line(questions: &[Question]) -> String {
+    let answers: Vec<String> = questions.iter().map(|question| format!("{}: accept", inert_line(&question.doubt.id))).collect();
+    format!("answers: {{{}}}", answers.join(", "))
 }

@@ -4,12 +4,14 @@
 //! so that reports can be redrawn in either. Text that came from a student is stored as it was;
 //! each view makes it safe for its own medium.
 
+mod questions;
 mod submissions;
 
-use arbitro_games::Text;
+use arbitro_base::Text;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use questions::{Answer, Doubt, Question};
 pub use submissions::{Entry, Submissions};
 
 /// The format number that this release writes.
@@ -124,15 +126,21 @@ pub struct Submission {
     pub games: u32,
     /// The id of the programming language, if one was found.
     pub language: Option<String>,
+    /// The file that was run.
+    #[serde(default)]
+    pub entry: Option<String>,
     /// The verdict's cause, in a sentence or two.
     #[schemars(with = "TextSchema")]
     pub summary: Text,
     /// The compiler's messages or the program's last words.
     pub log: Option<String>,
-    /// The mark by criterion, in the order of the class's criteria. Empty when there is no mark.
+    /// The mark by criterion, in the order of the class's criteria. Empty if the program could not be judged.
     pub criteria: Vec<Mark>,
     /// What the program does wrong, the most serious first.
     pub mistakes: Vec<Mistake>,
+    /// What may be a mistake, for the teacher to say.
+    #[serde(default)]
+    pub doubts: Vec<Doubt>,
     /// Lines worded unlike the assignment's.
     pub wording: Vec<WordingDifference>,
     /// Remarks that cost nothing.
@@ -167,6 +175,8 @@ pub enum MarkStatus {
     Lost,
     /// No game got far enough to show it.
     Unreached,
+    /// It waits on a question, and has no points until that is answered.
+    Open,
 }
 
 /// One thing that a program does wrong.
@@ -197,6 +207,10 @@ pub struct Proof {
     /// What was typed, what the rules give, and why.
     #[schemars(with = "TextSchema")]
     pub finding: Text,
+    /// What to change in the program before typing, where it draws a secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<TextSchema>")]
+    pub preparation: Option<Text>,
     /// Every line to type to see it, answers to extra questions included.
     pub typed: Vec<String>,
     /// The game as a YAML scenario, where its inputs are all known.
@@ -206,7 +220,7 @@ pub struct Proof {
 }
 
 /// A typed line and what followed it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Step {
     /// Null for what is printed before anything is typed.
     pub typed: Option<String>,
@@ -216,6 +230,26 @@ pub struct Step {
     pub actual: String,
     /// Whether the mistake is here.
     pub wrong: bool,
+    /// The first byte of the right value in `expected`, and the byte after it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected_mark: Option<[usize; 2]>,
+    /// Likewise, the wrong value in `actual`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub actual_mark: Option<[usize; 2]>,
+    /// The difference, where it is an ending or a hang and so no printed line shows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub in_words: Option<Contrast>,
+}
+
+/// What should happen and what does, in a sentence each.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Contrast {
+    /// What the rules say.
+    #[schemars(with = "TextSchema")]
+    pub expected: Text,
+    /// What the program does.
+    #[schemars(with = "TextSchema")]
+    pub actual: Text,
 }
 
 /// A line of the assignment's text, and what the program prints for it.

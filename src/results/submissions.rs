@@ -28,6 +28,7 @@ pub struct Entry {
     pub verdict: Verdict,
     pub score: Option<f64>,
     pub max_score: f64,
+    pub has_open_doubts: bool,
     place: Place,
 }
 
@@ -40,12 +41,14 @@ enum Place {
 impl Submissions {
     /// A temporary folder that is full or missing costs memory, and not the result.
     pub fn push(&mut self, submission: Submission) {
+        let has_open_doubts = submission.open_doubts().next().is_some();
         self.entries.push(Entry {
             id: submission.id.clone(),
             name: submission.name.clone(),
             verdict: submission.verdict,
             score: submission.score,
             max_score: submission.max_score,
+            has_open_doubts,
             place: append(&mut self.spool, &submission).unwrap_or_else(|_| Place::Held(submission.into())),
         });
     }

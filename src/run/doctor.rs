@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::thread;
 
-use arbitro_games::Text;
+use arbitro_base::Text;
 use serde::Serialize;
 
 use super::Languages;

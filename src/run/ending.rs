@@ -1,6 +1,6 @@
 //! Names the cause of a program's death from its exit status and its last words.
 
-use arbitro_games::{Phrase, Text, text};
+use arbitro_base::{Phrase, Text, text};
 
 use super::Stop;
 use super::languages::Language;

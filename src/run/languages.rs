@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arbitro_games::{Text, text};
+use arbitro_base::{Text, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

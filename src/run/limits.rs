@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use arbitro_games::{Text, text};
+use arbitro_base::{Text, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -43,9 +43,7 @@ pub use languages::{LanguageSpec, Languages};
 pub use launch::Entropy;
 pub use limits::Limits;
 pub use platform::Cores;
-pub use program::Program;
-#[cfg(test)]
-use program::Session;
+pub use program::{Program, Session};
 pub use runner::Runner;
 pub use source::Source;
 pub use stop::{NotRunnable, Pause, Stop};

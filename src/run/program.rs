@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use arbitro_games::text;
+use arbitro_base::text;
 
 use super::folder::{Scratch, Workplace};
 use super::languages::{Dialect, Language};

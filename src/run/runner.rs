@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use arbitro_games::{Text, text};
+use arbitro_base::{Text, text};
 
 use super::companions::source_sets;
 use super::folder::{self, Scratch};

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arbitro_games::text;
+use arbitro_base::text;
 
 use super::code::{SourceFile, decode, tokens};
 use super::languages::Language;
@@ -43,7 +43,6 @@ pub struct Source {
 
 impl Source {
     /// The main file, relative to the submission.
-    #[cfg(test)]
     pub fn entry(&self) -> String {
         self.survey.entry.path.to_string_lossy().into_owned()
     }

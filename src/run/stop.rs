@@ -2,7 +2,7 @@
 
 use std::io;
 
-use arbitro_games::{Text, text};
+use arbitro_base::{Text, text};
 
 use super::Limits;
 

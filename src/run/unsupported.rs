@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use arbitro_games::{Text, text};
+use arbitro_base::{Text, text};
 
 use super::doctor::{Layer, Waiting};
 use super::launch::{Entropy, Event, Launch};

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use arbitro_games::text;
+use arbitro_base::text;
 use serde_json::value::RawValue;
 
 use super::Scenario;

@@ -1,6 +1,7 @@
 //! What a scenario says its game should come to.
 
-use arbitro_games::{Outcome, Status, Text, normal_form, text};
+use arbitro_base::{Outcome, Text, normal_form, text};
+use arbitro_games::Status;
 
 use super::tree::Node;
 use crate::problem::suggest;

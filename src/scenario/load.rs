@@ -1,6 +1,7 @@
 //! From a document to a checked scenario, or to a problem with its place.
 
-use arbitro_games::{Game, InputError, Text, text};
+use arbitro_base::{Text, text};
+use arbitro_games::{Game, InputError};
 use serde::de::DeserializeSeed;
 
 use super::tree::{COMMON_KEYS, Entries, Node, Parse, Want};

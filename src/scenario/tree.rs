@@ -7,7 +7,8 @@ use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::fmt;
 
-use arbitro_games::{GAMES, Shape, Text, text};
+use arbitro_base::{Text, text};
+use arbitro_games::{GAMES, Shape};
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::problem::suggest;

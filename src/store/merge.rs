@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use arbitro_games::{Phrase, Text, text};
+use arbitro_base::{Phrase, Text, text};
 
 use super::load::unreadable;
 use crate::results::{Results, Shard, Submissions};

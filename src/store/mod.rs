@@ -16,7 +16,7 @@ use std::io::{self, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use arbitro_games::{Lang, Text, text};
+use arbitro_base::{Lang, Text, text};
 use serde::Deserialize;
 
 pub use load::load;
@@ -84,7 +84,7 @@ impl Store {
     /// Writes `results.json` and every report, and removes the files of students who have left.
     pub fn finish(&self, results: &Results, lang: Lang) -> Result<(), Text> {
         self.remove_departed(results)?;
-        self.replace(RESULTS, &|out| report::json(results, out), true)?;
+        self.replace(RESULTS, &|out| report::json(results, lang, out), true)?;
         at(&self.dir.join(PAGES), |path| fs::create_dir_all(path))?;
         for student in results.submissions.entries() {
             let name = page_path(&student.id);

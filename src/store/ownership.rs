@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::Path;
 use std::time::Duration;
 
-use arbitro_games::{Text, text};
+use arbitro_base::{Text, text};
 
 use super::{at, entries};
 

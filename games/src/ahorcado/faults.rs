@@ -1,21 +1,21 @@
 //! The named ways to get Ahorcado wrong.
 
-use super::rules::{Board, Cost, Laws, MISS_LIMIT, PARTS, Part, Rules, is_vowel};
+use super::rules::{Board, Cost, Laws, PARTS, Part, Rules, is_vowel};
 use super::{GALLOWS, LIMIT, MASK, NO_VOWELS, REPEATS, SECRECY, SOLVING, SYMBOLS};
-use crate::FaultKind::{Live, Scoring, Separate};
+use crate::FaultKind::{Any, Misordered, Plain};
 use crate::hypothesis::faults;
 use crate::prelude::*;
 use crate::{Faults, Hypothesis};
 
 faults! {
-    REPEAT_IS_FREE "repeat-is-free", Scoring, REPEATS, forms 3 common 2,
+    REPEAT_IS_FREE "repeat-is-free", Plain, REPEATS, forms 3 common 2,
         Phrase("Repetir una letra no cuesta", "A repeated letter is free"),
         Phrase("Una letra ya utilizada no te cuenta como fallo.", "You do not count a letter already used as a miss."),
         Phrase(
             "Repetir una letra es siempre un fallo, esté o no en la palabra.",
             "Repeating a letter is always a miss, whether or not it is in the word.",
         );
-    FIRST_OCCURRENCE_ONLY "first-occurrence-only", Scoring, MASK, forms 1 common 1,
+    FIRST_OCCURRENCE_ONLY "first-occurrence-only", Plain, MASK, forms 1 common 1,
         Phrase("Solo destapa la primera aparición", "Reveals only the first occurrence"),
         Phrase(
             "Cuando una letra está varias veces en la palabra, solo destapas la primera.",
@@ -25,14 +25,14 @@ faults! {
             "Con la palabra banana y la letra n, ¿cuántos asteriscos deben cambiar?",
             "With the word banana and the letter n, how many stars must change?",
         );
-    VOWELS_ALLOWED "vowels-allowed", Scoring, NO_VOWELS, forms 1 common 1,
+    VOWELS_ALLOWED "vowels-allowed", Plain, NO_VOWELS, forms 1 common 1,
         Phrase("Permite vocales", "Allows vowels"),
         Phrase("Tratas las vocales como cualquier letra, y las destapas.", "You treat vowels as any letter, and reveal them."),
         Phrase(
             "En este ahorcado no se juega con vocales: quedan ocultas hasta resolver.",
             "This hangman is played without vowels: they stay hidden until the word is solved.",
         );
-    SYMBOL_IS_FREE "symbol-is-free", Scoring, SYMBOLS, forms 3 common 1,
+    SYMBOL_IS_FREE "symbol-is-free", Plain, SYMBOLS, forms 3 common 1,
         Phrase("Cifras y signos no cuestan", "Digits and signs are free"),
         Phrase(
             "Una cifra o un signo de puntuación no te cuenta como fallo.",
@@ -42,14 +42,14 @@ faults! {
             "Todo carácter que no sea una letra ni el * de resolver es un fallo.",
             "Any character that is neither a letter nor the * for solving is a miss.",
         );
-    WRONG_MISS_LIMIT "wrong-miss-limit", Scoring, LIMIT, forms 9 common 2,
+    WRONG_MISS_LIMIT "wrong-miss-limit", Plain, LIMIT, forms 9 common 2,
         Phrase("Límite de fallos equivocado", "Wrong miss limit"),
-        Phrase("Tu partida no termina justo con el sexto fallo.", "Your game does not end exactly at the sixth miss."),
+        Phrase("Tu partida no termina justo al llegar al límite de fallos.", "Your game does not end exactly at the limit of misses."),
         Phrase(
-            "Se pierde al llegar a 6 fallos, uno por cada parte del dibujo: ni antes ni después.",
-            "The game is lost on reaching 6 misses, one for each part of the drawing: no sooner and no later.",
+            "Se pierde con el fallo que dice el enunciado: ni antes ni después.",
+            "The game is lost on the miss that the assignment gives: no sooner and no later.",
         );
-    WINS_WITHOUT_SOLVING "wins-without-solving", Scoring, SOLVING, forms 2 common 1,
+    WINS_WITHOUT_SOLVING "wins-without-solving", Plain, SOLVING, forms 2 common 1,
         Phrase("Gana sin resolver", "Wins without solving"),
         Phrase(
             "Das la partida por ganada cuando ya no quedan letras por destapar, sin que se pida resolver.",
@@ -59,21 +59,21 @@ faults! {
             "La única forma de ganar es escribir * y después la palabra.",
             "The only way to win is to type * and then the word.",
         );
-    WRONG_SOLVE_LOSES "wrong-solve-loses", Scoring, SOLVING, forms 1 common 1,
+    WRONG_SOLVE_LOSES "wrong-solve-loses", Plain, SOLVING, forms 1 common 1,
         Phrase("Resolver mal pierde la partida", "A wrong word loses the game"),
         Phrase("Terminas la partida en cuanto se resuelve mal.", "You end the game as soon as a wrong word is given."),
         Phrase(
-            "La partida solo tiene dos finales: seis fallos, o la palabra correcta.",
-            "The game has only two endings: six misses, or the right word.",
+            "La partida solo tiene dos finales: agotar los fallos, o la palabra correcta.",
+            "The game has only two endings: running out of misses, or the right word.",
         );
-    GALLOWS_ORDER "gallows-order", Separate, GALLOWS, forms 5 common 5,
+    GALLOWS_ORDER "gallows-order", Misordered, GALLOWS, forms 5 common 5,
         Phrase("Dibujo en otro orden", "Gallows drawn out of order"),
         Phrase("Dibujas las partes del ahorcado en otro orden.", "You draw the parts of the hanged man in another order."),
         Phrase(
             "Cabeza, tronco, brazo izquierdo, brazo derecho, pierna izquierda y pierna derecha, según se ve en pantalla.",
             "Head, trunk, left arm, right arm, left leg and right leg, as seen on the screen.",
         );
-    SECRET_SHOWN "secret-shown", Live, SECRECY, forms 1 common 1,
+    SECRET_SHOWN "secret-shown", Any("secrecy"), SECRECY, forms 1 common 1,
         Phrase("La palabra queda a la vista", "The word stays in sight"),
         Phrase(
             "La palabra secreta sigue en pantalla cuando el otro jugador empieza a adivinar.",
@@ -85,14 +85,14 @@ faults! {
         );
 }
 
-/// The limit of each form of `wrong-miss-limit`.
-const LIMITS: [u32; 9] = [5, 7, 4, 8, 3, 9, 10, 2, 1];
+/// How far off the limit is in each form of `wrong-miss-limit`.
+const LIMIT_SHIFTS: [i32; 9] = [-1, 1, -2, 2, -3, 3, 4, -4, -5];
 
 /// The rules with some of the faults above.
 pub(super) struct Faulty {
     /// The rules, with the faults that are only another value of an option.
     rules: Rules,
-    pub faults: Faults,
+    faults: Faults,
 }
 
 impl Faulty {
@@ -137,7 +137,8 @@ impl Laws for Faulty {
     }
 
     fn miss_limit(&self) -> u32 {
-        self.faults.form(&WRONG_MISS_LIMIT).map_or(MISS_LIMIT, |form| LIMITS[usize::from(form)])
+        let shift = self.faults.form(&WRONG_MISS_LIMIT).map_or(0, |form| LIMIT_SHIFTS[usize::from(form)]);
+        self.rules.misses.saturating_add_signed(shift).max(1)
     }
 
     /// Either when every consonant shows, or only when every letter does.
@@ -151,7 +152,7 @@ impl Laws for Faulty {
     /// Each form swaps two neighbours. The judge takes any order for this fault.
     fn parts(&self) -> [Part; 6] {
         let mut parts = PARTS;
-        if let Some(form) = self.faults.form(&GALLOWS_ORDER) {
+        if let Some(form) = self.faults.form(&GALLOWS_ORDER).filter(|_| self.rules.misses == 6) {
             parts.swap(4 - usize::from(form), 5 - usize::from(form));
         }
         parts

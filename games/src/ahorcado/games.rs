@@ -2,9 +2,9 @@
 
 use super::rules::{Board, Rules, Word, is_vowel};
 use crate::prelude::*;
-use crate::{Inputs, Plan, Rng, normal_form};
+use crate::{Inputs, Plan};
 
-pub(super) const CONSONANTS: &str = "bcdfghjklmnpqrstvwxyz";
+const CONSONANTS: &str = "bcdfghjklmnpqrstvwxyz";
 const SYMBOLS: [char; 8] = ['0', '1', '5', '9', '?', '.', ',', '!'];
 
 /// Words without accents, most with a repeated consonant, that no program prints of its own accord.
@@ -92,9 +92,30 @@ pub(super) fn suite(rules: &Rules) -> Vec<Plan> {
     games
         .into_iter()
         .map(|(name, secret, guesses)| {
-            Plan::new(name, scenario(rules, secret, guesses.split(' ').map(String::from)))
+            // These are written for six misses. Under a higher limit, they begin that many later.
+            let reaches_limit = name.contains("six") || name.starts_with("five");
+            let extra = if reaches_limit { (rules.misses as usize).saturating_sub(6) } else { 0 };
+            let guesses: Vec<&str> = guesses.split(' ').collect();
+            let misses = absent(secret, &guesses).cycle().take(extra);
+            Plan::new(name, scenario(rules, secret, misses.chain(guesses.iter().map(|guess| guess.to_string()))))
         })
         .collect()
+}
+
+/// The consonants that are neither in the word nor among the guesses.
+fn absent<'a>(secret: &'a str, guesses: &'a [&str]) -> impl Iterator<Item = String> + Clone + 'a {
+    let absent = CONSONANTS.chars().filter(|letter| !secret.contains(*letter)).map(String::from);
+    absent.filter(|letter| !guesses.contains(&&**letter))
+}
+
+/// The word and the guesses. A game that is not solved may outlast them, by another reading or by a
+/// wrong limit, so some more misses follow.
+pub(super) fn lines(inputs: &Inputs<'_>) -> Vec<String> {
+    let secret = inputs.one("secret").unwrap_or_default();
+    let guesses: Vec<&str> = inputs.list("guesses").iter().map(|guess| &**guess).collect();
+    let is_solved = guesses.last().is_some_and(|last| *last == secret || *last == "*");
+    let more = absent(secret, &guesses).take(if is_solved { 0 } else { 5 });
+    [secret].iter().chain(&guesses).map(|line| line.to_string()).chain(more).collect()
 }
 
 /// The text says nothing of case, accents, or empty or long lines.

@@ -1,30 +1,16 @@
 //! Ahorcado: hangman without vowels, won only by asking to solve and typing the word.
 
-mod closing;
-mod counter;
 mod faults;
 mod games;
-mod judge;
-mod live;
-mod mask;
-mod picture;
-mod read;
 mod rules;
-mod run_on;
-mod strands;
-mod tallies;
-mod transcript;
-mod used;
+mod truth;
 mod wording;
 
 use self::faults::Faulty;
-use self::rules::{LISTED, Rules, VOWELS, WRONG_SOLVE, Word};
+use self::rules::{LISTED, MISS_LIMIT, Rules, VOWELS, WRONG_SOLVE, Word};
 use self::wording::Program;
 use crate::prelude::*;
-use crate::{
-    Criterion, Cut, Dialogue, Facts, Field, Game, Hypothesis, Info, InputError, Inputs, Line, Options, Plan,
-    Player, Rng, Script, Setup, Shape, Table, WORDING, normal_form,
-};
+use crate::{Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup, Shape, Start, Table};
 
 static MASK: Criterion = Criterion { id: "mask", title: Phrase("Palabra oculta", "Mask"), weight: 15 };
 static MISSES: Criterion = Criterion { id: "misses", title: Phrase("Fallos", "Misses"), weight: 10 };
@@ -33,7 +19,7 @@ static REPEATS: Criterion =
 static NO_VOWELS: Criterion = Criterion { id: "vowels", title: Phrase("Vocales", "Vowels"), weight: 10 };
 static SYMBOLS: Criterion =
     Criterion { id: "symbols", title: Phrase("Otros caracteres", "Symbols"), weight: 5 };
-static LIMIT: Criterion = Criterion { id: "limit", title: Phrase("Seis fallos", "Miss limit"), weight: 10 };
+static LIMIT: Criterion = Criterion { id: "limit", title: Phrase("Límite de fallos", "Miss limit"), weight: 10 };
 static SOLVING: Criterion = Criterion { id: "solving", title: Phrase("Resolver", "Solving"), weight: 15 };
 static GALLOWS: Criterion = Criterion { id: "gallows", title: Phrase("Horca", "Gallows"), weight: 5 };
 static LIST: Criterion =
@@ -57,27 +43,17 @@ static INFO: Info = Info {
     moves: "guesses",
     round: 1,
     idle_move: None,
-    options: &[&VOWELS, &WRONG_SOLVE, &LISTED],
+    options: &[&VOWELS, &MISS_LIMIT, &WRONG_SOLVE, &LISTED],
     criteria: &[
         &MASK, &MISSES, &REPEATS, &NO_VOWELS, &SYMBOLS, &LIMIT, &SOLVING, &GALLOWS, &LIST, &SECRECY, &WORDING,
     ],
     faults: faults::ALL,
-    telltales: &[
-        ("ahorcado", 4),
-        ("hangman", 4),
-        ("palabra", 3),
-        ("letra", 2),
-        ("consonante", 2),
-        ("fallos", 1),
-    ],
     first_words: "Introduce la palabra secreta",
     names_are_moves: false,
-    counts_players: false,
-    draws_secret: false,
+    drawing: None,
     manners: 1,
     handout: wording::handout,
-    lexicon: read::LEXICON,
-    labels: read::LABELS,
+    labels: &["word", "misses", "lives", "used", "win", "lose"],
 };
 
 pub(crate) struct Ahorcado;
@@ -103,12 +79,21 @@ impl Game for Ahorcado {
         })
     }
 
-    fn cuts(&self, lines: &[Line], _: &Options) -> Vec<Cut> {
-        transcript::cuts(lines)
+    fn looks_like_move(&self, text: &str, _: &Options) -> bool {
+        let mut characters = text.chars();
+        characters.next().is_some_and(|only| only.is_alphabetic() || only == '*') && characters.next().is_none()
     }
 
-    fn read<'a>(&self, dialogue: &'a Dialogue, _: &Options) -> Box<dyn Facts + 'a> {
-        Box::new(read::Reading::new(dialogue))
+    fn starts(&self, typed: &[Option<&str>], _: &Options) -> Vec<Start> {
+        truth::start(typed).into_iter().collect()
+    }
+
+    fn truth(&self, start: &Start, moves: &[&str], hypothesis: &Hypothesis, explains: bool) -> Vec<Truth> {
+        truth::truth(&Faulty::new(hypothesis), start, moves, explains)
+    }
+
+    fn scenario(&self, start: &Start, moves: &[&str], _: &Options) -> Inputs<'static> {
+        Inputs::default().with("secret", start.lead.last()).with("guesses", moves)
     }
 
     fn generate(&self, rng: &mut Rng, options: &Options) -> Inputs<'static> {
@@ -123,7 +108,11 @@ impl Game for Ahorcado {
         games::fair(inputs)
     }
 
-    fn player(&self, plan: &Plan, _: &Options, _: u8) -> Box<dyn Player> {
-        Box::new(live::Guesser::new(plan))
+    fn lines(&self, plan: &Plan, _: &Options, _: u8) -> Option<Vec<String>> {
+        Some(games::lines(&plan.inputs))
+    }
+
+    fn words_as_well(&self, expected: &str, printed: &str) -> bool {
+        wording::is_same_art(expected, printed)
     }
 }

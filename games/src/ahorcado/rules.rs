@@ -4,8 +4,8 @@ use core::fmt;
 
 use crate::Standing::{AgainstSample, Reading, Variant};
 use crate::prelude::*;
-use crate::reading::tokens::fold_letter;
-use crate::{OptionKind, OptionSpec, Options, Outcome};
+use arbitro_base::fold_letter;
+use crate::{OptionKind, OptionSpec, Options};
 
 pub(super) static VOWELS: OptionSpec = OptionSpec {
     key: "vowels",
@@ -14,6 +14,11 @@ pub(super) static VOWELS: OptionSpec = OptionSpec {
         "Una vocal es un fallo (miss), se rechaza sin coste (refuse) o vale como cualquier letra (allow).",
         "A vowel is a miss (miss), is refused at no cost (refuse) or counts as any letter (allow).",
     ),
+};
+pub(super) static MISS_LIMIT: OptionSpec = OptionSpec {
+    key: "misses",
+    kind: OptionKind::Number { default: 6, min: 1, max: 100 },
+    about: Phrase("Con cuántos fallos se pierde.", "How many misses lose the game."),
 };
 pub(super) static WRONG_SOLVE: OptionSpec = OptionSpec {
     key: "wrong_solve",
@@ -32,7 +37,6 @@ pub(super) static LISTED: OptionSpec = OptionSpec {
     ),
 };
 
-pub(super) const MISS_LIMIT: u32 = 6;
 const LONGEST_WORD: usize = 200;
 
 /// A word in lower case.
@@ -110,6 +114,9 @@ pub(super) struct Rules {
     pub vowel: Option<Cost>,
     pub wrong_solve: Cost,
     pub listed: Listed,
+    /// Whether the teacher has said what is listed, so that nothing else may be.
+    pub is_list_pinned: bool,
+    pub misses: u32,
 }
 
 impl Rules {
@@ -118,6 +125,8 @@ impl Rules {
             vowel: options.choice(&VOWELS, [Some(Cost::Miss), Some(Cost::Free), None]),
             wrong_solve: options.choice(&WRONG_SOLVE, [Cost::Miss, Cost::Free, Cost::Game]),
             listed: options.choice(&LISTED, [Listed::Consonants, Listed::Everything, Listed::Hits]),
+            is_list_pinned: options.is_chosen(&LISTED),
+            misses: options.get(&MISS_LIMIT),
         }
     }
 }
@@ -140,7 +149,7 @@ pub(super) trait Laws {
     }
 
     fn miss_limit(&self) -> u32 {
-        MISS_LIMIT
+        self.rules().misses
     }
 
     fn wins_unasked(&self, _board: &Board) -> bool {
@@ -204,9 +213,14 @@ impl Board {
         self.outcome != Outcome::Unfinished
     }
 
-    /// Each letter of the word, or none while it is hidden.
-    pub fn mask(&self) -> impl Iterator<Item = Option<char>> {
-        self.secret.0.iter().zip(&self.revealed).map(|(letter, revealed)| revealed.then_some(*letter))
+    /// The word with a star for each hidden letter.
+    pub fn masked(&self) -> String {
+        self.secret.0.iter().zip(&self.revealed).map(|(letter, shows)| if *shows { *letter } else { '*' }).collect()
+    }
+
+    /// The used letters, parted by spaces.
+    pub fn list(&self) -> String {
+        self.listed.iter().map(char::to_string).collect::<Vec<_>>().join(" ")
     }
 
     pub fn enter(&mut self, laws: &impl Laws, line: &str) -> (Move, Cost) {
@@ -227,7 +241,7 @@ impl Board {
         (kind, cost)
     }
 
-    pub fn pay(&mut self, laws: &impl Laws, cost: Cost) {
+    fn pay(&mut self, laws: &impl Laws, cost: Cost) {
         self.misses += u32::from(cost == Cost::Miss);
         if cost == Cost::Game || self.misses >= laws.miss_limit() {
             self.outcome = Outcome::Lost;

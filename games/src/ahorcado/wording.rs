@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::rules::{Board, Cost, Laws, Listed, MISS_LIMIT, Move, Part, Rules, Word};
+use super::rules::{Board, Cost, Laws, Listed, Move, Part, Rules, Word};
 use crate::prelude::*;
 use crate::table::{self, say};
-use crate::{Options, Outcome, Output, Status, Table};
+use crate::{Options, Output, Status, Table};
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
@@ -54,7 +54,9 @@ impl table::Event for Event<'_> {
                     "  |\n",
                 ]);
                 text.extend(["    ", draw(Part::LeftLeg, "/"), " ", draw(Part::RightLeg, "\\"), "  |\n"]);
-                text.push_str("         |\n     ======\n\n");
+                // With more misses than parts, each further one leaves a mark on the ground.
+                let marks = "x".repeat(misses as usize - parts.len());
+                text.extend(["         |\n     ======", &marks, "\n\n"]);
                 say!(text, "  Palabra a acertar :{mask}\n  Fallos : {misses}\n  Letras utilizadas :");
                 text.extend((!used.is_empty()).then_some(' '));
                 text.extend(used.iter().flat_map(|letter| [*letter, ' ']));
@@ -108,8 +110,8 @@ impl<L: Laws> Program<L> {
         // The text shows neither a last screen nor one after a line that changes nothing.
         let is_graded =
             !board.is_over() && last_move.is_none_or(|(kind, cost)| kind == Move::Hit || cost != Cost::Free);
-        let mask: String = board.mask().map(|letter| letter.unwrap_or('*')).collect();
-        let parts = &self.laws.parts()[..board.misses.min(MISS_LIMIT) as usize];
+        let (mask, parts) = (board.masked(), self.laws.parts());
+        let parts = &parts[..parts.len().min(board.misses as usize)];
         output.emit(&Event::Clear);
         output.emit_graded(
             &Event::Screen { mask: &mask, misses: board.misses, used: &board.listed, parts },
@@ -176,14 +178,18 @@ pub(super) fn handout(options: &Options) -> String {
         Listed::Everything => "todos los caracteres que se han probado",
         Listed::Hits => "las letras acertadas",
     };
+    let misses = rules.misses;
+    let drawing = match misses {
+        6 => "Cada fallo añade una parte al dibujo: cabeza, tronco, brazo izquierdo, brazo derecho, pierna izquierda y pierna derecha.",
+        _ => "El dibujo cambia con cada fallo.",
+    };
     format!(
         "1. Una persona escribe la palabra secreta y el programa limpia la pantalla para que no se vea.\n\
          2. Antes de cada jugada se muestran la horca, la palabra con un `*` por cada letra oculta, los fallos y \
          {listed}.\n\
          3. Una consonante que está en la palabra se destapa en todos sus lugares. Si no está, es un fallo.\n\
          4. También son fallos una letra ya probada, esté o no en la palabra, y cualquier cifra o signo. {vowels}\n\
-         5. Cada fallo añade una parte al dibujo: cabeza, tronco, brazo izquierdo, brazo derecho, pierna \
-         izquierda y pierna derecha. Con {MISS_LIMIT} fallos se pierde.\n\
+         5. {drawing} Con {misses} fallos se pierde.\n\
          6. Solo se gana resolviendo: se escribe `*` y después la palabra. Si es la secreta se gana; {wrong_solve}.\n"
     )
 }

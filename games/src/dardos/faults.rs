@@ -2,12 +2,13 @@
 
 use super::rules::{AfterError, Laws, Rules, Throw, nickname};
 use super::{BAD_THROWS, BOUNCE, ENDING, NICKNAMES, SCORING};
-use crate::FaultKind::{Scoring, Separate};
-use crate::hypothesis::{faults, faulty};
+use crate::FaultKind::{Plain, Resized};
+use crate::hypothesis::faults;
 use crate::prelude::*;
+use crate::{Faults, Hypothesis};
 
 faults! {
-    BOUNCE_PER_DART "bounce-per-dart", Scoring, BOUNCE, forms 1 common 1,
+    BOUNCE_PER_DART "bounce-per-dart", Plain, BOUNCE, forms 1 common 1,
         Phrase("Rebota tras cada dardo", "Bounces after each dart"),
         Phrase(
             "Haces rebotar el puntaje después de cada dardo, pero la regla rebota una sola vez, después de los tres.",
@@ -17,7 +18,7 @@ faults! {
             "Un turno vale la suma de sus tres dardos. Con 21 puntos y dardos de 60, 10 y 0, ¿cuánto se resta?",
             "A turn is worth the sum of its three darts. With 21 points and darts of 60, 10 and 0, how much comes off?",
         );
-    NEGATIVE_KEPT "negative-kept", Scoring, BOUNCE, forms 1 common 1,
+    NEGATIVE_KEPT "negative-kept", Plain, BOUNCE, forms 1 common 1,
         Phrase("Guarda el puntaje negativo", "Keeps the negative score"),
         Phrase(
             "Muestras el puntaje ya rebotado, pero sigues contando desde el negativo: se ve 39 y guardas -39.",
@@ -27,7 +28,7 @@ faults! {
             "El rebote cambia el puntaje del jugador, no solo lo que se ve. La ronda siguiente parte de ese valor.",
             "The bounce changes the player's score, not only what is shown. The next round starts from that value.",
         );
-    NO_BOUNCE "no-bounce", Scoring, BOUNCE, forms 3 common 2,
+    NO_BOUNCE "no-bounce", Plain, BOUNCE, forms 3 common 2,
         Phrase("No rebota", "Does not bounce"),
         Phrase(
             "Cuando un jugador se pasa de 0, su puntaje queda negativo o se da por terminado.",
@@ -37,7 +38,7 @@ faults! {
             "Solo se gana con 0 exacto. Piensa qué debe pasar con los puntos que sobran.",
             "Only an exact 0 wins. Think about what must happen to the points left over.",
         );
-    BUST_KEEPS_SCORE "bust-keeps-score", Scoring, BOUNCE, forms 1 common 1,
+    BUST_KEEPS_SCORE "bust-keeps-score", Plain, BOUNCE, forms 1 common 1,
         Phrase("Anula el turno al pasarse", "Cancels a turn that overshoots"),
         Phrase(
             "Cuando un jugador se pasa de 0 le dejas el puntaje que tenía, pero aquí el puntaje rebota.",
@@ -47,7 +48,7 @@ faults! {
             "El turno cuenta siempre: con 30 puntos y un turno de 45, quedan 15.",
             "The turn always counts: 30 points and a turn of 45 leave 15.",
         );
-    WIN_MID_TURN "win-mid-turn", Scoring, ENDING, forms 2 common 2,
+    WIN_MID_TURN "win-mid-turn", Plain, ENDING, forms 2 common 2,
         Phrase("Gana a mitad de turno", "Wins in mid-turn"),
         Phrase(
             "Das por ganador a quien pasa por 0 antes de lanzar su tercer dardo.",
@@ -57,7 +58,7 @@ faults! {
             "Siempre se lanzan los tres dardos. Solo cuenta el puntaje que queda al terminar el turno.",
             "All three darts are always thrown. Only the score at the end of the turn counts.",
         );
-    BULLS_SWAPPED "bulls-swapped", Scoring, SCORING, forms 1 common 1,
+    BULLS_SWAPPED "bulls-swapped", Plain, SCORING, forms 1 common 1,
         Phrase("Centros intercambiados", "Bulls swapped"),
         Phrase(
             "Cuentas SINGLE BULL como 50 y DOUBLE BULL como 25.",
@@ -67,7 +68,11 @@ faults! {
             "El centro más pequeño es el más difícil, y vale el doble.",
             "The smaller centre is the harder one, and is worth double.",
         );
-    CLASH_UNMARKED "clash-unmarked", Separate, NICKNAMES, forms 1 common 1,
+    WRONG_START "wrong-start", Resized, SCORING, forms 1 common 1,
+        Phrase("Otro puntaje inicial", "Wrong starting score"),
+        Phrase("Tus jugadores no empiezan con los puntos que dice el enunciado.", "Your players do not start with the points that the assignment gives."),
+        Phrase("Compara tu primer marcador con el del ejemplo.", "Compare your first scoreboard with the sample's.");
+    CLASH_UNMARKED "clash-unmarked", Plain, NICKNAMES, forms 1 common 1,
         Phrase("Apodos iguales sin marcar", "Equal nicknames unmarked"),
         Phrase(
             "Cuando los dos apodos salen iguales, no añades el 2 al segundo.",
@@ -77,7 +82,7 @@ faults! {
             "Con Marcela y Marta, el marcador tiene que distinguirlas.",
             "With Marcela and Marta, the scoreboard must tell them apart.",
         );
-    CLASH_CASE_SENSITIVE "clash-case-sensitive", Separate, NICKNAMES, forms 1 common 1,
+    CLASH_CASE_SENSITIVE "clash-case-sensitive", Plain, NICKNAMES, forms 1 common 1,
         Phrase("Compara antes de pasar a mayúsculas", "Compares before upper-casing"),
         Phrase(
             "Comparas las tres letras tal como se escribieron, así que marcela y Marta quedan las dos como MAR.",
@@ -87,7 +92,7 @@ faults! {
             "Lo que no puede repetirse es el apodo que se ve en el marcador.",
             "What must not repeat is the nickname as the scoreboard shows it.",
         );
-    NO_RANGE_CHECK "no-range-check", Separate, BAD_THROWS, forms 3 common 1,
+    NO_RANGE_CHECK "no-range-check", Plain, BAD_THROWS, forms 3 common 1,
         Phrase("No comprueba los rangos", "No range check"),
         Phrase(
             "Aceptas lanzamientos que no existen en el blanco, como 4 20 o 1 21.",
@@ -97,7 +102,7 @@ faults! {
             "No basta con que sean dos números: ¿qué multiplicadores y qué sectores hay?",
             "Two numbers are not enough: which multipliers and which sectors are there?",
         );
-    PLAYS_ON_AFTER_ERROR "plays-on-after-error", Separate, BAD_THROWS, forms 2 common 2,
+    PLAYS_ON_AFTER_ERROR "plays-on-after-error", Plain, BAD_THROWS, forms 2 common 2,
         Phrase("Sigue tras un error", "Plays on after an error"),
         Phrase(
             "Después de un lanzamiento erróneo, tu programa sigue con la partida.",
@@ -119,9 +124,19 @@ const CHECKS_NEITHER: u8 = 0;
 const CHECKS_MULTIPLIER: u8 = 1;
 const CHECKS_SECTOR: u8 = 2;
 
-faulty!(Rules);
+/// The rules with some of the faults above.
+pub(super) struct Faulty {
+    right: Rules,
+    faults: Faults,
+}
 
 impl Faulty {
+    pub fn new(hypothesis: &Hypothesis) -> Faulty {
+        let (mut right, faults) = (Rules::new(&hypothesis.options), hypothesis.faults.clone());
+        right.start += i64::from(faults.has(&WRONG_START));
+        Faulty { right, faults }
+    }
+
     fn subtract(&self, score: i64, points: i64) -> i64 {
         let left = score - points;
         match self.faults.form(&NO_BOUNCE) {

@@ -2,7 +2,7 @@
 
 use super::rules::{Board, DARTS_PER_TURN, Rules, Throw};
 use crate::prelude::*;
-use crate::{Inputs, Plan, Rng, normal_form};
+use crate::{Inputs, Plan};
 
 /// Pairs that clash, nearly clash and do not. No nickname is a word that a program might print.
 const PLAYERS: [[&str; 2]; 10] = [
@@ -161,6 +161,42 @@ pub(super) fn suite(rules: Rules) -> Vec<Plan> {
         let mut draft = new().written(before);
         end_with_bad_throw(&mut draft.throws, bad);
         plans.push(Plan::new(name, draft.inputs(PLAYERS[9])));
+    }
+    plans
+}
+
+/// Games whose turns all have one form, so that a program that gets other forms wrong can still be
+/// taken to a bounce and to a finish.
+pub(super) fn detours(rules: Rules) -> Vec<Plan> {
+    /// Which darts of a turn score, and the highest multiplier that they have.
+    const FORMS: [(&str, [bool; DARTS_PER_TURN], u32); 3] =
+        [("last-dart", [false, false, true], 3), ("first-dart", [true, false, false], 3), ("singles", [true; 3], 1)];
+    /// Beyond this, such games would take too long.
+    const HIGHEST_START: i64 = 1001;
+    let mut plans = Vec::new();
+    for (name, scoring, most) in FORMS.into_iter().filter(|_| rules.start <= HIGHEST_START) {
+        let turn = |mut points: i64| {
+            let mut darts_left = scoring.iter().filter(|scores| **scores).count() as i64;
+            scoring.map(|scores| {
+                darts_left -= i64::from(scores);
+                let is_plain = |throw: &Throw| {
+                    matches!(*throw, Throw::Sector { multiplier, sector } if multiplier == 1 || multiplier == most && sector == 20)
+                };
+                let fitting = Throw::all().filter(is_plain).filter(|throw| scores && throw.points() <= (points - darts_left).max(1).min(points));
+                let throw = fitting.max_by_key(|throw| throw.points()).unwrap_or(Throw::Null);
+                points -= throw.points();
+                throw
+            })
+        };
+        for (ending, last_turns) in [("first-wins", [[10, 5]].as_slice()), ("second-bounces", &[[3, 20], [3, 5]])] {
+            let mut draft = Draft::new(rules);
+            while !draft.board.is_over() && draft.board.scores[0] > 10 {
+                let [first, second] = draft.board.scores;
+                draft = draft.throw(turn(first - 10)).throw(turn((second - 15).max(0)));
+            }
+            let draft = last_turns.iter().flatten().fold(draft, |draft, points| draft.throw(turn(*points)));
+            plans.push(Plan::new(&format!("{name}-{ending}"), draft.inputs(PLAYERS[2])));
+        }
     }
     plans
 }

@@ -1,24 +1,16 @@
 //! Dardos: two players count down from 501 with three darts a turn, and must land on 0 exactly.
 
-mod ending;
 mod faults;
 mod games;
-mod judge;
-mod live;
-mod names;
-mod read;
 mod rules;
-mod transcript;
+mod truth;
 mod wording;
 
 use self::faults::Faulty;
-use self::rules::{BOTH_ZERO, FINISH, OVERSHOOT, Rules, START};
+use self::rules::{BOTH_ZERO, FINISH, OVERSHOOT, Rules, START, Throw};
 use self::wording::Program;
 use crate::prelude::*;
-use crate::{
-    Criterion, Cut, Dialogue, Facts, Field, Game, Hypothesis, Info, InputError, Inputs, Line, Options, Plan,
-    Player, Rng, Script, Setup, Shape, Table, WORDING,
-};
+use crate::{Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup, Shape, Start, Table, Variant};
 
 static NICKNAMES: Criterion = Criterion { id: "nicknames", title: Phrase("Apodos", "Nicknames"), weight: 15 };
 static SCORING: Criterion = Criterion { id: "scoring", title: Phrase("Puntaje", "Scoring"), weight: 30 };
@@ -41,22 +33,12 @@ static INFO: Info = Info {
     options: &[&START, &FINISH, &BOTH_ZERO, &OVERSHOOT],
     criteria: &[&NICKNAMES, &SCORING, &BOUNCE, &ENDING, &BAD_THROWS, &WORDING],
     faults: faults::ALL,
-    telltales: &[
-        ("le bull", 3),
-        ("dardo", 3),
-        ("lanzamiento", 3),
-        ("null", 2),
-        (" 501\n", 3),
-        ("nombres de los", 1),
-    ],
     first_words: "Ingrese los nombres",
     names_are_moves: true,
-    counts_players: false,
-    draws_secret: false,
+    drawing: None,
     manners: 2,
     handout: wording::handout,
-    lexicon: read::LEXICON,
-    labels: read::LABELS,
+    labels: &["win", "tie", "error"],
 };
 
 pub(crate) struct Dardos;
@@ -98,12 +80,20 @@ impl Game for Dardos {
         })
     }
 
-    fn cuts(&self, lines: &[Line], _: &Options) -> Vec<Cut> {
-        transcript::cuts(lines)
+    fn looks_like_move(&self, text: &str, _: &Options) -> bool {
+        Throw::parse_unchecked(text).is_some()
     }
 
-    fn read<'a>(&self, dialogue: &'a Dialogue, options: &Options) -> Box<dyn Facts + 'a> {
-        Box::new(read::Reading::new(dialogue, &Rules::new(options)))
+    fn starts(&self, typed: &[Option<&str>], _: &Options) -> Vec<Start> {
+        truth::start(typed).into_iter().collect()
+    }
+
+    fn truth(&self, start: &Start, moves: &[&str], hypothesis: &Hypothesis, explains: bool) -> Vec<Truth> {
+        truth::truth(&Faulty::new(hypothesis), start, moves, explains)
+    }
+
+    fn scenario(&self, start: &Start, moves: &[&str], _: &Options) -> Inputs<'static> {
+        Inputs::default().with("players", start.terms.names.iter().map(|names| &names[0])).with("throws", moves)
     }
 
     fn generate(&self, rng: &mut Rng, options: &Options) -> Inputs<'static> {
@@ -118,7 +108,28 @@ impl Game for Dardos {
         games::fair(inputs)
     }
 
-    fn player(&self, plan: &Plan, _: &Options, manner: u8) -> Box<dyn Player> {
-        Box::new(live::Thrower::new(plan, manner))
+    fn detours(&self, options: &Options) -> Vec<Plan> {
+        games::detours(Rules::new(options))
+    }
+
+    fn lines(&self, plan: &Plan, _: &Options, manner: u8) -> Option<Vec<String>> {
+        let names: Vec<String> = plan.inputs.list("players").iter().map(|name| name.to_string()).collect();
+        let lead = if manner == 0 { vec![names.join(" ")] } else { names };
+        Some(lead.into_iter().chain(plan.inputs.list("throws").iter().map(|throw| throw.to_string())).collect())
+    }
+
+    fn variants(&self, options: &Options, numbers: &[i64]) -> Vec<Variant> {
+        let start = options.get(&START);
+        let others = numbers.iter().filter_map(|number| u32::try_from(*number).ok());
+        let variant = |own: u32| Variant {
+            options: options.with(&START, own),
+            fault: &faults::WRONG_START,
+            why: text!("Se empieza con {start} puntos, no con {own}.", "The players start with {start} points, not {own}."),
+        };
+        others.filter(|own| *own != start && (100..=10_000).contains(own)).map(variant).collect()
+    }
+
+    fn words_as_well(&self, expected: &str, printed: &str) -> bool {
+        wording::is_winning_line(expected) && wording::is_winning_line(printed)
     }
 }

@@ -4,7 +4,7 @@ use core::fmt;
 
 use crate::Standing::{Reading, Variant};
 use crate::prelude::*;
-use crate::{OptionKind, OptionSpec, Options, Outcome};
+use crate::{OptionKind, OptionSpec, Options};
 
 pub(super) static START: OptionSpec = OptionSpec {
     key: "start",
@@ -259,6 +259,11 @@ impl Board {
 
     pub fn is_over(&self) -> bool {
         self.outcome != Outcome::Unfinished
+    }
+
+    /// What the thrower would have if the turn ended with the darts thrown so far.
+    pub fn left_after_darts(&self) -> i64 {
+        self.scores[self.thrower] - self.darts.iter().sum::<i64>()
     }
 
     /// How many darts the round still has, the next included.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::rules::{Board, Laws, Rules};
 use crate::prelude::*;
 use crate::table::{self, say};
-use crate::{Options, Outcome, Output, Status, Table};
+use crate::{Options, Output, Status, Table};
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]

@@ -2,13 +2,14 @@
 
 use super::rules::{Laws, Rules};
 use super::{ATTEMPTS, COUNTS, SECRET, WINNING};
-use crate::FaultKind::{Drawn, Live, Scoring, Separate};
-use crate::codes::code::{Code, Counts, Space};
-use crate::hypothesis::{faults, faulty};
+use crate::FaultKind::{Drawn, Lookalike, Plain, Resized};
+use crate::codes::{Code, Counts};
+use crate::hypothesis::faults;
 use crate::prelude::*;
+use crate::{Faults, Hypothesis};
 
 faults! {
-    EXACT_COUNTED_TWICE "exact-counted-twice", Scoring, COUNTS, forms 1 common 1,
+    EXACT_COUNTED_TWICE "exact-counted-twice", Plain, COUNTS, forms 1 common 1,
         Phrase("Cuenta dos veces los aciertos", "Counts exact digits twice"),
         Phrase(
             "Una cifra que está en su lugar la cuentas como acierto y también como coincidencia.",
@@ -18,7 +19,7 @@ faults! {
             "Cada cifra de la propuesta es una cosa o la otra, nunca las dos.",
             "Each digit of the guess is one or the other, never both.",
         );
-    COUNTS_SWAPPED "counts-swapped", Scoring, COUNTS, forms 1 common 1,
+    COUNTS_SWAPPED "counts-swapped", Lookalike, COUNTS, forms 1 common 1,
         Phrase("Cantidades intercambiadas", "Counts swapped"),
         Phrase(
             "Das los aciertos como coincidencias y las coincidencias como aciertos.",
@@ -28,7 +29,7 @@ faults! {
             "Un acierto está en su lugar; una coincidencia está en el código, pero en otro lugar.",
             "An acierto is in its place; a coincidencia is in the code, but in another place.",
         );
-    COUNTS_NOT_RESET "counts-not-reset", Scoring, COUNTS, forms 5 common 1,
+    COUNTS_NOT_RESET "counts-not-reset", Plain, COUNTS, forms 5 common 1,
         Phrase("No reinicia las cuentas", "Counts not reset"),
         Phrase(
             "Las cantidades de una propuesta se suman a las de las anteriores.",
@@ -38,7 +39,7 @@ faults! {
             "Cada propuesta se puntúa desde cero, como si fuera la primera.",
             "Each guess is scored from nothing, as if it were the first.",
         );
-    ATTEMPTS_OFF_BY_ONE "attempts-off-by-one", Separate, ATTEMPTS, forms 2 common 2,
+    ATTEMPTS_OFF_BY_ONE "attempts-off-by-one", Lookalike, ATTEMPTS, forms 2 common 2,
         Phrase("Un intento de más o de menos", "Attempts off by one"),
         Phrase(
             "El número de intentos que anuncias al final se desvía en uno.",
@@ -48,7 +49,7 @@ faults! {
             "La propuesta ganadora también es un intento. Si se acierta a la primera, ¿qué número debe salir?",
             "The winning guess is an attempt too. If the first guess is right, what number must appear?",
         );
-    WINS_EARLY "wins-early", Scoring, WINNING, forms 6 common 2,
+    WINS_EARLY "wins-early", Plain, WINNING, forms 6 common 2,
         Phrase("Gana antes de tiempo", "Wins early"),
         Phrase(
             "Das la partida por ganada con una propuesta parecida al código, pero distinta.",
@@ -58,7 +59,18 @@ faults! {
             "Solo se gana cuando todas las cifras están, y cada una en su lugar.",
             "The game is won only when every digit is there, and each in its place.",
         );
-    SECRET_REPEATS "secret-repeats", Live, SECRET, forms 3 common 1,
+    ATTEMPT_LIMIT "attempt-limit", Plain, WINNING, forms 9 common 2,
+        Phrase("Límite de intentos equivocado", "Wrong limit on attempts"),
+        Phrase("Tu programa no da los intentos que dice el enunciado.", "Your program does not allow the attempts that the assignment does."),
+        Phrase(
+            "Si el enunciado no pone un límite, se juega hasta acertar. Si lo pone, se pierde justo al agotarlo.",
+            "If the assignment sets no limit, play goes on until the code is guessed. If it does, the game is lost on reaching it.",
+        );
+    WRONG_LENGTH "wrong-length", Resized, SECRET, forms 1 common 1,
+        Phrase("Código de otra longitud", "Code of another length"),
+        Phrase("Tu código no tiene las cifras que dice el enunciado.", "Your code does not have as many digits as the assignment says."),
+        Phrase("Cuenta las cifras del código en la partida de ejemplo.", "Count the digits of the code in the sample game.");
+    SECRET_REPEATS "secret-repeats", Drawn, SECRET, forms 1 common 1,
         Phrase("El código repite cifras", "The secret repeats digits"),
         Phrase(
             "A veces tu programa sortea un código con cifras repetidas.",
@@ -96,36 +108,30 @@ const KEEPS_ONLY_MISPLACED: u8 = 1;
 const KEEPS_ONLY_EXACT: u8 = 2;
 const WINS_ON_REACHING_TOTAL: u8 = 3;
 const WINS_ON_EXACT_TOTAL: u8 = 4;
-// The forms of `secret-repeats` other than going through the guess's digits.
-const GOES_THROUGH_SECRET: u8 = 1;
-const COUNTS_EVERY_PAIR: u8 = 2;
+/// The limit in each form of `attempt-limit`. The later forms miss a limit that the teacher has set.
+const LOW_LIMITS: [u32; 6] = [5, 6, 4, 3, 2, 1];
+const ONE_TOO_MANY: u8 = 6;
+const ONE_TOO_FEW: u8 = 7;
 
-faulty!(Rules);
+/// The rules with some of the faults above.
+pub(super) struct Faulty {
+    right: Rules,
+    faults: Faults,
+}
 
 impl Faulty {
-    /// The secrets that the program may draw.
-    pub fn space(&self) -> Space {
-        if self.faults.has(&SECRET_REPEATS) { self.right.space.with_repeats() } else { self.right.space }
+    pub fn new(hypothesis: &Hypothesis) -> Faulty {
+        let (mut right, faults) = (Rules::new(&hypothesis.options), hypothesis.faults.clone());
+        if faults.has(&WRONG_LENGTH) {
+            right.space.length = if right.space.length == 4 { 5 } else { 4 };
+        }
+        Faulty { right, faults }
     }
 
     /// Whether a winning guess must be the secret.
     pub fn wins_only_on_secret(&self) -> bool {
         !self.faults.has(&WINS_EARLY)
             && self.faults.form(&COUNTS_NOT_RESET).is_none_or(|form| form < WINS_ON_REACHING_TOTAL)
-    }
-
-    /// Ways of counting that agree on distinct digits differ once the secret repeats one.
-    fn counts(&self, secret: Code, guess: Code) -> Counts {
-        let right = self.right.answer(secret, guess, Counts::default()).0;
-        match self.faults.form(&SECRET_REPEATS).filter(|_| secret.has_repeats()) {
-            Some(GOES_THROUGH_SECRET) => guess.score(secret),
-            Some(COUNTS_EVERY_PAIR) => {
-                let pairs =
-                    guess.digits().map(|digit| secret.digits().filter(|held| *held == digit).count() as u32);
-                Counts { misplaced: pairs.sum::<u32>() - right.exact, ..right }
-            }
-            _ => right,
-        }
     }
 
     fn wins_early(&self, secret: Code, guess: Code, counts: Counts) -> bool {
@@ -154,7 +160,7 @@ impl Laws for Faulty {
         if self.faults.is_empty() {
             return self.right.answer(secret, guess, before);
         }
-        let mut counts = self.counts(secret, guess);
+        let mut counts = self.right.answer(secret, guess, before).0;
         let mut wins = guess == secret || self.wins_early(secret, guess, counts);
         if self.faults.has(&EXACT_COUNTED_TWICE) {
             counts = counts.counted_twice();
@@ -172,6 +178,16 @@ impl Laws for Faulty {
             };
         }
         (counts, wins)
+    }
+
+    fn attempt_limit(&self) -> Option<u32> {
+        let right = self.right.attempt_limit;
+        match self.faults.form(&ATTEMPT_LIMIT) {
+            None => right,
+            Some(ONE_TOO_MANY) => right.map(|limit| limit + 1),
+            Some(ONE_TOO_FEW) => right.map(|limit| limit.max(2) - 1),
+            Some(form) => LOW_LIMITS.get(usize::from(form)).copied(),
+        }
     }
 
     fn attempts_shown(&self, attempts: u32) -> u32 {

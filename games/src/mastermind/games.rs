@@ -1,16 +1,12 @@
 //! Games of Mastermind to play: generated ones, the built-in suite, and a teacher's own made fair.
 
 use super::rules::Rules;
-use crate::codes::code::Code;
+use crate::codes::Code;
 use crate::prelude::*;
-use crate::{Inputs, Plan, Rng, normal_form};
+use crate::{Inputs, Plan};
 
 /// With the generated games, enough secrets to tell a digit that is never drawn from bad luck.
 const GAMES: u64 = 36;
-
-/// The twist of a plan that pins the secret down and tries near misses before it wins. A win on a
-/// guess that is still possible fits some secret, so only this catches a program that wins early.
-pub(super) const TEASE: u8 = 1;
 
 fn scenario(secret: Code, mut guesses: Vec<Code>) -> Inputs<'static> {
     guesses.retain(|guess| *guess != secret);
@@ -32,6 +28,7 @@ pub(super) fn generate(rng: &mut Rng, rules: &Rules) -> Inputs<'static> {
         guesses.push(with_repeats(rng, secret));
     }
     guesses.extend(rules.space.near_misses(secret, rng).into_iter().filter(|_| rng.one_in(2)));
+    guesses.truncate(rules.attempt_limit.map_or(usize::MAX, |limit| limit as usize - 1));
     scenario(secret, guesses)
 }
 
@@ -54,13 +51,17 @@ pub(super) fn suite(rules: &Rules) -> Vec<Plan> {
             let like = space.draw(&mut rng);
             with_repeats(&mut rng, like)
         };
-        let (name, twist, guesses) = match number % 6 {
-            0 => ("repeats", 0, vec![repeating(), repeating()]),
-            1 | 3 | 4 => ("pin-down", TEASE, Vec::new()),
-            _ => ("search", 0, Vec::new()),
+        let (name, teases, guesses) = match number % 6 {
+            0 => ("repeats", false, vec![repeating(), repeating()]),
+            1 | 3 | 4 => ("pin-down", true, Vec::new()),
+            _ => ("search", false, Vec::new()),
         };
         let inputs = Inputs::default().with("secret", [secret]).with("guesses", guesses);
-        plans.push(Plan { twist, ..Plan::new(&format!("{name}-{number}"), inputs) });
+        plans.push(Plan { teases, ..Plan::new(&format!("{name}-{number}"), inputs) });
+    }
+    if let Some(limit) = rules.attempt_limit {
+        let guesses = (0..=limit).map(|_| space.draw(&mut rng)).collect();
+        plans.push(Plan::new("out-of-attempts", scenario(secret, guesses)));
     }
     plans
 }

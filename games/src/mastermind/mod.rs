@@ -2,23 +2,16 @@
 
 mod faults;
 mod games;
-mod judge;
-mod live;
 mod rules;
 mod secrets;
-mod transcript;
+mod truth;
 mod wording;
 
 use self::faults::Faulty;
-use self::rules::{DIGITS, REPEATS, Rules};
-use crate::codes::code::LENGTH;
-use crate::codes::deduce::MISPLACED_FIRST;
-use crate::codes::lexicon;
+use self::rules::{ATTEMPT_LIMIT, DIGITS, LEADING_ZERO, REFUSALS_COUNT, REPEATS, Rules};
+use crate::codes::LENGTH;
 use crate::prelude::*;
-use crate::{
-    Criterion, Cut, Dialogue, Facts, Field, Game, Hypothesis, Info, InputError, Inputs, Line, Options, Plan,
-    Player, Rng, Script, Setup, Shape, Suspicion, Table, WORDING,
-};
+use crate::{Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup, Shape, Start, Table, Variant, Code, Codebook, Draws, Hidden};
 
 static SECRET: Criterion = Criterion { id: "secret", title: Phrase("Código secreto", "Secret"), weight: 20 };
 static COUNTS: Criterion =
@@ -43,18 +36,15 @@ static INFO: Info = Info {
     moves: "guesses",
     round: 1,
     idle_move: None,
-    options: &[&LENGTH, &DIGITS, &REPEATS, &MISPLACED_FIRST],
+    options: &[&LENGTH, &DIGITS, &REPEATS, &LEADING_ZERO, &ATTEMPT_LIMIT, &REFUSALS_COUNT],
     criteria: &[&SECRET, &COUNTS, &WINNING, &ATTEMPTS, &WORDING],
     faults: faults::ALL,
-    telltales: &[("mastermind", 4), ("coincidencia", 2), ("acierto", 1), ("propuesta", 1), ("propone", 1)],
     first_words: "Bienvenido/a al Mastermind",
     names_are_moves: false,
-    counts_players: false,
-    draws_secret: true,
+    drawing: Some(&SECRET),
     manners: 1,
     handout: wording::handout,
-    lexicon: lexicon::LEXICON,
-    labels: lexicon::LABELS,
+    labels: &["exact", "misplaced", "win"],
 };
 
 pub(crate) struct Mastermind;
@@ -86,23 +76,33 @@ impl Game for Mastermind {
     fn table(&self, setup: &Setup, hypothesis: &Hypothesis) -> Result<Box<dyn Table>, Text> {
         setup.takes_at_most(1, false)?;
         let laws = Faulty::new(hypothesis);
+        let space = Rules::new(&hypothesis.options).space;
         let secret = match setup.secrets.first() {
-            Some(secret) => laws.space().secret(secret)?,
-            None => laws.space().check()?.draw(&mut Rng::new(setup.seed, 0)),
+            Some(secret) => space.secret(secret)?,
+            None => space.check()?.draw(&mut Rng::new(setup.seed, 0)),
         };
         Ok(if hypothesis.faults.is_empty() {
             Box::new(wording::Program::new(Rules::new(&hypothesis.options), secret))
         } else {
+            let secret = secret.digits().cycle().take(laws.space().length.into()).collect();
             Box::new(wording::Program::new(laws, secret))
         })
     }
 
-    fn cuts(&self, lines: &[Line], options: &Options) -> Vec<Cut> {
-        transcript::cuts(lines, Rules::new(options).space.length)
+    fn looks_like_move(&self, text: &str, options: &Options) -> bool {
+        Code::parse(text, Rules::new(options).space.length).is_some()
     }
 
-    fn read<'a>(&self, dialogue: &'a Dialogue, options: &Options) -> Box<dyn Facts + 'a> {
-        Box::new(judge::Reading::new(dialogue, &Rules::new(options)))
+    fn starts(&self, _: &[Option<&str>], _: &Options) -> Vec<Start> {
+        vec![Start { hidden: vec![Hidden { secret: 0, lead: None }], ..Start::default() }]
+    }
+
+    fn truth(&self, start: &Start, moves: &[&str], hypothesis: &Hypothesis, explains: bool) -> Vec<Truth> {
+        truth::truth(&Faulty::new(hypothesis), start, moves, explains)
+    }
+
+    fn scenario(&self, start: &Start, moves: &[&str], _: &Options) -> Inputs<'static> {
+        Inputs::default().with("secret", &start.setup.secrets).with("guesses", moves)
     }
 
     fn generate(&self, rng: &mut Rng, options: &Options) -> Inputs<'static> {
@@ -117,11 +117,29 @@ impl Game for Mastermind {
         Ok(games::fair(inputs, &Rules::new(options)))
     }
 
-    fn player(&self, plan: &Plan, options: &Options, _: u8) -> Box<dyn Player> {
-        Box::new(live::Codebreaker::new(plan, options))
+    /// Only the first guesses. The player works out the rest from the answers.
+    fn lines(&self, plan: &Plan, options: &Options, _: u8) -> Option<Vec<String>> {
+        let guesses = plan.inputs.list("guesses").iter().filter(|guess| self.looks_like_move(guess, options));
+        Some(guesses.map(|guess| guess.to_string()).collect())
     }
 
-    fn suspect_secrets(&self, secrets: &[String], options: &Options) -> Suspicion {
-        secrets::suspect(secrets, Rules::new(options).space)
+    fn codebook(&self, hypothesis: &Hypothesis) -> Option<Box<dyn Codebook>> {
+        Some(Box::new(Faulty::new(hypothesis)))
+    }
+
+    fn variants(&self, options: &Options, numbers: &[i64]) -> Vec<Variant> {
+        let (length, digits) = (options.get(&LENGTH), options.get(&DIGITS).count_ones());
+        let mut lengths = [4, 5, 3, 6];
+        lengths.sort_by_key(|own| !numbers.contains(&i64::from(*own)));
+        let variant = |own: u32| Variant {
+            options: options.with(&LENGTH, own),
+            fault: &faults::WRONG_LENGTH,
+            why: text!("El código debe tener {length} cifras, y tiene {own}.", "The code must have {length} digits, and it has {own}."),
+        };
+        lengths.into_iter().filter(|own| *own != length && *own <= digits).map(variant).collect()
+    }
+
+    fn judge_draws(&self, secrets: &[String], options: &Options) -> Draws {
+        secrets::judge(secrets, Rules::new(options).space)
     }
 }

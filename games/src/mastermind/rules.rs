@@ -1,7 +1,7 @@
 //! The rules of Mastermind.
 
 use crate::Standing::Reading;
-use crate::codes::code::{Code, Counts, LENGTH, Space};
+use crate::codes::{Code, Counts, LENGTH, Space};
 use crate::prelude::*;
 use crate::{OptionKind, OptionSpec, Options};
 
@@ -19,6 +19,27 @@ pub(super) static REPEATS: OptionSpec = OptionSpec {
     ),
 };
 
+pub(super) static LEADING_ZERO: OptionSpec = OptionSpec {
+    key: "leading_zero",
+    kind: OptionKind::Choice(&[("allow", Reading), ("refuse", Reading)]),
+    about: Phrase(
+        "Una propuesta que empieza por 0 vale (allow) o se rechaza (refuse).",
+        "A guess that begins with 0 is valid (allow) or is refused (refuse).",
+    ),
+};
+pub(super) static ATTEMPT_LIMIT: OptionSpec = OptionSpec {
+    key: "attempts",
+    // The text's own sample takes 7.
+    kind: OptionKind::Limit { least_own: 7 },
+    about: Phrase(
+        "Cuántos intentos hay. Sin fijar, vale no tener límite o tener uno de 7 o más.",
+        "How many attempts there are. Unpinned, no limit or a limit of 7 or more is accepted.",
+    ),
+};
+/// The text shows no refusal, so it does not say whether a refused guess is an attempt.
+pub(super) static REFUSALS_COUNT: OptionSpec =
+    OptionSpec { key: "refusals_count", kind: OptionKind::Inferred, about: Phrase("", "") };
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Repeats {
     PerPosition,
@@ -30,6 +51,9 @@ pub(super) enum Repeats {
 pub(super) struct Rules {
     pub space: Space,
     pub repeats: Repeats,
+    pub refuses_leading_zero: bool,
+    pub attempt_limit: Option<u32>,
+    refusals_count: bool,
 }
 
 impl Rules {
@@ -37,6 +61,9 @@ impl Rules {
         Rules {
             space: Space::distinct(options.get(&LENGTH), options.get(&DIGITS)),
             repeats: options.choice(&REPEATS, [Repeats::PerPosition, Repeats::Classic, Repeats::Refuse]),
+            refuses_leading_zero: options.choice(&LEADING_ZERO, [false, true]),
+            attempt_limit: Some(options.get(&ATTEMPT_LIMIT)).filter(|limit| *limit > 0),
+            refusals_count: options.get(&REFUSALS_COUNT) == 1,
         }
     }
 
@@ -45,8 +72,14 @@ impl Rules {
         Space { repeats: true, ..self.space }.parse(line)
     }
 
-    pub fn refuses(&self, guess: Code) -> bool {
-        self.repeats == Repeats::Refuse && guess.has_repeats()
+    /// A program that refuses its own secret could never be beaten, so the secret is never refused.
+    fn refusal(&self, guess: Code, secret: Code) -> Option<Step> {
+        match guess {
+            _ if guess == secret => None,
+            _ if self.repeats == Repeats::Refuse && guess.has_repeats() => Some(Step::Repeats),
+            _ if self.refuses_leading_zero && guess.digits().next() == Some(0) => Some(Step::LeadingZero),
+            _ => None,
+        }
     }
 }
 
@@ -65,6 +98,10 @@ pub(super) trait Laws {
         (counts, guess == secret)
     }
 
+    fn attempt_limit(&self) -> Option<u32> {
+        self.rules().attempt_limit
+    }
+
     fn attempts_shown(&self, attempts: u32) -> u32 {
         attempts
     }
@@ -79,32 +116,42 @@ impl Laws for Rules {
 /// The state of a game.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Board {
-    secret: Code,
+    pub secret: Code,
     last: Counts,
     pub attempts: u32,
-    pub is_won: bool,
+    pub outcome: Outcome,
 }
 
 /// What one typed line did.
 pub(super) enum Step {
     Malformed,
     Repeats,
+    LeadingZero,
     Scored(Code, Counts),
     Won(Code),
 }
 
 impl Board {
     pub fn new(secret: Code) -> Board {
-        Board { secret, last: Counts::default(), attempts: 0, is_won: false }
+        Board { secret, last: Counts::default(), attempts: 0, outcome: Outcome::Unfinished }
     }
 
     pub fn enter(&mut self, laws: &impl Laws, line: &str) -> Step {
-        let Some(guess) = laws.rules().well_formed(line) else { return Step::Malformed };
-        if laws.rules().refuses(guess) {
-            return Step::Repeats;
-        }
-        self.attempts = self.attempts.saturating_add(1);
-        (self.last, self.is_won) = laws.answer(self.secret, guess, self.last);
-        if self.is_won { Step::Won(guess) } else { Step::Scored(guess, self.last) }
+        let step = match laws.rules().well_formed(line) {
+            None => Step::Malformed,
+            Some(guess) => laws.rules().refusal(guess, self.secret).unwrap_or_else(|| {
+                let (counts, wins) = laws.answer(self.secret, guess, self.last);
+                self.last = counts;
+                if wins { Step::Won(guess) } else { Step::Scored(guess, counts) }
+            }),
+        };
+        let counts = matches!(step, Step::Won(_) | Step::Scored(..)) || laws.rules().refusals_count;
+        self.attempts = self.attempts.saturating_add(counts.into());
+        self.outcome = match step {
+            Step::Won(_) => Outcome::Won,
+            _ if laws.attempt_limit() == Some(self.attempts) => Outcome::Lost,
+            _ => Outcome::Unfinished,
+        };
+        step
     }
 }

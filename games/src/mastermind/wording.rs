@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::rules::{Board, Laws, Repeats, Rules, Step};
-use crate::codes::code::{Code, Counts, Space};
+use crate::codes::{Code, Counts, Space};
 use crate::prelude::*;
 use crate::table::{self, say};
-use crate::{Options, Outcome, Output, Status, Table};
+use crate::{Options, Output, Status, Table};
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
@@ -24,6 +24,12 @@ enum Event<'a> {
     },
     RepeatsRefused {
         guess: &'a str,
+    },
+    LeadingZeroRefused {
+        guess: &'a str,
+    },
+    Lost {
+        secret: Code,
     },
     Scored {
         guess: Code,
@@ -49,6 +55,8 @@ impl table::Event for Event<'_> {
                 say!(text, "El código debe tener {} cifras {}.\n", space.length, space.range_in_spanish())
             }
             Event::RepeatsRefused { .. } => text.push_str("El código no puede repetir cifras.\n"),
+            Event::LeadingZeroRefused { .. } => text.push_str("El código no puede empezar por 0.\n"),
+            Event::Lost { secret } => say!(text, "Se acabaron los intentos. El código era {secret}.\n"),
             Event::Scored { guess, exact, misplaced } => {
                 say!(text, "Tu propuesta ( {guess} ) tiene {exact} aciertos y  {misplaced} coincidencias.\n")
             }
@@ -65,13 +73,9 @@ impl table::Event for Event<'_> {
             Event::GuessAsked { first: false } => Some("prompt"),
             Event::Scored { .. } => Some("score"),
             Event::Won { .. } => Some("win"),
-            Event::Malformed { .. } | Event::RepeatsRefused { .. } => None,
+            _ => None,
         }
     }
-}
-
-pub(super) fn say_counts(counts: Counts) -> String {
-    format!("{} aciertos y {} coincidencias", counts.exact, counts.misplaced)
 }
 
 pub(super) struct Program<L> {
@@ -93,22 +97,25 @@ impl<L: Laws> Table for Program<L> {
 
     fn enter(&mut self, line: &str, output: &mut Output) {
         let step = self.board.enter(&self.laws, line);
-        let is_refused = matches!(step, Step::Malformed | Step::Repeats);
+        let is_refused = matches!(step, Step::Malformed | Step::Repeats | Step::LeadingZero);
         let event = match step {
             Step::Malformed => Event::Malformed { guess: line, space: self.laws.rules().space },
             Step::Repeats => Event::RepeatsRefused { guess: line },
+            Step::LeadingZero => Event::LeadingZeroRefused { guess: line },
             Step::Scored(guess, Counts { exact, misplaced }) => Event::Scored { guess, exact, misplaced },
             Step::Won(guess) => Event::Won { guess, attempts: self.laws.attempts_shown(self.board.attempts) },
         };
         output.emit(&event);
-        if !self.board.is_won {
+        match self.board.outcome {
             // The text shows no refusal, so it does not say how to ask again after one.
-            output.emit_graded(&Event::GuessAsked { first: false }, !is_refused);
+            Outcome::Unfinished => output.emit_graded(&Event::GuessAsked { first: false }, !is_refused),
+            Outcome::Lost => output.emit(&Event::Lost { secret: self.board.secret }),
+            _ => {}
         }
     }
 
     fn outcome(&self) -> Outcome {
-        if self.board.is_won { Outcome::Won } else { Outcome::Unfinished }
+        self.board.outcome
     }
 
     fn status(&self) -> Status {
@@ -117,7 +124,7 @@ impl<L: Laws> Table for Program<L> {
 }
 
 pub(super) fn handout(options: &Options) -> String {
-    let Rules { space, repeats } = Rules::new(options);
+    let Rules { space, repeats, refuses_leading_zero, attempt_limit, .. } = Rules::new(options);
     let (length, range) = (space.length, space.range_in_spanish());
     let repeats = match repeats {
         Repeats::PerPosition => "Si la propuesta repite cifras, cada posición se cuenta por separado.",
@@ -126,11 +133,17 @@ pub(super) fn handout(options: &Options) -> String {
             "Una propuesta con cifras repetidas se rechaza con un mensaje y no cuenta como intento."
         }
     };
+    let zero = match refuses_leading_zero {
+        true => " Una propuesta que empieza por 0 se rechaza con un mensaje y no cuenta como intento.",
+        false => "",
+    };
+    let limit = attempt_limit.map(|limit| format!("5. Tras {limit} intentos sin acertar, la partida se pierde.\n"));
+    let limit = limit.unwrap_or_default();
     format!(
         "1. El programa sortea un código de {length} cifras distintas {range}, nuevo en cada partida.\n\
-         2. Pide propuestas de {length} cifras hasta que una sea el código.\n\
+         2. Pide propuestas de {length} cifras hasta que una sea el código.{zero}\n\
          3. A cada propuesta responde con dos cantidades: los aciertos (cifras que están en su lugar) y las \
          coincidencias (cifras que están en el código, pero en otro lugar). {repeats}\n\
-         4. Cuando la propuesta es el código, felicita y dice cuántos intentos hicieron falta, contando el último.\n"
+         4. Cuando la propuesta es el código, felicita y dice cuántos intentos hicieron falta, contando el último.\n{limit}"
     )
 }

@@ -2,13 +2,14 @@
 
 use super::rules::{Laws, Rules};
 use super::{COUNTS, SECRETS, TURNS};
-use crate::FaultKind::{Live, Scoring};
-use crate::codes::code::{Code, Counts, Space};
-use crate::hypothesis::{faults, faulty};
+use crate::FaultKind::{Live, Lookalike, Plain};
+use crate::codes::{Code, Counts, Space};
+use crate::hypothesis::faults;
 use crate::prelude::*;
+use crate::{Faults, Hypothesis};
 
 faults! {
-    OWN_SECRET "own-secret", Scoring, TURNS, forms 1 common 1,
+    OWN_SECRET "own-secret", Lookalike, TURNS, forms 1 common 1,
         Phrase("Compara con el número propio", "Scores against the guesser's own number"),
         Phrase(
             "Comparas cada intento con el número de quien lo dice, no con el de su rival.",
@@ -18,7 +19,7 @@ faults! {
             "Cada jugador ya conoce su número: lo que intenta adivinar es el del otro.",
             "Each player already knows their own number: what they try to guess is the other's.",
         );
-    EXACT_COUNTED_TWICE "exact-counted-twice", Scoring, COUNTS, forms 1 common 1,
+    EXACT_COUNTED_TWICE "exact-counted-twice", Plain, COUNTS, forms 1 common 1,
         Phrase("Cuenta dos veces las BIEN", "Counts exact digits twice"),
         Phrase(
             "Una cifra que está en su lugar la cuentas como BIEN y también como REGULAR.",
@@ -28,7 +29,7 @@ faults! {
             "Una cifra es REGULAR solo si está en el número y además no está en su lugar.",
             "A digit is REGULAR only if it is in the number and is not in its place.",
         );
-    COUNTS_SWAPPED "counts-swapped", Scoring, COUNTS, forms 1 common 1,
+    COUNTS_SWAPPED "counts-swapped", Lookalike, COUNTS, forms 1 common 1,
         Phrase("BIEN y REGULAR intercambiadas", "Counts swapped"),
         Phrase(
             "Das las cifras BIEN como REGULAR y las REGULAR como BIEN.",
@@ -52,7 +53,7 @@ faults! {
             "Todas las cifras del secreto son distintas, estén juntas o separadas.",
             "All the digits of a secret differ, whether side by side or apart.",
         );
-    TURN_NOT_PASSED "turn-not-passed", Scoring, TURNS, forms 1 common 1,
+    TURN_NOT_PASSED "turn-not-passed", Plain, TURNS, forms 1 common 1,
         Phrase("No pasa el turno", "Does not pass the turn"),
         Phrase(
             "Después de un intento fallido sigue jugando el mismo jugador.",
@@ -64,12 +65,15 @@ faults! {
         );
 }
 
-faulty!(Rules);
+/// The rules with some of the faults above.
+pub(super) struct Faulty {
+    right: Rules,
+    faults: Faults,
+}
 
 impl Faulty {
-    /// A program with both faults about secrets may well not check their length either.
-    pub fn may_take_any_secret(&self) -> bool {
-        self.faults.has(&ZERO_ALLOWED) && self.faults.has(&REPEATS_ALLOWED)
+    pub fn new(hypothesis: &Hypothesis) -> Faulty {
+        Faulty { right: Rules::new(&hypothesis.options), faults: hypothesis.faults.clone() }
     }
 }
 

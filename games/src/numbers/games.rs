@@ -1,12 +1,12 @@
 //! Games of Numbers to play: generated ones, the built-in suite, and a teacher's own made fair.
 
 use super::rules::{INVALID_GUESS, Rules};
-use crate::codes::code::{Code, Space};
+use crate::codes::{Code, Space};
 use crate::prelude::*;
-use crate::{Inputs, Options, Plan, Rng, normal_form};
+use crate::{Inputs, Options, Plan};
 
 /// The invalid secrets that a plan's twist types before the valid one, and for which player.
-pub(super) const PROBES: [(&str, usize); 8] = [
+const PROBES: [(&str, usize); 8] = [
     ("secret-with-zero", 0),
     ("secret-ending-in-zero", 1),
     ("secret-repeating-a-neighbour", 0),
@@ -17,7 +17,7 @@ pub(super) const PROBES: [(&str, usize); 8] = [
     ("secret-too-long-by-a-repeat", 0),
 ];
 
-pub(super) fn probe(twist: u8, like: Code, space: Space) -> Option<String> {
+fn probe(twist: u8, like: Code, space: Space) -> Option<String> {
     let digits: Vec<u8> = like.digits().collect();
     let last = digits.len() - 1;
     let typed = match twist {
@@ -93,10 +93,7 @@ pub(super) fn suite(options: &Options) -> Vec<Plan> {
         ("long-game", 2, 4, 0),
         ("three-players", 3, 2, 2),
     ] {
-        plans.push(Plan {
-            optional: players > 2,
-            ..Plan::new(name, game(&mut rng, space, players, rounds, winner))
-        });
+        plans.push(Plan::new(name, game(&mut rng, space, players, rounds, winner)));
     }
     for (twist, (name, _)) in (1..).zip(PROBES) {
         plans.push(Plan { twist, ..Plan::new(name, game(&mut rng, space, 2, 1, 0)) });
@@ -111,6 +108,27 @@ pub(super) fn suite(options: &Options) -> Vec<Plan> {
         plans.push(Plan::new("invalid-guess", inputs.clone().with("guesses", guesses)));
     }
     plans
+}
+
+/// Every player's lines. A program that is not told how many play is for two only.
+pub(super) fn lines(plan: &Plan, space: Space, gives_count: bool) -> Option<Vec<String>> {
+    let list = |key| plan.inputs.list(key).iter().map(|line| line.to_string());
+    let mut secrets: Vec<String> = list("secrets").collect();
+    let players = secrets.len();
+    // Whoever starts, and whichever secrets the program kept, some player soon says the right one.
+    let mut closing: Vec<String> = list("secrets").flat_map(|secret| core::iter::repeat_n(secret, players)).collect();
+    let like = space.parse(secrets.get(1)?)?.rotated();
+    if let Some(invalid) = probe(plan.twist, like, space) {
+        secrets.insert(PROBES[usize::from(plan.twist) - 1].1, invalid);
+    }
+    if secrets.len() > players {
+        // Scored as a guess, the last secret has digits in common with both of the others.
+        let giveaway = secrets.iter().find_map(|secret| space.parse(secret))?.rotated().to_string();
+        closing.extend([giveaway.clone(), giveaway.clone()]);
+        secrets[players] = giveaway;
+    }
+    let count = gives_count.then(|| players.to_string());
+    (gives_count || players == 2).then(|| count.into_iter().chain(secrets).chain(list("guesses")).chain(closing).collect())
 }
 
 /// The text says nothing of invalid guesses, so they are typed only where the teacher has ruled on them.

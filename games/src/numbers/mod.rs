@@ -2,25 +2,16 @@
 
 mod faults;
 mod games;
-mod judge;
-mod live;
-mod players;
-mod read;
 mod rules;
-mod transcript;
+mod truth;
 mod wording;
 
 use self::faults::Faulty;
 use self::rules::{DIGITS, GUESSES_PREVIOUS, INVALID_GUESS, MOST_PLAYERS, Rules};
 use self::wording::Program;
-use crate::codes::code::{Code, LENGTH};
-use crate::codes::deduce::MISPLACED_FIRST;
-use crate::codes::lexicon;
+use crate::codes::{Code, LENGTH};
 use crate::prelude::*;
-use crate::{
-    Criterion, Cut, Dialogue, Facts, Field, Game, Hypothesis, Info, InputError, Inputs, Line, Options, Plan,
-    Player, Rng, Script, Setup, Shape, Table,
-};
+use crate::{Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup, Shape, Start, Table, Codebook};
 
 static SECRETS: Criterion =
     Criterion { id: "secrets", title: Phrase("Números secretos", "Secrets"), weight: 20 };
@@ -51,26 +42,15 @@ static INFO: Info = Info {
     moves: "guesses",
     round: 2,
     idle_move: None,
-    options: &[&LENGTH, &DIGITS, &INVALID_GUESS, &MISPLACED_FIRST, &GUESSES_PREVIOUS],
+    options: &[&LENGTH, &DIGITS, &INVALID_GUESS, &GUESSES_PREVIOUS],
     criteria: &[&SECRETS, &COUNTS, &TURNS, &WINNING],
     faults: faults::ALL,
-    telltales: &[
-        ("jugador 1", 2),
-        ("jugador 2", 3),
-        ("jugador2", 3),
-        ("de jugadores", 2),
-        ("regular", 1),
-        ("turno", 1),
-        ("numbers", 3),
-    ],
     first_words: "Cantidad de jugadores",
     names_are_moves: false,
-    counts_players: true,
-    draws_secret: false,
+    drawing: None,
     manners: 2,
     handout: wording::handout,
-    lexicon: lexicon::LEXICON,
-    labels: lexicon::LABELS,
+    labels: &["exact", "misplaced", "win"],
 };
 
 pub(crate) struct Numbers;
@@ -151,12 +131,24 @@ impl Game for Numbers {
         })
     }
 
-    fn cuts(&self, lines: &[Line], options: &Options) -> Vec<Cut> {
-        transcript::cuts(lines, Rules::new(options).space.length)
+    fn looks_like_move(&self, text: &str, options: &Options) -> bool {
+        Code::parse(text, Rules::new(options).space.length).is_some()
     }
 
-    fn read<'a>(&self, dialogue: &'a Dialogue, options: &Options) -> Box<dyn Facts + 'a> {
-        Box::new(read::Reading::new(dialogue, &Rules::new(options)))
+    fn starts(&self, typed: &[Option<&str>], options: &Options) -> Vec<Start> {
+        truth::starts(typed, &Rules::new(options))
+    }
+
+    fn truth(&self, start: &Start, moves: &[&str], hypothesis: &Hypothesis, explains: bool) -> Vec<Truth> {
+        truth::truth(&Faulty::new(hypothesis), start, moves, explains)
+    }
+
+    fn scenario(&self, start: &Start, moves: &[&str], options: &Options) -> Inputs<'static> {
+        let ((players, unseen), space) = (truth::players_and_secrets(start), Rules::new(options).space);
+        let mut lines = unseen.iter().map(|secret| &**secret).chain(moves.iter().copied());
+        let secrets: Vec<Code> = lines.by_ref().filter_map(|line| space.parse(line)).take(players).collect();
+        let inputs = Inputs::default().with("secrets", secrets);
+        start.setup.first.iter().fold(inputs, |inputs, first| inputs.with("first", [first])).with("guesses", lines)
     }
 
     fn generate(&self, rng: &mut Rng, options: &Options) -> Inputs<'static> {
@@ -171,7 +163,11 @@ impl Game for Numbers {
         Ok(games::fair(inputs, options))
     }
 
-    fn player(&self, plan: &Plan, options: &Options, manner: u8) -> Box<dyn Player> {
-        Box::new(live::Guessers::new(plan, Rules::new(options), manner))
+    fn lines(&self, plan: &Plan, options: &Options, manner: u8) -> Option<Vec<String>> {
+        games::lines(plan, Rules::new(options).space, manner == 0)
+    }
+
+    fn codebook(&self, hypothesis: &Hypothesis) -> Option<Box<dyn Codebook>> {
+        Some(Box::new(Faulty::new(hypothesis)))
     }
 }

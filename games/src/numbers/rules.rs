@@ -1,7 +1,7 @@
 //! The rules of Numbers.
 
 use crate::Standing::Reading;
-use crate::codes::code::{Code, Counts, LENGTH, Space};
+use crate::codes::{Code, Counts, LENGTH, Space};
 use crate::prelude::*;
 use crate::{OptionKind, OptionSpec, Options};
 

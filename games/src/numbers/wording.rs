@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::rules::{Board, InvalidGuess, Laws, MOST_PLAYERS, Rules, Step};
 use super::starter;
-use crate::codes::code::{Code, Counts, Space};
+use crate::codes::{Code, Counts, Space};
 use crate::prelude::*;
 use crate::table::{self, say};
-use crate::{Options, Outcome, Output, Setup, Status, Table};
+use crate::{Options, Output, Setup, Status, Table};
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 use serde_json::{Value, json};
 
 use super::class_page;

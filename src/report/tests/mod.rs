@@ -2,7 +2,7 @@ mod browser;
 
 use std::io::{self, Write};
 
-use arbitro_games::Lang;
+use arbitro_base::Lang;
 use serde_json::Value;
 
 use super::comparison::{Comparison, log_excerpt};

@@ -2,7 +2,7 @@
 //!
 //! Headers are in the teacher's language, so the shape of the cells decides where names cannot.
 
-use arbitro_games::{Text, text};
+use arbitro_base::{Text, text};
 use unicode_normalization::UnicodeNormalization;
 
 use super::number::{Number, whole_number};

@@ -13,7 +13,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
-use arbitro_games::{Lang, Text, text};
+use arbitro_base::{Lang, Text, text};
 
 use crate::results::{Entry, Results};
 use crate::terminal_text::inert_line;

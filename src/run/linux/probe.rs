@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use arbitro_games::{Phrase, Text, text};
+use arbitro_base::{Phrase, Text, text};
 use rustix::thread::{CapabilitySet, capabilities};
 
 use super::files::{self, Grants};

@@ -66,7 +66,7 @@ fn what_cannot_be_run_goes_to_review() {
     }
 }
 
-fn languages(json: &str) -> Result<Languages, arbitro_games::Text> {
+fn languages(json: &str) -> Result<Languages, arbitro_base::Text> {
     Languages::with_overrides(&serde_json::from_str::<BTreeMap<String, LanguageSpec>>(json).unwrap())
 }
 

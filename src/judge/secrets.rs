@@ -1,0 +1,106 @@
+//! Working out a secret code from the answers to its guesses.
+//!
+//! Where the places of the two counts are not known yet, they are searched together with the secret:
+//! a secret fits if the counts that it would give are the values of some two addresses.
+
+use std::collections::BTreeSet;
+
+use arbitro_games::{Code, Codebook, Counts};
+
+use crate::read::{Key, KeyMap, Reply};
+
+/// A value in each of the first answers, four bits to each.
+pub type Series = u128;
+const LONGEST_SERIES: usize = 32;
+
+#[derive(Clone, Copy)]
+pub struct Clue<'a> {
+    pub guess: Code,
+    pub reply: &'a Reply,
+    /// Whether the answer may be something other than the usual counts.
+    pub is_open: bool,
+}
+
+fn packed(value: i64, position: usize) -> Series {
+    (value.clamp(0, 15) as Series) << (4 * position)
+}
+
+/// What each address shows in the answers that are not open. Where it is absent it shows 0.
+/// With `as_steps`, each value is taken less the one before it.
+pub fn observed(clues: &[Clue<'_>], as_steps: bool) -> KeyMap<Series> {
+    let (mut series, mut before) = (KeyMap::<Series>::default(), KeyMap::<i64>::default());
+    for (position, clue) in clues.iter().enumerate().take(LONGEST_SERIES) {
+        for sighting in &clue.reply.numbers {
+            let base = if as_steps { before.insert(sighting.address, sighting.value).unwrap_or(0) } else { 0 };
+            if !clue.is_open {
+                *series.entry(sighting.address).or_default() |= packed(sighting.value.saturating_sub(base), position);
+            }
+        }
+    }
+    series
+}
+
+/// The counts in place, in another place and in all that `secret` gives in those answers.
+pub fn traced(book: &dyn Codebook, secret: Code, clues: &[Clue<'_>]) -> [Series; 3] {
+    let (mut series, mut counts) = ([0; 3], Counts::default());
+    for (position, clue) in clues.iter().enumerate().take(LONGEST_SERIES) {
+        counts = book.answer(secret, clue.guess, counts).0;
+        let values = [counts.exact, counts.misplaced, counts.exact + counts.misplaced];
+        for (series, value) in series.iter_mut().zip(values).filter(|_| !clue.is_open) {
+            *series |= packed(value.into(), position);
+        }
+    }
+    series
+}
+
+/// The secrets that explain the most answers.
+#[derive(Debug, Default)]
+pub struct Solution {
+    pub secret: Code,
+    /// For each number of answers from 0, how many secrets explain that many.
+    pub candidates: Vec<usize>,
+    /// Whether the last answer has counts that say that its guess was wrong.
+    pub scores_a_miss: bool,
+}
+
+impl Solution {
+    /// How many secrets explain every answer.
+    pub fn fitting(&self) -> usize {
+        self.candidates.last().copied().unwrap_or(0)
+    }
+}
+
+/// The two counts of an answer, read at their `places`. None if it has neither.
+pub fn shown(reply: &Reply, places: [&[Key]; 2]) -> Option<Counts> {
+    let [exact, misplaced] = places.map(|places| places.iter().take(12).find_map(|place| reply.number_at(*place)).map(|seen| seen.value as u32));
+    exact.or(misplaced).map(|_| Counts { exact: exact.unwrap_or(0), misplaced: misplaced.unwrap_or(0) })
+}
+
+/// Of the secrets that do best, takes one on which the last guess wins only if the game `has_ended`,
+/// and that is not the last guess itself.
+pub fn solve(book: &dyn Codebook, clues: &[Clue<'_>], places: [&[Key]; 2], has_ended: bool) -> Solution {
+    let is_placed = places.iter().all(|places| !places.is_empty());
+    let answers: Vec<Option<Counts>> = clues.iter().map(|clue| shown(clue.reply, places).filter(|_| is_placed)).collect();
+    let loosely: Vec<Clue<'_>> = clues.iter().zip(1..).map(|(clue, number)| Clue { is_open: clue.is_open || has_ended && number == clues.len(), ..*clue }).collect();
+    let series: BTreeSet<Series> = observed(if is_placed { &[] } else { &loosely }, false).into_values().chain([0]).collect();
+    let (mut candidates, mut best) = (vec![0; clues.len() + 1], None);
+    book.space().each(&mut |secret| {
+        let (mut counts, mut wins) = (Counts::default(), false);
+        let is_explained = |((clue, answer), number): &((&Clue<'_>, &Option<Counts>), usize)| {
+            let (is_last, was_won) = (*number == clues.len(), wins);
+            (counts, wins) = book.answer(secret, clue.guess, counts);
+            let is_free = clue.is_open || is_last || !is_placed;
+            !was_won && answer.map_or(is_free || counts == Counts::default(), |answer| answer == counts)
+        };
+        let mut explained = clues.iter().zip(&answers).zip(1..).take_while(is_explained).count();
+        let found = if is_placed { [true; 3] } else { traced(book, secret, &loosely).map(|traced| series.contains(&traced)) };
+        if !(found[0] && found[1]) {
+            explained = 0;
+        }
+        candidates[..=explained].iter_mut().for_each(|count| *count += 1);
+        let is_last_guess = clues.last().is_some_and(|last| last.guess == secret);
+        best = best.max(Some((explained, !is_last_guess, wins == has_ended, std::cmp::Reverse(secret))));
+    });
+    let scores_a_miss = answers.last().copied().flatten().is_some_and(|last| last.exact < book.space().length.into());
+    Solution { secret: best.map(|best| best.3.0).unwrap_or_default(), candidates, scores_a_miss }
+}

@@ -1,0 +1,122 @@
+//! The search for a way into a program's game, scored by how much of the game binds.
+
+use std::cmp::Reverse;
+use std::io;
+
+use arbitro_base::Outcome;
+
+use super::route::{Answer, Route, Spelling};
+use super::{Bout, Exam};
+use crate::bind::{Ground, Lapse, Slip};
+use crate::judge::{Fit, Judge};
+use crate::read::{Grip, KeySet};
+
+const MOST_RUNS: usize = 60;
+/// At how many of a game's prompts that took a move something else is tried.
+const MOST_DOUBTED_PROMPTS: usize = 3;
+
+/// Whether a lapse may come of a move typed where something else was asked.
+fn suggests_misstep(lapse: &Lapse) -> bool {
+    !lapse.is_in_step || lapse.ground != Some(Ground::OwnLine) && (lapse.fact.is_some_and(|fact| fact.is_core) || lapse.slip == Slip::Dies)
+}
+
+/// The routes that differ from `route` in one thing that may have spoilt a game.
+pub(super) fn neighbours(judge: &Judge, route: &Route, bout: &Bout, fit: &Fit, game: usize) -> Vec<Route> {
+    let is_understood = fit.binding.is_understood;
+    let misstep = fit.lapses(game).filter(|lapse| suggests_misstep(lapse)).map(|lapse| lapse.step).min().or((!is_understood).then_some(usize::MAX));
+    let mut routes = Vec::new();
+    if misstep.is_some() {
+        routes.extend((0..judge.game.info().manners).map(|manner| Route { manner, ..route.clone() }));
+        let spellings = Spelling::ALL.into_iter().filter(|_| judge.game.codebook(&fit.hypothesis).is_some());
+        routes.extend(spellings.map(|spelling| Route { spelling, ..route.clone() }));
+    }
+    let (mut seen, mut doubted) = (KeySet::default(), 0);
+    for asked in bout.asked.iter().filter(|asked| seen.insert(asked.prompt.key) && !route.answers.contains_key(&asked.prompt.key)) {
+        let answers = &asked.prompt.answers;
+        let is_doubted = misstep.is_some_and(|step| asked.step < step || !is_understood) && doubted < MOST_DOUBTED_PROMPTS;
+        // The answers that a prompt's own words suggest come before the move.
+        let suggested = answers.iter().position(|answer| *answer == Answer::Move).map_or(0, |at| at + 1);
+        let tried = if is_doubted { answers.len() } else if asked.answer == Answer::Move { 0 } else { suggested };
+        doubted += usize::from(asked.answer == Answer::Move && answers.len() > 1);
+        for answer in answers[..tried].iter().filter(|answer| **answer != asked.answer) {
+            let mut other = route.clone();
+            other.answers.insert(asked.prompt.key, answer.clone());
+            routes.push(other);
+        }
+    }
+    routes.retain(|other| other != route);
+    routes
+}
+
+struct Attempt {
+    route: Route,
+    bout: Bout,
+    fit: Fit,
+}
+
+impl Attempt {
+    fn gets_in(&self) -> bool {
+        self.fit.binding.is_understood && !self.fit.binding.lapses.iter().any(suggests_misstep)
+    }
+
+    fn rank(&self) -> impl Ord + Copy + use<> {
+        let is_understood = self.fit.binding.is_understood;
+        let is_finished = is_understood && self.fit.outcome(0) != Outcome::Unfinished;
+        let prompts: KeySet = self.bout.asked.iter().map(|asked| asked.prompt.key).filter(|_| !is_understood).collect();
+        let lapses = if is_understood { self.fit.binding.lapses.len() } else { 0 };
+        (self.gets_in(), is_finished, is_understood, Reverse(lapses), prompts.len())
+    }
+}
+
+impl Exam<'_> {
+    fn attempt(&mut self, route: Route) -> io::Result<Option<Attempt>> {
+        self.route = route.clone();
+        let bout = self.run(self.first_game())?;
+        self.forget_lore();
+        Ok(bout.map(|bout| Attempt { route, fit: self.judge.fairest_fit(&[&bout.record]), bout }))
+    }
+
+    /// Settles on the route by which the first game binds best, and on the game's size.
+    pub(super) fn find_way_in(&mut self) -> io::Result<()> {
+        let Some(first) = self.attempt(self.route.clone())? else { return Ok(()) };
+        let usual = first.route.clone();
+        let around = |attempt: &Attempt, judge: &Judge| {
+            let routes = neighbours(judge, &attempt.route, &attempt.bout, &attempt.fit, 0);
+            routes.into_iter().rev().filter(|_| !attempt.fit.binding.lapses.is_empty() || !attempt.fit.binding.is_understood).collect::<Vec<_>>()
+        };
+        let printed = first.bout.record.replies.iter().take(3).flat_map(|reply| &reply.numbers).filter(|seen| seen.grip == Grip::Firm);
+        let mut numbers: Vec<i64> = printed.map(|seen| seen.value).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        let (mut untried, mut slow) = (around(&first, &self.judge), usize::from(first.bout.is_slow()));
+        let mut best = first;
+        for _ in 0..MOST_RUNS {
+            let Some(route) = untried.pop().filter(|_| slow < 2 && !(best.gets_in() && best.fit.binding.lapses.is_empty())) else { break };
+            let Some(attempt) = self.attempt(route)? else { continue };
+            slow += usize::from(attempt.bout.is_slow());
+            if attempt.rank() > best.rank() {
+                untried.extend(around(&attempt, &self.judge));
+                best = attempt;
+            }
+        }
+        let is_miscounted = |fit: &Fit| fit.binding.lapses.iter().any(|lapse| lapse.fact.is_some_and(|fact| fact.is_core));
+        let route = if best.fit.binding.is_understood { best.route.clone() } else { usual };
+        let is_won = best.fit.outcome(0) == Outcome::Won;
+        if slow < 2 && (!best.gets_in() || is_miscounted(&best.fit) || !is_won && self.judge.game.info().draws_secret()) {
+            let assigned = self.judge.clone();
+            for variant in assigned.game.variants(&assigned.options, &numbers).into_iter().take(4) {
+                self.judge = Judge::new(assigned.game, variant.options.clone(), assigned.labels.clone());
+                self.variant = Some(variant);
+                let fits = |attempt: &Attempt| attempt.gets_in() && !is_miscounted(&attempt.fit) && (attempt.fit.outcome(0) == Outcome::Won || !assigned.game.info().draws_secret());
+                if self.attempt(route.clone())?.as_ref().is_some_and(fits) {
+                    self.is_understood = true;
+                    return Ok(());
+                }
+            }
+            (self.judge, self.variant) = (assigned, None);
+        }
+        (self.route, self.is_understood) = (route, best.fit.binding.is_understood);
+        self.bouts.extend((best.route == self.route && best.bout.is_slow()).then_some(best.bout));
+        Ok(())
+    }
+}
