@@ -131,6 +131,8 @@ pub struct Plan {
     /// Whether to pin a drawn secret down and try near misses before winning. A win on a guess that
     /// is still possible fits some secret, so only this catches a program that wins early.
     pub teases: bool,
+    /// Whether it is the game with which to seek the way into a program, in place of the first.
+    pub leads_in: bool,
     /// The source of the player's own choices.
     pub seed: u64,
 }

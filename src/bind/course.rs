@@ -42,7 +42,7 @@ impl Binder<'_> {
                 lapse.is_in_step &= lapse.step <= first_strange || lapse.ground == Some(Ground::OwnLine) || matches!(lapse.slip, Slip::Unbound | Slip::Crossed);
             });
         }
-        self.weigh_unsure_games();
+        self.weigh_unsure_games(&for_moves);
         let passed = self.binding.hits.iter().map(|hit| hit.stake);
         let courses = self.cases.iter().zip(&self.binding.horizons).flat_map(|(case, horizon)| {
             case.truths.iter().zip(case.lead..*horizon).map(|(truth, _)| truth.course)
@@ -115,7 +115,7 @@ impl Binder<'_> {
 
     /// After a line that the text says little about, a program that says something new may be going a
     /// way of its own. If it says nothing new, it took the line, and what follows is that mistake.
-    fn weigh_unsure_games(&mut self) {
+    fn weigh_unsure_games(&mut self, for_moves: &KeySet) {
         let mut lapses = std::mem::take(&mut self.binding.lapses);
         let is_unsure = |lapse: &Lapse| self.cases[lapse.game].truth(lapse.due).is_some_and(|truth| truth.is_unsure);
         let known: Vec<_> = lapses.iter().filter(|lapse| !is_unsure(lapse)).map(|lapse| (lapse.fact, lapse.slip)).collect();
@@ -130,7 +130,8 @@ impl Binder<'_> {
             if self.is_thin() && lapse.ground == Some(Ground::OwnLine) {
                 continue;
             }
-            lapse.is_excused = says_news || known.contains(&(lapse.fact, lapse.slip)) || bad.is_some() && refusal.is_none();
+            let asks_too_soon = |step: usize| case.truth(step).is_some_and(|truth| truth.facts.is_empty()) && for_moves.contains(&case.replies[step].prompt);
+            lapse.is_excused = says_news || bad.is_none() && (since..lapse.step).any(asks_too_soon) || known.contains(&(lapse.fact, lapse.slip)) || bad.is_some() && refusal.is_none();
             match refusal {
                 Some(refusal) => (lapse.stake, lapse.is_in_step) = (Stake { base: lapse.fact.map(|fact| fact.criterion), ..refusal.stake }, true),
                 None => lapse.ground = lapse.ground.filter(|ground| *ground == Ground::OwnLine),

@@ -2,7 +2,7 @@
 
 use arbitro_base::{Outcome, Value};
 
-use super::{Binder, Occasion, letters};
+use super::{Binder, Occasion};
 use crate::dialogue::Spot;
 use crate::read::{Grip, Key, KeyMap, Kind, Sighting, join, labelled};
 
@@ -80,7 +80,7 @@ impl Binder<'_> {
                     found.extend(mentions.filter(is_fit).map(|sighting| see(sighting, *player as i64 + 1)));
                 }
                 Value::Mask(shown) => found.extend(self.mask_glimpses(occasion, shown)),
-                Value::Letters { required, allowed } => found.extend(letters::glimpses(case, step, required, allowed, spec.labels)),
+                Value::Letters { required, allowed } => found.extend(self.letter_glimpses(occasion, required, allowed)),
                 _ => {}
             }
         }
@@ -98,6 +98,10 @@ impl Binder<'_> {
         for (row, line) in case.replies[step].rows.iter().zip(&case.dialogue.steps[step].lines) {
             let right = row.masks.iter().find(|mask| mask.shown == shown || may_reveal && !mask.shown.contains(&false));
             let mask = right.or(row.masks.first());
+            // An ending may tell the word, or anything else.
+            if may_reveal && mask.is_none_or(|mask| !mask.shown.contains(&false)) {
+                continue;
+            }
             let after_label = line.text.rfind(':').map(|colon| colon + 1..line.text.len()).filter(|bytes| row.head != 0 && !bytes.is_empty());
             let Some(bytes) = mask.map(|mask| mask.bytes.clone()).or(after_label) else { continue };
             let is_taught = occasion.fact.spec.labels.iter().any(|kind| row.is_taught(kind));

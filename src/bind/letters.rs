@@ -1,54 +1,65 @@
 //! Finding a list of letters: in any order, with any separators, whole or in parts.
 
+use std::ops::Range;
+
 use arbitro_base::fold_letter;
 
-use super::Case;
 use super::glimpses::Glimpse;
-use crate::read::{Grip, Kind};
+use super::{Binder, Occasion};
+use crate::read::Grip;
 
-pub(super) fn glimpses(case: &Case<'_>, step: usize, required: &[char], allowed: &[char], labels: &[&str]) -> Vec<Glimpse> {
-    let required: Vec<char> = required.iter().copied().map(fold_letter).collect();
-    let belongs = |letter: &char| required.contains(letter) || allowed.iter().any(|other| fold_letter(*other) == *letter);
-    let (mut found, mut listed): (Vec<Glimpse>, Vec<char>) = Default::default();
-    for (row, line) in case.replies[step].rows.iter().zip(&case.dialogue.steps[step].lines) {
-        // The letters between one word and the next, with where they begin and end.
-        let mut runs: Vec<(Vec<char>, usize, usize)> = vec![(Vec::new(), 0, 0)];
-        for token in &row.tokens {
-            let letters = line.text[token.bytes.clone()].chars().map(fold_letter);
-            let is_joined = matches!(token.kind, Kind::Word | Kind::Spelt(_)) && letters.clone().all(|letter| belongs(&letter));
-            if matches!(token.kind, Kind::Word | Kind::Spelt(_)) && !is_joined {
-                runs.push((Vec::new(), token.bytes.end, token.bytes.end));
-                // The list may be stuck to its label.
-                let stuck = letters.rev().take_while(belongs);
-                listed.extend(stuck.filter(|_| row.tokens.iter().rfind(|other| other.kind == Kind::Word).is_some_and(|last| last.bytes == token.bytes) && token.bytes.len() > 6));
-            } else if let Some((run, start, end)) = runs.last_mut().filter(|_| is_joined || matches!(token.kind, Kind::Letter(_))) {
-                *start = if run.is_empty() { token.bytes.start } else { *start };
-                run.extend(letters);
-                *end = token.bytes.end;
+/// The stretches of letters in a line, with their bytes.
+fn words(text: &str) -> impl Iterator<Item = (Vec<char>, Range<usize>)> {
+    text.split(|sign: char| !sign.is_alphabetic()).filter(|word| !word.is_empty()).map(move |word| {
+        let start = word.as_ptr().addr() - text.as_ptr().addr();
+        (word.chars().map(fold_letter).collect(), start..start + word.len())
+    })
+}
+
+impl Binder<'_> {
+    pub(super) fn letter_glimpses(&self, occasion: &Occasion<'_>, required: &[char], allowed: &[char]) -> Vec<Glimpse> {
+        let (case, step) = (&self.cases[occasion.game], occasion.step);
+        let required: Vec<char> = required.iter().copied().map(fold_letter).collect();
+        let belongs = |letter: &char| required.contains(letter) || allowed.iter().any(|other| fold_letter(*other) == *letter);
+        let taken = self.binding.hits.iter().find(|hit| (hit.game, hit.step) == (occasion.game, step) && hit.fact.is_core).map(|hit| hit.spot);
+        let (mut found, mut listed): (Vec<Glimpse>, Vec<char>) = Default::default();
+        for (row, line) in case.replies[step].rows.iter().zip(&case.dialogue.steps[step].lines) {
+            let taken = taken.filter(|spot| spot.line == line.index).map_or(0..0, |spot| spot.start as usize..spot.end as usize);
+            // The letters between one word and the next, with their bytes.
+            let mut runs: Vec<(Vec<char>, Range<usize>)> = vec![Default::default()];
+            for (letters, bytes) in words(&line.text).filter(|(_, bytes)| !taken.contains(&bytes.start)) {
+                let is_label = line.text[bytes.end..].starts_with(['=', ':']);
+                match runs.last_mut().filter(|_| !is_label && (letters.len() == 1 || letters.iter().all(belongs))) {
+                    // "b, c y d" does not list a y.
+                    Some((run, _)) if matches!(letters[..], ['y' | 'e']) && !belongs(&letters[0]) && !run.is_empty() && line.text[bytes.end..].contains(char::is_alphabetic) => {}
+                    Some((run, stretch)) => {
+                        *stretch = if run.is_empty() { bytes } else { stretch.start..bytes.end };
+                        run.extend(letters);
+                    }
+                    None => {
+                        // The list may be stuck to its label.
+                        let is_stuck = letters.len() > 6 && row.tokens.iter().all(|token| token.bytes.start < bytes.end || token.is_sign() || token.bytes.len() <= 2);
+                        listed.extend(letters.into_iter().rev().take_while(belongs).filter(|_| is_stuck));
+                        runs.push((Vec::new(), bytes.end..bytes.end));
+                    }
+                }
+            }
+            let last = runs.len() - 1;
+            for ((run, bytes), _) in runs.into_iter().zip(0..).filter(|((run, _), position)| !run.is_empty() || *position == last && row.head != 0) {
+                let is_right = run.iter().all(belongs);
+                listed.extend(run.iter().filter(|_| is_right));
+                let grip = if occasion.fact.spec.labels.iter().any(|kind| row.is_taught(kind)) { Grip::Own } else { Grip::Firm };
+                let spot = if run.is_empty() { line.whole() } else { line.spot(bytes.start, bytes.end) };
+                found.push(Glimpse { place: row.head, grip, is_right, value: run.len() as i64, step, spot, is_plain: row.head != 0 });
             }
         }
-        let last = runs.len() - 1;
-        for ((mut run, start, end), position) in runs.into_iter().zip(0..) {
-            // "b, c y d" does not list a y.
-            if run.len() >= 3 && matches!(run[run.len() - 2], 'y' | 'e') && !belongs(&run[run.len() - 2]) {
-                run.remove(run.len() - 2);
-            }
-            let is_right = run.iter().all(belongs);
-            if run.is_empty() && (position != last || row.head == 0) {
-                continue;
-            }
-            listed.extend(run.iter().filter(|_| is_right));
-            let grip = if labels.iter().any(|kind| row.is_taught(kind)) { Grip::Own } else { Grip::Firm };
-            let spot = if run.is_empty() { line.whole() } else { line.spot(start, end) };
-            found.push(Glimpse { place: row.head, grip, is_right, value: run.len() as i64, step, spot, is_plain: row.head != 0 });
+        if required.is_empty() {
+            return found;
         }
+        if required.iter().all(|letter| listed.contains(letter)) {
+            let longest = found.iter().filter(|glimpse| glimpse.is_right).rev().max_by_key(|glimpse| (glimpse.value, glimpse.is_plain));
+            return longest.copied().into_iter().collect();
+        }
+        found.into_iter().map(|glimpse| Glimpse { is_right: false, ..glimpse }).collect()
     }
-    if required.is_empty() {
-        return found;
-    }
-    if required.iter().all(|letter| listed.contains(letter)) {
-        let longest = found.iter().filter(|glimpse| glimpse.is_right).rev().max_by_key(|glimpse| (glimpse.value, glimpse.is_plain));
-        return longest.copied().into_iter().collect();
-    }
-    found.into_iter().map(|glimpse| Glimpse { is_right: false, ..glimpse }).collect()
 }

@@ -54,6 +54,12 @@ impl Binder<'_> {
                 token.kind == Kind::Word && text.chars().count() == 3 && text.chars().all(char::is_uppercase) && rows().any(|(_, other, _)| is_alike(other))
             })
         };
-        right.map(|(step, spot)| (true, step, spot)).or_else(|| in_other_case().or_else(stranger).map(|(step, spot)| (false, step, spot)))
+        let is_claimed = |text: &str| case.truths[0].facts.iter().any(|fact| matches!(&fact.value, Value::Name(name) if name == text));
+        let unclaimed = find(&|_, line, token| {
+            let text = &line.text[token.bytes.clone()];
+            is_name(token) && text.strip_suffix(char::is_numeric) == Some(name) && !is_claimed(text)
+        });
+        let right = right.map(|(step, spot)| (true, step, spot));
+        unclaimed.map(|(step, spot)| (false, step, spot)).or(right).or_else(|| in_other_case().or_else(stranger).map(|(step, spot)| (false, step, spot)))
     }
 }

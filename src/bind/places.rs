@@ -84,7 +84,13 @@ impl Places {
         let best = tallies.iter().filter(|(place, tally)| trusted.contains(place) || !is_decoy(tally) && tally.hits > 0);
         let best = best.max_by_key(|(place, tally)| (2 * tally.hits as i64 - tally.wrongs as i64, tally.grip, **place));
         let (hits, values) = if matches!(occasions[0].fact.value, Value::Player(_)) { (2, 1) } else { CREDIBLE };
-        let is_credible = best.is_some_and(|(_, tally)| tally.hits >= hits && tally.values.count_ones() >= values && 2 * tally.hits >= tally.wrongs * if spec.carries_on { 1 } else { 2 });
+        // A small number is often right by chance. A mask or a running total is not.
+        let is_mostly_right = |tally: &Tally| match occasions[0].fact.value {
+            Value::Mask(_) => true,
+            _ if spec.carries_on => 2 * tally.hits >= tally.wrongs,
+            _ => tally.hits >= tally.wrongs,
+        };
+        let is_credible = best.is_some_and(|(_, tally)| tally.hits >= hits && tally.values.count_ones() >= values && is_mostly_right(tally));
         let best = best.filter(|(place, _)| is_credible || trusted.contains(place)).map(|(place, tally)| (*place, *tally));
         Places { tallies, trusted, best, is_credible }
     }
@@ -209,8 +215,9 @@ impl Binder<'_> {
                 (glimpse.place == labelled(kind) || is_all_there_is) && places.tallies.get(&glimpse.place).is_some_and(is_inverted)
             }
             None => {
-                let counts_down = spec.may_count_down && places.trusted.iter().any(|place| glimpses.iter().flatten().any(|other| other.place == *place && other.spot == glimpse.spot));
-                self.is_thin() && glimpse.place == labelled(kind) && !glimpse.is_right && !counts_down
+                let is_trusted_there = |other: &Glimpse| other.spot == glimpse.spot && places.trusted.contains(&other.place);
+                let counts_down = || spec.may_count_down && glimpses.iter().flatten().any(is_trusted_there);
+                self.is_thin() && glimpse.place == labelled(kind) && !glimpse.is_right && !counts_down()
             }
         };
         let has_ended = |occasion: &Occasion<'_>| self.cases[occasion.game].truth(occasion.step).is_some_and(|truth| truth.outcome != Outcome::Unfinished);

@@ -11,7 +11,8 @@ pub(super) fn explained(without: &Fit, with: &Fit) -> Option<Vec<Lapse>> {
     let mut gained = Vec::new();
     for game in 0..without.starts.len() {
         let is_old = |new: &Lapse| without.lapses(game).any(|old| old.fact == new.fact && old.due <= new.due);
-        let is_setback = |new: &Lapse| !new.is_excused && !is_old(new) && new.due < without.binding.horizons[game];
+        let judged = without.binding.horizons[game].saturating_add(without.lapses(game).any(|old| old.slip == Slip::EndsEarly).into());
+        let is_setback = |new: &Lapse| !new.is_excused && !is_old(new) && new.due < judged;
         let is_comparable = without.starts[game] == with.starts[game];
         let (before, after) = (without.lapses(game).count(), with.lapses(game).filter(|lapse| !lapse.is_excused).count());
         if is_comparable && with.lapses(game).any(is_setback) || before == 0 && after > 0 {
@@ -20,7 +21,10 @@ pub(super) fn explained(without: &Fit, with: &Fit) -> Option<Vec<Lapse>> {
         // A fact that is found nowhere is not explained by falling due less often.
         let stays = |old: &Lapse| with.binding.lapses.iter().any(|new| new.fact == old.fact && (new.game == game && new.due <= old.due || new.slip == Slip::Unbound));
         let is_gain = |old: &&Lapse| !stays(old) && (with.lapses(game).count() == 0 || is_comparable && !old.is_excused);
-        gained.extend(without.lapses(game).filter(is_gain));
+        // Nor is a lapse explained by calling a game over that went on.
+        let last_hit = |fit: &Fit| fit.binding.hits.iter().filter(|hit| hit.game == game && hit.fact.is_core).map(|hit| hit.due).max();
+        let is_cut_off = last_hit(without) >= Some(with.starts[game].lead_lines + with.truths[game].len());
+        gained.extend(without.lapses(game).filter(is_gain).filter(|_| !is_cut_off));
     }
     Some(gained)
 }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use arbitro_base::{Outcome, Stake, Truth, normal_form};
 use arbitro_games::{Code, Codebook, Hidden, Hypothesis, OptionKind, Start};
 
+use super::diagnosis::explained;
 use super::secrets::{Clue, Solution, solve};
 use super::{Judge, Record};
 use crate::bind::{Binding, Case, Ground, House, Lapse, Slip, bind};
@@ -106,7 +107,11 @@ impl Judge {
                 break;
             }
             let other = begun(&|game| choices[game] + if fit.lapses(game).count() > 0 { shift } else { 0 });
-            let badness = |fit: &Fit, game| (fit.lapses(game).filter(|lapse| lapse.fact.is_some_and(|fact| fact.is_core)).count(), fit.lapses(game).count());
+            // Where a game ends says more of who began it than one count does.
+            let badness = |fit: &Fit, game| {
+                let weights = fit.lapses(game).map(|lapse| lapse.fact.map_or(2, |fact| if fact.is_core { 1 } else { 2 * usize::from(lapse.slip == Slip::Absent) }));
+                (weights.sum::<usize>(), fit.lapses(game).filter(|lapse| lapse.fact.is_some_and(|fact| !fact.is_core)).count())
+            };
             let gaining: Vec<usize> = (0..records.len()).filter(|game| badness(&other, *game) < badness(&fit, *game)).collect();
             gaining.iter().for_each(|game| choices[*game] += shift);
             if !gaining.is_empty() {
@@ -206,30 +211,27 @@ impl Judge {
 
     /// The fit under the reading that suits the games best. A program must keep to one throughout.
     pub fn best_reading(&self, records: &[&Record], mut fit: Fit) -> Fit {
-        let open = || self.game.info().options.iter().filter(|spec| self.options.pinned(spec).is_none());
-        loop {
-            let before = fit.misfit();
-            for spec in open() {
+        while !fit.binding.lapses.is_empty() {
+            let mut others = Vec::new();
+            for spec in self.game.info().options.iter().filter(|spec| self.options.pinned(spec).is_none()) {
                 let mut values = spec.other_readings();
                 if let OptionKind::Limit { least_own } = spec.kind {
                     let lengths = || fit.binding.lapses.iter().map(|lapse| records[lapse.game].dialogue.moves() as u32).filter(|moves| *moves >= least_own);
                     values.extend(lengths().min().into_iter().chain(lengths().max()));
                     values.dedup();
                 }
-                for value in values.into_iter().chain(fit.hypothesis.options.pinned(spec).map(|_| 0)) {
-                    if fit.binding.lapses.is_empty() {
-                        return fit;
-                    }
-                    let other = Hypothesis { options: fit.hypothesis.options.with(spec, value), faults: fit.hypothesis.faults.clone() };
-                    if let Some(other) = self.refit(records, &fit, &other).filter(|other| other.misfit() < fit.misfit()) {
-                        fit = other;
-                    }
-                }
+                values.extend(fit.hypothesis.options.pinned(spec).map(|_| 0));
+                let reading = |value| Hypothesis { options: fit.hypothesis.options.with(spec, value), faults: fit.hypothesis.faults.clone() };
+                others.extend(values.into_iter().filter_map(|value| self.refit(records, &fit, &reading(value))));
             }
-            if fit.misfit() == before {
-                return fit;
+            // A reading that only trades one lapse for another would hide the fault behind them.
+            let is_better = |other: &Fit| 2 * other.binding.lapses.len() <= fit.binding.lapses.len() || explained(&fit, other).is_some();
+            match others.into_iter().filter(|other| other.misfit() < fit.misfit() && is_better(other)).min_by_key(Fit::misfit) {
+                Some(better) => fit = better,
+                None => break,
             }
         }
+        fit
     }
 
     /// The fit under another hypothesis, unless that changes nothing in any game that has a lapse.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 
 use arbitro_base::{Due, Outcome, Truth};
-use arbitro_games::Hypothesis;
+use arbitro_games::{Hypothesis, Options, Start};
 
 use super::guesser::{Guesser, Lore};
 use super::prompt::{self, Prompt, Situation};
@@ -116,6 +116,7 @@ pub(super) fn play(judge: &Judge, contestant: &dyn Contestant, route: &Route, lo
 struct Progress {
     /// The first step that answers a move.
     begun: Option<usize>,
+    /// Unfinished unless the game is over under every reading.
     outcome: Outcome,
     /// Whether the last line typed completed a move.
     is_between_moves: bool,
@@ -128,17 +129,20 @@ impl Player<'_> {
             let began_with_question = self.asked.first().is_some_and(|first| first.answer != Answer::Move);
             return Progress { begun: (dialogue.moves() > 0).then_some(1), outcome, is_between_moves: began_with_question };
         }
-        let (game, right, typed) = (self.judge.game, Hypothesis::right(self.judge.options.clone()), dialogue.typed());
-        let mut progress = Progress { begun: None, outcome: Outcome::Unfinished, is_between_moves: false };
-        for start in game.starts(&typed, &right.options) {
-            let truths = game.truth(&start, &typed[start.lead_lines..].iter().flatten().copied().collect::<Vec<_>>(), &right, false);
-            let answers = |truth: &Truth| truth.facts.iter().any(|fact| fact.spec.is_core && fact.due == Due::Always) || truth.outcome != Outcome::Unfinished;
-            progress.begun = progress.begun.or(truths.iter().position(answers).map(|turn| start.lead_lines + turn));
-            if let Some(last) = truths.last().filter(|_| progress.outcome == Outcome::Unfinished) {
-                (progress.outcome, progress.is_between_moves) = (last.outcome, !last.facts.is_empty());
-            }
+        let (game, typed, starts) = (self.judge.game, dialogue.typed(), self.judge.starts(dialogue));
+        let truths = |start: &Start, options: &Options| {
+            let moves: Vec<&str> = typed[start.lead_lines..].iter().flatten().copied().collect();
+            game.truth(start, &moves, &Hypothesis::right(options.clone()), false)
+        };
+        let (likeliest, readings) = (truths(&starts[0], &self.judge.options), self.judge.options.readings(game.info().options));
+        let is_over = |truth: &Truth| truth.outcome != Outcome::Unfinished;
+        let answers = |truth: &Truth| truth.facts.iter().any(|fact| fact.spec.is_core && fact.due == Due::Always) || is_over(truth);
+        let is_surely_over = || starts.iter().all(|start| readings.iter().all(|reading| truths(start, reading).last().is_some_and(is_over)));
+        Progress {
+            begun: likeliest.iter().position(answers).map(|turn| starts[0].lead_lines + turn),
+            outcome: likeliest.last().filter(|last| is_over(last) && is_surely_over()).map_or(Outcome::Unfinished, |last| last.outcome),
+            is_between_moves: likeliest.last().is_some_and(|last| !last.facts.is_empty()),
         }
-        progress
     }
 
     /// What to type next, or how the game has ended.

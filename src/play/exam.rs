@@ -66,13 +66,10 @@ impl<'a> Exam<'a> {
         matches
     }
 
-    /// The game that the way in is sought with. Against a drawn secret it has no guess to waste.
+    /// The game that the way in is sought with.
     pub(super) fn first_game(&self) -> Match {
-        let mut first = self.matches().swap_remove(0);
-        if self.judge.game.info().draws_secret() {
-            first.plan.inputs.set(self.judge.game.info().moves, Vec::new());
-        }
-        first
+        let mut matches = self.matches();
+        matches.swap_remove(matches.iter().position(|game| game.plan.leads_in).unwrap_or(0))
     }
 
     pub fn generated(&self, number: u64) -> Match {
@@ -113,7 +110,8 @@ impl<'a> Exam<'a> {
 
     /// Plays the assignment's games, after any that was kept from the way in.
     pub fn play_all(&mut self) -> io::Result<()> {
-        self.play(self.matches().into_iter().skip(self.bouts.len()))
+        let kept = self.bouts.first().map(|bout| bout.game.plan.seed);
+        self.play(self.matches().into_iter().filter(|game| Some(game.plan.seed) != kept))
     }
 
     /// Plays the same games again, in place of the first time.

@@ -71,7 +71,7 @@ impl<'a> Asked<'a> {
             let words = if trails { before } else { at + 1..keys.get(position + 1).copied().unwrap_or(tokens.len()) };
             Item { key: self.text(&tokens[*at]), words: &tokens[words] }
         };
-        keys.iter().enumerate().map(item).filter(|item| item.words.iter().any(|word| word.kind == Kind::Word)).collect()
+        keys.iter().enumerate().map(item).filter(|item| item.words.iter().any(|word| matches!(word.kind, Kind::Word | Kind::Name(_)))).collect()
     }
 
     /// The words for yes and for no, where it offers both.
@@ -116,7 +116,7 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
     let keys: Vec<String> = ranked.iter().map(|item| item.key.into()).collect();
     let has_way_out = items.iter().any(|item| says(item, "decline") && item.words.len() <= 8);
     let is_keyed_yes_or_no = ["yes", "no"].iter().all(|cue| items.iter().any(|item| says(item, cue) && item.words.len() <= 4));
-    let is_menu = items.len() >= 2 && (has("choice") || has("amount") || is_keyed_yes_or_no || has_way_out && (last.row.words <= 3 || !last.items().is_empty()));
+    let is_menu = items.len() >= 2 && (has("choice") || has("amount") || is_keyed_yes_or_no || is_item(last) && above.is_some_and(Asked::asks) || has_way_out && (last.row.words <= 3 || !last.items().is_empty()));
     let offered = asked.iter().rev().find_map(|asked| asked.yes_and_no());
     let invites = has("wish") && (has("play") || declines) || has("again") && has("play") || (declines || has("play")) && asked.iter().any(|asked| asked.line.text.contains('?') && asked.row.words <= 4);
     let [yes, no] = offered.clone().unwrap_or(["si".into(), "no".into()]);
@@ -129,7 +129,7 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
     let is_pause = has("pause") && offered.is_none() && !is_menu;
     let likely = match () {
         () if is_keyed_yes_or_no => lines(&keys),
-        () if offered.is_some() || invites && !is_menu && !is_pause => {
+        () if offered.is_some() || invites && !is_menu && !is_pause && commands.is_empty() => {
             let mut both = vec![yes.clone(), no.clone()];
             both.rotate_left(declines.into());
             both.extend(offered.is_none().then(|| if declines { "n" } else { "s" }.into()));

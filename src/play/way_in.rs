@@ -7,7 +7,7 @@ use arbitro_base::Outcome;
 
 use super::route::{Answer, Route, Spelling};
 use super::{Bout, Exam};
-use crate::bind::{Ground, Lapse, Slip};
+use crate::bind::{Binding, Ground, Lapse, Slip};
 use crate::judge::{Fit, Judge};
 use crate::read::{Grip, KeySet};
 
@@ -24,9 +24,10 @@ fn suggests_misstep(lapse: &Lapse) -> bool {
 pub(super) fn neighbours(judge: &Judge, route: &Route, bout: &Bout, fit: &Fit, game: usize) -> Vec<Route> {
     let is_understood = fit.binding.is_understood;
     let misstep = fit.lapses(game).filter(|lapse| suggests_misstep(lapse)).map(|lapse| lapse.step).min().or((!is_understood).then_some(usize::MAX));
-    let mut routes = Vec::new();
+    let begins_as_assigned = bout.asked.first().is_some_and(|first| judge.house().openers.contains(&first.prompt.key));
+    let manners = (0..judge.game.info().manners).filter(|_| !begins_as_assigned || !is_understood);
+    let mut routes: Vec<Route> = manners.map(|manner| Route { manner, ..route.clone() }).collect();
     if misstep.is_some() {
-        routes.extend((0..judge.game.info().manners).map(|manner| Route { manner, ..route.clone() }));
         let spellings = Spelling::ALL.into_iter().filter(|_| judge.game.codebook(&fit.hypothesis).is_some());
         routes.extend(spellings.map(|spelling| Route { spelling, ..route.clone() }));
     }
@@ -55,16 +56,22 @@ struct Attempt {
 }
 
 impl Attempt {
+    /// Whether the game binds, and nothing is wrong with its counts.
     fn gets_in(&self) -> bool {
-        self.fit.binding.is_understood && !self.fit.binding.lapses.iter().any(suggests_misstep)
+        let is_miscounted = self.fit.binding.lapses.iter().any(|lapse| lapse.fact.is_some_and(|fact| fact.is_core));
+        self.fit.binding.is_understood && !is_miscounted && !self.fit.binding.lapses.iter().any(suggests_misstep)
     }
 
     fn rank(&self) -> impl Ord + Copy + use<> {
-        let is_understood = self.fit.binding.is_understood;
-        let is_finished = is_understood && self.fit.outcome(0) != Outcome::Unfinished;
+        /// Beyond this, more hits only mean a longer game.
+        const ENOUGH_HITS: usize = 6;
+        let Binding { is_understood, hits, lapses, .. } = &self.fit.binding;
+        let is_finished = self.gets_in() && self.fit.outcome(0) != Outcome::Unfinished && lapses.iter().all(|lapse| lapse.fact.is_some());
+        let hits = hits.iter().filter(|hit| hit.fact.is_core && hit.is_telling).take(ENOUGH_HITS).count();
         let prompts: KeySet = self.bout.asked.iter().map(|asked| asked.prompt.key).filter(|_| !is_understood).collect();
-        let lapses = if is_understood { self.fit.binding.lapses.len() } else { 0 };
-        (self.gets_in(), is_finished, is_understood, Reverse(lapses), prompts.len())
+        // A line of the lead that is not needed was refused, or taken for something else.
+        let flaws = is_finished.then(|| Reverse((lapses.len(), self.fit.starts[0].lead_lines)));
+        (flaws, *is_understood, hits, prompts.len())
     }
 }
 
@@ -82,7 +89,7 @@ impl Exam<'_> {
         let usual = first.route.clone();
         let around = |attempt: &Attempt, judge: &Judge| {
             let routes = neighbours(judge, &attempt.route, &attempt.bout, &attempt.fit, 0);
-            routes.into_iter().rev().filter(|_| !attempt.fit.binding.lapses.is_empty() || !attempt.fit.binding.is_understood).collect::<Vec<_>>()
+            routes.into_iter().rev().collect::<Vec<_>>()
         };
         let printed = first.bout.record.replies.iter().take(3).flat_map(|reply| &reply.numbers).filter(|seen| seen.grip == Grip::Firm);
         let mut numbers: Vec<i64> = printed.map(|seen| seen.value).collect();
@@ -91,7 +98,10 @@ impl Exam<'_> {
         let (mut untried, mut slow) = (around(&first, &self.judge), usize::from(first.bout.is_slow()));
         let mut best = first;
         for _ in 0..MOST_RUNS {
-            let Some(route) = untried.pop().filter(|_| slow < 2 && !(best.gets_in() && best.fit.binding.lapses.is_empty())) else { break };
+            if best.gets_in() && best.fit.binding.lapses.is_empty() {
+                untried.retain(|route| route.manner > best.route.manner);
+            }
+            let Some(route) = untried.pop().filter(|_| slow < 2) else { break };
             let Some(attempt) = self.attempt(route)? else { continue };
             slow += usize::from(attempt.bout.is_slow());
             if attempt.rank() > best.rank() {
@@ -99,15 +109,14 @@ impl Exam<'_> {
                 best = attempt;
             }
         }
-        let is_miscounted = |fit: &Fit| fit.binding.lapses.iter().any(|lapse| lapse.fact.is_some_and(|fact| fact.is_core));
         let route = if best.fit.binding.is_understood { best.route.clone() } else { usual };
         let is_won = best.fit.outcome(0) == Outcome::Won;
-        if slow < 2 && (!best.gets_in() || is_miscounted(&best.fit) || !is_won && self.judge.game.info().draws_secret()) {
+        if slow < 2 && (!best.gets_in() || !is_won && self.judge.game.info().draws_secret()) {
             let assigned = self.judge.clone();
             for variant in assigned.game.variants(&assigned.options, &numbers).into_iter().take(4) {
                 self.judge = Judge::new(assigned.game, variant.options.clone(), assigned.labels.clone());
                 self.variant = Some(variant);
-                let fits = |attempt: &Attempt| attempt.gets_in() && !is_miscounted(&attempt.fit) && (attempt.fit.outcome(0) == Outcome::Won || !assigned.game.info().draws_secret());
+                let fits = |attempt: &Attempt| attempt.gets_in() && (attempt.fit.outcome(0) == Outcome::Won || !assigned.game.info().draws_secret());
                 if self.attempt(route.clone())?.as_ref().is_some_and(fits) {
                     self.is_understood = true;
                     return Ok(());

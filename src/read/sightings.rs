@@ -126,7 +126,12 @@ fn label_of<'t>(tokens: &'t [Token], at: usize, value_of: &dyn Fn(&Token) -> Opt
     let start = tokens[..at].iter().rposition(is_break).map_or(0, |before| before + 1);
     let end = tokens[at..].iter().position(is_break).map_or(tokens.len(), |after| at + after);
     let is_label = |token: &Token| token.cue.is_some() && token.kind == Kind::Word || token.is_taught;
-    let stand_before = tokens[start..end].iter().rfind(|token| is_value(token) || is_label(token)).is_some_and(is_value);
+    let mut both = tokens[start..end].iter().filter(|token| is_value(token) || is_label(token)).map(is_value);
+    let introduces = |pair: &[Token]| is_label(&pair[0]) && [':', '='].into_iter().any(|sign| pair[1].key == join(2, sign.into()));
+    let stand_before = match (both.next(), both.next_back()) {
+        (Some(first), Some(last)) if first != last => last,
+        _ => tokens[start..end].windows(2).any(introduces),
+    };
     let side: Vec<&Token> = if stand_before { tokens[start..at].iter().rev().collect() } else { tokens[at + 1..end].iter().collect() };
     side.into_iter().take_while(|token| !is_value(token)).filter(|token| is_label(token)).collect()
 }

@@ -93,7 +93,7 @@ pub(super) fn suite(options: &Options) -> Vec<Plan> {
         ("long-game", 2, 4, 0),
         ("three-players", 3, 2, 2),
     ] {
-        plans.push(Plan::new(name, game(&mut rng, space, players, rounds, winner)));
+        plans.push(Plan { leads_in: rounds > 3, ..Plan::new(name, game(&mut rng, space, players, rounds, winner)) });
     }
     for (twist, (name, _)) in (1..).zip(PROBES) {
         plans.push(Plan { twist, ..Plan::new(name, game(&mut rng, space, 2, 1, 0)) });
