@@ -106,16 +106,16 @@ fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<Source, Item>> + Send + '
         let name = entry.file_name().as_encoded_bytes();
         entry.depth() == 0 || !name.starts_with(b".") && !name.starts_with(b"~$") && name != b"__MACOSX"
     });
-    Box::new(entries.filter_map(move |entry| {
-        match entry {
-            Ok(entry) if !entry.file_type().is_file() => None,
-            Ok(entry) if is_wanted(entry.path()) => Some(Ok(Source { path: Some(entry.into_path()), is_found: true })),
-            Ok(_) => (!holds_results).then_some(Err(Item::Skipped)),
-            Err(error) if error.loop_ancestor().is_some() => None,
-            Err(error) => {
-                let place = error.path().unwrap_or(path).to_owned();
-                Some(Err(Item::Bad(Problem::unreadable(&place, &error.into()))))
-            }
+    Box::new(entries.filter_map(move |entry| match entry {
+        Ok(entry) if !entry.file_type().is_file() => None,
+        Ok(entry) if is_wanted(entry.path()) => {
+            Some(Ok(Source { path: Some(entry.into_path()), is_found: true }))
+        }
+        Ok(_) => (!holds_results).then_some(Err(Item::Skipped)),
+        Err(error) if error.loop_ancestor().is_some() => None,
+        Err(error) => {
+            let place = error.path().unwrap_or(path).to_owned();
+            Some(Err(Item::Bad(Problem::unreadable(&place, &error.into()))))
         }
     }))
 }
@@ -134,20 +134,27 @@ fn open(source: Source) -> Box<dyn Iterator<Item = Item> + Send> {
 /// Of HTML pages, only the one in which an LMS keeps a typed answer is taken for a recording unasked.
 fn is_recording(path: &Path) -> bool {
     let extension = extension(path);
-    BATCHED_EXTENSIONS.iter().chain(&OTHER_RECORDING_EXTENSIONS).any(|known| *known == extension) || path.ends_with(TYPED_TEXT)
+    BATCHED_EXTENSIONS.iter().chain(&OTHER_RECORDING_EXTENSIONS).any(|known| *known == extension)
+        || path.ends_with(TYPED_TEXT)
 }
 
 fn unzip(label: String, file: File) -> io::Result<Box<dyn Iterator<Item = Item> + Send>> {
-    Ok(Box::new(containers::files_of_zip(io::BufReader::new(file), is_recording)?.map(move |(name, bytes)| {
-        let path = PathBuf::from(format!("{label}/{name}"));
-        let read = bytes.map(|bytes| recording(Source { path: Some(path.clone()), is_found: true }, bytes?));
-        read.map_or(Item::Skipped, |read| read.unwrap_or_else(|error| Item::Bad(Problem::unreadable(&path, &error))))
-    })))
+    Ok(Box::new(containers::files_of_zip(io::BufReader::new(file), is_recording)?.map(
+        move |(name, bytes)| {
+            let path = PathBuf::from(format!("{label}/{name}"));
+            let read =
+                bytes.map(|bytes| recording(Source { path: Some(path.clone()), is_found: true }, bytes?));
+            read.map_or(Item::Skipped, |read| {
+                read.unwrap_or_else(|error| Item::Bad(Problem::unreadable(&path, &error)))
+            })
+        },
+    )))
 }
 
 fn recording(source: Source, bytes: Vec<u8>) -> io::Result<Item> {
     let is_page = matches!(&*source.extension(), "html" | "htm") && bytes.len() <= recording::LARGEST;
-    let bytes = if is_page { containers::text_of_html(&encoding::decode(&bytes))?.into_bytes() } else { bytes };
+    let bytes =
+        if is_page { containers::text_of_html(&encoding::decode(&bytes))?.into_bytes() } else { bytes };
     Ok(Item::Recording(source, bytes))
 }
 

@@ -22,7 +22,8 @@ pub trait Codebook {
 
 /// One of the two counts, as a fact.
 pub(crate) const fn count(is_exact: bool, title: Phrase, criterion: &'static Criterion) -> FactSpec {
-    let (labels, twin): (&[&str], _) = if is_exact { (&["exact"], "misplaced") } else { (&["misplaced"], "exact") };
+    let (labels, twin): (&[&str], _) =
+        if is_exact { (&["exact"], "misplaced") } else { (&["misplaced"], "exact") };
     FactSpec { labels, twin: Some(twin), is_core: true, ..FactSpec::new(labels[0], title, criterion) }
 }
 

@@ -1,7 +1,9 @@
 //! What the engine asks of a game.
 
 use crate::prelude::*;
-use crate::{Codebook, FaultSpec, Field, Hypothesis, InputError, Inputs, OptionSpec, Options, Script, Setup, Table};
+use crate::{
+    Codebook, FaultSpec, Field, Hypothesis, InputError, Inputs, OptionSpec, Options, Script, Setup, Table,
+};
 
 /// A game: everything about it that the engine does not know.
 pub trait Game: Sync {

@@ -1,7 +1,7 @@
 //! A hypothesis about a program: the right rules under one reading, perhaps with named faults.
 
+use crate::Options;
 use crate::prelude::*;
-use crate::{Options};
 
 /// A mistake that has a name.
 #[derive(Debug, PartialEq, Eq)]

@@ -180,7 +180,10 @@ impl Options {
 
     /// The options that were set and that a teacher could have set.
     pub fn iter(&self) -> impl Iterator<Item = (&'static OptionSpec, u32)> {
-        self.0.iter().filter(|setting| setting.spec.is_settable()).map(|setting| (setting.spec, setting.value))
+        self.0
+            .iter()
+            .filter(|setting| setting.spec.is_settable())
+            .map(|setting| (setting.spec, setting.value))
     }
 
     /// The value of a choice as one of `values`, which lists them in the order of the option's words.

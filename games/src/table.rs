@@ -127,4 +127,3 @@ macro_rules! say {
     }};
 }
 pub(crate) use say;
-

@@ -69,9 +69,16 @@ pub(super) fn load(path: &Path) -> Result<(Assignment, Vec<(PathBuf, bool)>), Pr
         assignment.labels.insert(kind.into(), words);
     }
     for (position, (id, answer)) in entries(file.answers).into_iter().enumerate() {
-        let known = [("accept", Answer::Accept), ("reject", Answer::Reject)].into_iter().find(|(word, _)| is_key(&answer, word));
-        let unknown = text!("`{answer}` no es una respuesta; escribe `accept` o `reject`", "`{answer}` is not an answer; write `accept` or `reject`");
-        assignment.answers.insert(id.to_lowercase(), known.ok_or_else(|| in_section("answers", position, unknown))?.1);
+        let known = [("accept", Answer::Accept), ("reject", Answer::Reject)]
+            .into_iter()
+            .find(|(word, _)| is_key(&answer, word));
+        let unknown = text!(
+            "`{answer}` no es una respuesta; escribe `accept` o `reject`",
+            "`{answer}` is not an answer; write `accept` or `reject`"
+        );
+        assignment
+            .answers
+            .insert(id.to_lowercase(), known.ok_or_else(|| in_section("answers", position, unknown))?.1);
     }
     assignment.max_score = file.max_score.map_or(assignment.max_score, |max| max.0);
     assignment.generated = file.generated.unwrap_or(assignment.generated);

@@ -43,7 +43,12 @@ impl Binder<'_> {
     }
 
     /// The glimpses of one occasion, up to `longest` lines after it.
-    pub(super) fn glimpses(&self, occasion: &Occasion<'_>, longest: usize, tops: &KeyMap<i64>) -> Vec<Glimpse> {
+    pub(super) fn glimpses(
+        &self,
+        occasion: &Occasion<'_>,
+        longest: usize,
+        tops: &KeyMap<i64>,
+    ) -> Vec<Glimpse> {
         let (case, spec) = (&self.cases[occasion.game], occasion.fact.spec);
         let mut found = Vec::new();
         for delay in 0..=longest {
@@ -64,28 +69,51 @@ impl Binder<'_> {
             match &occasion.fact.value {
                 Value::Number(number) => {
                     found.extend(reply.numbers.iter().map(|sighting| see(sighting, *number)));
-                    let left = reply.numbers.iter().filter_map(|sighting| Some((sighting, tops.get(&sighting.address)?)));
+                    let left = reply
+                        .numbers
+                        .iter()
+                        .filter_map(|sighting| Some((sighting, tops.get(&sighting.address)?)));
                     found.extend(left.map(|(sighting, top)| {
                         let glimpse = see(sighting, top - number);
-                        Glimpse { place: join(glimpse.place, COUNTING_DOWN), grip: glimpse.grip.min(Grip::Firm), ..glimpse }
+                        Glimpse {
+                            place: join(glimpse.place, COUNTING_DOWN),
+                            grip: glimpse.grip.min(Grip::Firm),
+                            ..glimpse
+                        }
                     }));
                 }
                 Value::Player(player) => {
                     let is_digit = |sighting: &&Sighting| {
                         let mut tokens = reply.rows[sighting.row].tokens.iter();
-                        sighting.grip != Grip::Count && tokens.any(|token| token.bytes.start == sighting.spot.start as usize && matches!(token.kind, Kind::Number(1..=9)))
+                        sighting.grip != Grip::Count
+                            && tokens.any(|token| {
+                                token.bytes.start == sighting.spot.start as usize
+                                    && matches!(token.kind, Kind::Number(1..=9))
+                            })
                     };
-                    let mentions = reply.numbers.iter().filter(is_digit).filter(|_| reply.names.is_empty()).chain(&reply.names);
-                    let is_fit = |sighting: &&Sighting| !spec.is_closing || !self.ordinary.contains(&reply.rows[sighting.row].shape);
+                    let mentions = reply
+                        .numbers
+                        .iter()
+                        .filter(is_digit)
+                        .filter(|_| reply.names.is_empty())
+                        .chain(&reply.names);
+                    let is_fit = |sighting: &&Sighting| {
+                        !spec.is_closing || !self.ordinary.contains(&reply.rows[sighting.row].shape)
+                    };
                     found.extend(mentions.filter(is_fit).map(|sighting| see(sighting, *player as i64 + 1)));
                 }
                 Value::Mask(shown) => found.extend(self.mask_glimpses(occasion, shown)),
-                Value::Letters { required, allowed } => found.extend(self.letter_glimpses(occasion, required, allowed)),
+                Value::Letters { required, allowed } => {
+                    found.extend(self.letter_glimpses(occasion, required, allowed))
+                }
                 _ => {}
             }
         }
         if let Some(own) = self.house.places.get(spec.id) {
-            found.iter_mut().filter(|glimpse| own.contains(&glimpse.place)).for_each(|glimpse| glimpse.grip = Grip::Own);
+            found
+                .iter_mut()
+                .filter(|glimpse| own.contains(&glimpse.place))
+                .for_each(|glimpse| glimpse.grip = Grip::Own);
         }
         found
     }
@@ -96,21 +124,40 @@ impl Binder<'_> {
         let may_reveal = case.truth(step).is_some_and(|truth| truth.outcome != Outcome::Unfinished);
         let mut found = Vec::new();
         for (row, line) in case.replies[step].rows.iter().zip(&case.dialogue.steps[step].lines) {
-            let right = row.masks.iter().find(|mask| mask.shown == shown || may_reveal && !mask.shown.contains(&false));
+            let right = row
+                .masks
+                .iter()
+                .find(|mask| mask.shown == shown || may_reveal && !mask.shown.contains(&false));
             let mask = right.or(row.masks.first());
             // An ending may tell the word, or anything else.
             if may_reveal && mask.is_none_or(|mask| !mask.shown.contains(&false)) {
                 continue;
             }
-            let after_label = line.text.rfind(':').map(|colon| colon + 1..line.text.len()).filter(|bytes| row.head != 0 && !bytes.is_empty());
+            let after_label = line
+                .text
+                .rfind(':')
+                .map(|colon| colon + 1..line.text.len())
+                .filter(|bytes| row.head != 0 && !bytes.is_empty());
             let Some(bytes) = mask.map(|mask| mask.bytes.clone()).or(after_label) else { continue };
             let is_taught = occasion.fact.spec.labels.iter().any(|kind| row.is_taught(kind));
             let grip = if is_taught { Grip::Own } else { Grip::Firm };
             let spot = line.spot(bytes.start, bytes.end);
             let value = mask.map_or(-1, |mask| mask.shown.len() as i64);
-            found.push(Glimpse { place: row.head, grip, is_right: right.is_some(), value, step, spot, is_plain: row.head != 0 });
+            found.push(Glimpse {
+                place: row.head,
+                grip,
+                is_right: right.is_some(),
+                value,
+                step,
+                spot,
+                is_plain: row.head != 0,
+            });
         }
-        let is_lettered = |glimpse: &Glimpse| glimpse.is_right && (occasion.is_telling() || glimpse.place == 0 || glimpse.is_plain) && !may_reveal;
+        let is_lettered = |glimpse: &Glimpse| {
+            glimpse.is_right
+                && (occasion.is_telling() || glimpse.place == 0 || glimpse.is_plain)
+                && !may_reveal
+        };
         if found.iter().any(is_lettered) {
             found.retain(|glimpse| glimpse.is_right);
         }

@@ -18,19 +18,42 @@ impl<'a> Binder<'a> {
     pub(super) fn news(&self, game: usize, first: usize, last: usize) -> Vec<(usize, &'a Row, &'a Line)> {
         let case = &self.cases[game];
         let steps = first..=last.min(case.dialogue.moves());
-        let rows = steps.flat_map(|step| case.replies[step].rows.iter().zip(&case.dialogue.steps[step].lines).map(move |(row, line)| (step, row, line)));
-        let says_something = |row: &Row, line: &Line| row.words > 0 || row.tokens.iter().any(|token| token.number().is_some()) || line.text.chars().any(|sign| sign >= '\u{2600}');
-        rows.filter(|(_, row, line)| says_something(row, line) && !self.ordinary.contains(&row.shape)).collect()
+        let rows = steps.flat_map(|step| {
+            case.replies[step]
+                .rows
+                .iter()
+                .zip(&case.dialogue.steps[step].lines)
+                .map(move |(row, line)| (step, row, line))
+        });
+        let says_something = |row: &Row, line: &Line| {
+            row.words > 0
+                || row.tokens.iter().any(|token| token.number().is_some())
+                || line.text.chars().any(|sign| sign >= '\u{2600}')
+        };
+        rows.filter(|(_, row, line)| says_something(row, line) && !self.ordinary.contains(&row.shape))
+            .collect()
     }
 
     pub(super) fn follow_messages(&mut self, occasions: &[Occasion<'_>]) {
-        let told: Vec<_> = occasions.iter().map(|occasion| self.news(occasion.game, occasion.step, occasion.step + occasion.fact.within)).collect();
+        let told: Vec<_> = occasions
+            .iter()
+            .map(|occasion| self.news(occasion.game, occasion.step, occasion.step + occasion.fact.within))
+            .collect();
         let gist = |news: &[(usize, &Row, &Line)]| -> Key {
-            let with_numbers = |gist, row: &Row| row.tokens.iter().filter_map(Token::number).fold(join(gist, row.owned_shape), |gist, number| join(gist, number as u64));
+            let with_numbers = |gist, row: &Row| {
+                row.tokens
+                    .iter()
+                    .filter_map(Token::number)
+                    .fold(join(gist, row.owned_shape), |gist, number| join(gist, number as u64))
+            };
             news.iter().fold(0, |gist, (_, row, _)| with_numbers(gist, row))
         };
         let gists: Vec<Key> = told.iter().map(|news| gist(news)).collect();
-        let says = |kind: &str, cue: &str| occasions.iter().zip(&told).any(|(occasion, news)| label(occasion) == kind && news.iter().any(|(_, row, _)| row.has_cue(cue)));
+        let says = |kind: &str, cue: &str| {
+            occasions.iter().zip(&told).any(|(occasion, news)| {
+                label(occasion) == kind && news.iter().any(|(_, row, _)| row.has_cue(cue))
+            })
+        };
         for ((occasion, news), gist) in occasions.iter().zip(&told).zip(&gists) {
             let (case, kind) = (self.cases[occasion.game], label(occasion));
             let Some((step, _, line)) = news.first() else {
@@ -39,16 +62,29 @@ impl<'a> Binder<'a> {
             };
             let opposite = OPPOSITES.into_iter().find(|other| *other != kind && OPPOSITES.contains(&kind));
             let own = news.iter().find(|(_, row, _)| {
-                self.house.endings.get(&row.shape).is_some_and(|own| *own != kind) || opposite.is_some_and(|other| row.is_taught(other) && !row.is_taught(kind))
+                self.house.endings.get(&row.shape).is_some_and(|own| *own != kind)
+                    || opposite.is_some_and(|other| row.is_taught(other) && !row.is_taught(kind))
             });
-            let is_own = news.iter().any(|(_, row, _)| self.house.endings.get(&row.shape) == Some(&kind) || row.is_taught(kind));
-            let is_shared = occasions.iter().zip(&gists).any(|(other, theirs)| label(other) != kind && theirs == gist && opposite == Some(label(other)));
-            let crossed = news.iter().find(|(_, row, _)| opposite.is_some_and(|other| row.has_cue(other) && !says(kind, kind) && !says(other, other)));
+            let is_own = news
+                .iter()
+                .any(|(_, row, _)| self.house.endings.get(&row.shape) == Some(&kind) || row.is_taught(kind));
+            let is_shared = occasions.iter().zip(&gists).any(|(other, theirs)| {
+                label(other) != kind && theirs == gist && opposite == Some(label(other))
+            });
+            let crossed = news.iter().find(|(_, row, _)| {
+                opposite.is_some_and(|other| row.has_cue(other) && !says(kind, kind) && !says(other, other))
+            });
             match (own.filter(|_| !is_own), crossed) {
-                (Some((step, _, line)), _) => self.lapse(occasion, *step, Slip::Wrong, line.whole(), Some(Ground::OwnLine)),
+                (Some((step, _, line)), _) => {
+                    self.lapse(occasion, *step, Slip::Wrong, line.whole(), Some(Ground::OwnLine))
+                }
                 _ if is_own => self.hit(occasion, *step, line.whole()),
-                _ if is_shared && occasion.is_due() => self.lapse(occasion, *step, Slip::Absent, case.dialogue.end_of(*step), None),
-                (_, Some((step, _, line))) if occasion.is_due() => self.lapse(occasion, *step, Slip::Crossed, line.whole(), None),
+                _ if is_shared && occasion.is_due() => {
+                    self.lapse(occasion, *step, Slip::Absent, case.dialogue.end_of(*step), None)
+                }
+                (_, Some((step, _, line))) if occasion.is_due() => {
+                    self.lapse(occasion, *step, Slip::Crossed, line.whole(), None)
+                }
                 _ => self.hit(occasion, *step, line.whole()),
             }
         }
@@ -57,17 +93,29 @@ impl<'a> Binder<'a> {
     fn miss_message(&mut self, occasion: &Occasion<'_>) {
         let (case, step) = (self.cases[occasion.game], occasion.step);
         let steps = &case.dialogue.steps[step..=(step + occasion.fact.within).min(case.dialogue.moves())];
-        let is_cut = matches!(case.dialogue.ending, Ending::Unknown | Ending::Waiting) && step + occasion.fact.within > case.dialogue.moves();
+        let is_cut = matches!(case.dialogue.ending, Ending::Unknown | Ending::Waiting)
+            && step + occasion.fact.within > case.dialogue.moves();
         if case.truth(step).is_some_and(|truth| truth.outcome == Outcome::Unfinished) {
             // Asking again in silence is a refusal too, but an answer as to any other move is not.
-            let core = self.binding.hits.iter().filter(|hit| hit.fact.is_core).filter_map(|hit| self.binding.places.get(hit.fact.id)?.first());
+            let core = self
+                .binding
+                .hits
+                .iter()
+                .filter(|hit| hit.fact.is_core)
+                .filter_map(|hit| self.binding.places.get(hit.fact.id)?.first());
             let mut answers = core.take(2).filter_map(|place| case.replies[step].number_at(*place));
             match answers.next().map(|answer| answer.spot) {
                 Some(spot) => self.lapse(occasion, step, Slip::Wrong, spot, Some(Ground::Place)),
                 None => self.hit(occasion, step, steps[0].spot),
             }
-        } else if occasion.is_due() && !is_cut && !(self.is_thin() && case.breaks_off_at(step) && case.truth(step).is_some_and(|truth| truth.is_bad_input)) {
-            let is_silent = steps.iter().flat_map(|step| &step.lines).all(|line| line.is_blank() || line.is_prompt);
+        } else if occasion.is_due()
+            && !is_cut
+            && !(self.is_thin()
+                && case.breaks_off_at(step)
+                && case.truth(step).is_some_and(|truth| truth.is_bad_input))
+        {
+            let is_silent =
+                steps.iter().flat_map(|step| &step.lines).all(|line| line.is_blank() || line.is_prompt);
             let ground = (is_silent && case.dialogue.ending != Ending::Unknown).then_some(Ground::Behaviour);
             self.lapse(occasion, step, Slip::Absent, case.dialogue.end_of(step), ground);
         }

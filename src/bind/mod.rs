@@ -49,7 +49,9 @@ impl Case<'_> {
             && match self.dialogue.ending {
                 Ending::Waiting => false,
                 Ending::Exited | Ending::Died => !is_over,
-                Ending::Unknown => self.replies[step].prompt == 0 && !is_over || self.dialogue.steps[step].is_blank(),
+                Ending::Unknown => {
+                    self.replies[step].prompt == 0 && !is_over || self.dialogue.steps[step].is_blank()
+                }
             }
     }
 }
@@ -184,7 +186,12 @@ struct Binder<'a> {
 
 pub fn bind(cases: &[Case<'_>], house: &House) -> Binding {
     let horizons = vec![usize::MAX; cases.len()];
-    let mut binder = Binder { cases, house, ordinary: KeySet::default(), binding: Binding { horizons, ..Binding::default() } };
+    let mut binder = Binder {
+        cases,
+        house,
+        ordinary: KeySet::default(),
+        binding: Binding { horizons, ..Binding::default() },
+    };
     let mut facts: Vec<Vec<Occasion<'_>>> = Vec::new();
     for (game, case) in cases.iter().enumerate() {
         for (truth, step) in case.truths.iter().zip(case.lead..) {
@@ -234,15 +241,21 @@ impl Binder<'_> {
                 let is_told = truth.facts.iter().any(|fact| matches!(fact.value, Value::Message(_)));
                 truth.outcome == Outcome::Unfinished && !truth.is_bad_input && !truth.is_unsure && !is_told
             };
-            let has_stopped = |step| step == case.dialogue.moves() && matches!(case.dialogue.ending, Ending::Exited | Ending::Died);
-            let steps = (0..=case.end()).filter(|step| step < horizon && case.truth(*step).is_none_or(is_usual) && !has_stopped(*step));
+            let has_stopped = |step| {
+                step == case.dialogue.moves() && matches!(case.dialogue.ending, Ending::Exited | Ending::Died)
+            };
+            let steps = (0..=case.end()).filter(|step| {
+                step < horizon && case.truth(*step).is_none_or(is_usual) && !has_stopped(*step)
+            });
             self.ordinary.extend(steps.flat_map(|step| &case.replies[step].rows).map(|row| row.shape));
         }
     }
 
     fn follow(&mut self, occasions: &[Occasion<'_>]) {
         match occasions[0].fact.value {
-            Value::Number(_) | Value::Player(_) | Value::Mask(_) | Value::Letters { .. } => self.follow_places(occasions),
+            Value::Number(_) | Value::Player(_) | Value::Mask(_) | Value::Letters { .. } => {
+                self.follow_places(occasions)
+            }
             Value::Name(_) => self.follow_name(occasions),
             Value::Drawing { .. } => self.follow_drawing(occasions),
             Value::Message(_) => self.follow_messages(occasions),
@@ -264,15 +277,47 @@ impl Binder<'_> {
 
     fn hit(&mut self, occasion: &Occasion<'_>, step: usize, spot: Spot) {
         let Fact { spec: fact, stake, .. } = *occasion.fact;
-        self.binding.hits.push(Hit { game: occasion.game, due: occasion.step, step, fact, spot, stake, is_telling: occasion.is_telling() });
+        self.binding.hits.push(Hit {
+            game: occasion.game,
+            due: occasion.step,
+            step,
+            fact,
+            spot,
+            stake,
+            is_telling: occasion.is_telling(),
+        });
     }
 
     /// Records the first lapse of a fact in a game, or a later one if only that has a ground.
-    fn lapse(&mut self, occasion: &Occasion<'_>, step: usize, slip: Slip, spot: Spot, ground: Option<Ground>) {
+    fn lapse(
+        &mut self,
+        occasion: &Occasion<'_>,
+        step: usize,
+        slip: Slip,
+        spot: Spot,
+        ground: Option<Ground>,
+    ) {
         let (game, Fact { spec, stake, .. }) = (occasion.game, occasion.fact);
-        let lapse = Lapse { game, due: occasion.step, step, fact: Some(spec), slip, stake: *stake, spot, ground, is_in_step: true, is_excused: false };
+        let lapse = Lapse {
+            game,
+            due: occasion.step,
+            step,
+            fact: Some(spec),
+            slip,
+            stake: *stake,
+            spot,
+            ground,
+            is_in_step: true,
+            is_excused: false,
+        };
         match self.binding.lapses.last_mut().filter(|last| last.game == game && last.fact == lapse.fact) {
-            Some(last) if last.ground.is_none() && ground.is_some() && (!spec.carries_on || last.slip == Slip::Absent) => *last = lapse,
+            Some(last)
+                if last.ground.is_none()
+                    && ground.is_some()
+                    && (!spec.carries_on || last.slip == Slip::Absent) =>
+            {
+                *last = lapse
+            }
             Some(_) => {}
             None => self.binding.lapses.push(lapse),
         }

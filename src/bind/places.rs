@@ -47,11 +47,25 @@ impl Places {
     fn new(occasions: &[Occasion<'_>], glimpses: &[Vec<Glimpse>], due: usize) -> Places {
         let (mut tallies, spec) = (KeyMap::<Tally>::default(), occasions[0].fact.spec);
         let has_sure = occasions.iter().any(|occasion| !occasion.is_unsure);
-        for (index, occasion) in occasions.iter().enumerate().filter(|(_, occasion)| !occasion.is_unsure || !has_sure) {
+        for (index, occasion) in
+            occasions.iter().enumerate().filter(|(_, occasion)| !occasion.is_unsure || !has_sure)
+        {
             // The right glimpses come first, so that a place with several is right if any is.
-            for glimpse in [true, false].into_iter().flat_map(|side| glimpses[index].iter().filter(move |glimpse| glimpse.is_right == side)) {
+            for glimpse in [true, false]
+                .into_iter()
+                .flat_map(|side| glimpses[index].iter().filter(move |glimpse| glimpse.is_right == side))
+            {
                 let (drift, never) = (Some(glimpse.value - glimpse.step as i64), usize::MAX);
-                let blank = Tally { grip: glimpse.grip, hits: 0, met: 0, wrongs: 0, values: 0, drift, last: never, spoilt: never };
+                let blank = Tally {
+                    grip: glimpse.grip,
+                    hits: 0,
+                    met: 0,
+                    wrongs: 0,
+                    values: 0,
+                    drift,
+                    last: never,
+                    spoilt: never,
+                };
                 let tally = tallies.entry(glimpse.place).or_insert(blank);
                 if tally.spoilt == occasion.game || std::mem::replace(&mut tally.last, index) == index {
                     continue;
@@ -78,20 +92,34 @@ impl Places {
                     Grip::Own => true,
                 }
         };
-        let trusted: KeySet = tallies.iter().filter(|(_, tally)| is_trusted(tally)).map(|(place, _)| *place).collect();
+        let trusted: KeySet =
+            tallies.iter().filter(|(_, tally)| is_trusted(tally)).map(|(place, _)| *place).collect();
         let is_number = matches!(occasions[0].fact.value, Value::Number(_));
-        let is_decoy = |tally: &Tally| tally.grip == Grip::Count || is_number && tally.drift.is_some() && tally.grip != Grip::Own;
-        let best = tallies.iter().filter(|(place, tally)| trusted.contains(place) || !is_decoy(tally) && tally.hits > 0);
-        let best = best.max_by_key(|(place, tally)| (2 * tally.hits as i64 - tally.wrongs as i64, tally.grip, **place));
-        let (hits, values) = if matches!(occasions[0].fact.value, Value::Player(_)) { (2, 1) } else { CREDIBLE };
+        let is_decoy = |tally: &Tally| {
+            tally.grip == Grip::Count || is_number && tally.drift.is_some() && tally.grip != Grip::Own
+        };
+        let best = tallies
+            .iter()
+            .filter(|(place, tally)| trusted.contains(place) || !is_decoy(tally) && tally.hits > 0);
+        // A loose place is forgiven its wrongs where the fact is not due, so a firm one starts ahead.
+        let merit = |tally: &Tally| {
+            (18 + 2 * i64::from(tally.grip >= Grip::Firm)) * tally.hits as i64 - 10 * tally.wrongs as i64
+        };
+        let best = best.max_by_key(|(place, tally)| (merit(tally), tally.grip, **place));
+        let (hits, values) =
+            if matches!(occasions[0].fact.value, Value::Player(_)) { (2, 1) } else { CREDIBLE };
         // A small number is often right by chance. A mask or a running total is not.
         let is_mostly_right = |tally: &Tally| match occasions[0].fact.value {
             Value::Mask(_) => true,
             _ if spec.carries_on => 2 * tally.hits >= tally.wrongs,
             _ => tally.hits >= tally.wrongs,
         };
-        let is_credible = best.is_some_and(|(_, tally)| tally.hits >= hits && tally.values.count_ones() >= values && is_mostly_right(tally));
-        let best = best.filter(|(place, _)| is_credible || trusted.contains(place)).map(|(place, tally)| (*place, *tally));
+        let is_credible = best.is_some_and(|(_, tally)| {
+            tally.hits >= hits && tally.values.count_ones() >= values && is_mostly_right(tally)
+        });
+        let best = best
+            .filter(|(place, _)| is_credible || trusted.contains(place))
+            .map(|(place, tally)| (*place, *tally));
         Places { tallies, trusted, best, is_credible }
     }
 
@@ -105,48 +133,96 @@ impl Binder<'_> {
     pub(super) fn follow_places(&mut self, occasions: &[Occasion<'_>]) {
         let (spec, tops) = (occasions[0].fact.spec, self.countdowns(occasions));
         let longest = occasions.iter().map(|occasion| occasion.fact.within).max().unwrap_or(0);
-        let glimpses: Vec<_> = occasions.iter().map(|occasion| self.glimpses(occasion, longest, &tops)).collect();
-        let due = occasions.iter().filter(|occasion| occasion.is_telling() && !occasion.is_unsure && self.is_owed(occasion)).count();
+        let glimpses: Vec<_> =
+            occasions.iter().map(|occasion| self.glimpses(occasion, longest, &tops)).collect();
+        let due = occasions
+            .iter()
+            .filter(|occasion| occasion.is_telling() && !occasion.is_unsure && self.is_owed(occasion))
+            .count();
         let places = Places::new(occasions, &glimpses, due);
         let is_found = |glimpse: &&Glimpse| {
             let is_unmistakable = !matches!(occasions[0].fact.value, Value::Number(_) | Value::Player(_));
-            glimpse.is_right && (is_unmistakable || places.trusted.contains(&glimpse.place) || places.best.is_some_and(|best| best.0 == glimpse.place))
+            glimpse.is_right
+                && (is_unmistakable
+                    || places.trusted.contains(&glimpse.place)
+                    || places.best.is_some_and(|best| best.0 == glimpse.place))
         };
         // The assignment's lines that have no words could be anything, unless they are mostly right or all there is.
         let heeds = |glimpse: &&Glimpse| {
-            let fares_well = places.tallies.get(&glimpse.place).is_some_and(|tally| tally.hits >= tally.wrongs);
-            glimpse.grip == Grip::Own && (glimpse.is_plain || glimpse.is_right || spec.carries_on && (fares_well || places.trusted.is_empty()))
+            let fares_well =
+                places.tallies.get(&glimpse.place).is_some_and(|tally| tally.hits >= tally.wrongs);
+            glimpse.grip == Grip::Own
+                && (glimpse.is_plain
+                    || glimpse.is_right
+                    || spec.carries_on && (fares_well || places.trusted.is_empty()))
         };
         let has_own = glimpses.iter().flatten().any(|glimpse| heeds(&glimpse));
-        let (familiar, stand_ins) = self.lines_beside(occasions, |index| glimpses[index].iter().any(|glimpse| is_found(&glimpse)));
+        let (familiar, stand_ins) =
+            self.lines_beside(occasions, |index| glimpses[index].iter().any(|glimpse| is_found(&glimpse)));
         // The first occasion of a game on which the fact went untold, since it was last seen.
         let mut untold: Option<&Occasion<'_>> = None;
         for (occasion, seen) in occasions.iter().zip(&glimpses) {
             untold = untold.filter(|untold| untold.game == occasion.game);
-            let own = seen.iter().filter(heeds).min_by_key(|glimpse| (Reverse(glimpse.is_right), glimpse.spot));
+            let own =
+                seen.iter().filter(heeds).min_by_key(|glimpse| (Reverse(glimpse.is_right), glimpse.spot));
             let at_best = seen.iter().find(|glimpse| places.best.is_some_and(|best| best.0 == glimpse.place));
-            let is_elsewhere = seen.iter().any(|glimpse| glimpse.is_right && glimpse.grip != Grip::Count && (longest == 0 || glimpse.grip >= Grip::Firm));
+            let is_elsewhere = seen.iter().any(|glimpse| {
+                glimpse.is_right
+                    && glimpse.grip != Grip::Count
+                    && (longest == 0 || glimpse.grip >= Grip::Firm)
+            });
             let lapses_before = self.binding.lapses.len();
             match (own, seen.iter().filter(is_found).max_by_key(|glimpse| glimpse.grip), at_best) {
-                (Some(own), ..) if !own.is_right => self.lapse(occasion, own.step, Slip::Wrong, own.spot, Some(Ground::OwnLine)),
+                (Some(own), ..) if !own.is_right => {
+                    self.lapse(occasion, own.step, Slip::Wrong, own.spot, Some(Ground::OwnLine))
+                }
                 (Some(right), ..) | (_, Some(right), _) => {
                     self.hit(occasion, right.step, right.spot);
                     untold = None;
                 }
-                (.., Some(wrong)) if occasion.is_due() || spec.is_closing || wrong.grip >= Grip::Firm && spec.carries_on => {
-                    let is_clean = !is_elsewhere && (occasion.is_telling() || wrong.grip >= Grip::Firm) && (occasion.is_due() || spec.carries_on);
-                    self.lapse(occasion, wrong.step, Slip::Wrong, wrong.spot, (places.is_credible && is_clean).then_some(Ground::Place));
+                (.., Some(wrong))
+                    if occasion.is_due()
+                        || spec.is_closing
+                        || wrong.grip >= Grip::Firm && spec.carries_on =>
+                {
+                    let is_clean = !is_elsewhere
+                        && (occasion.is_telling() || wrong.grip >= Grip::Firm)
+                        && (occasion.is_due() || spec.carries_on);
+                    self.lapse(
+                        occasion,
+                        wrong.step,
+                        Slip::Wrong,
+                        wrong.spot,
+                        (places.is_credible && is_clean).then_some(Ground::Place),
+                    );
                 }
                 _ if !self.is_owed(occasion) && !(has_own && self.is_thin() && self.is_habit(occasion)) => {}
-                _ if !occasion.is_telling() && !(has_own && self.is_thin() && !spec.is_core || matches!(occasion.fact.value, Value::Mask(_)) && has_own) => {}
+                _ if !occasion.is_telling()
+                    && !(has_own && self.is_thin() && !spec.is_core
+                        || matches!(occasion.fact.value, Value::Mask(_)) && has_own) => {}
                 _ => {
                     let case = &self.cases[occasion.game];
                     let steps = occasion.step..=self.window(occasion, longest).unwrap_or(occasion.step);
-                    let rows = || steps.clone().flat_map(|step| case.replies[step].rows.iter().zip(&case.dialogue.steps[step].lines).map(move |pair| (step, pair)));
-                    let strange = rows().find(|(_, (row, _))| row.words > 0 && !familiar.contains(&row.shape));
-                    let last = rows().rfind(|(_, (_, line))| !line.is_blank()).map_or(*steps.end(), |(step, _)| step);
-                    let (step, spot) = strange.map_or((last, case.dialogue.steps[last].spot), |(step, (_, line))| (step, line.whole()));
-                    let is_state = spec.carries_on || !matches!(occasion.fact.value, Value::Number(_) | Value::Player(_));
+                    let rows = || {
+                        steps.clone().flat_map(|step| {
+                            case.replies[step]
+                                .rows
+                                .iter()
+                                .zip(&case.dialogue.steps[step].lines)
+                                .map(move |pair| (step, pair))
+                        })
+                    };
+                    let strange =
+                        rows().find(|(_, (row, _))| row.words > 0 && !familiar.contains(&row.shape));
+                    let last = rows()
+                        .rfind(|(_, (_, line))| !line.is_blank())
+                        .map_or(*steps.end(), |(step, _)| step);
+                    let (step, spot) = strange
+                        .map_or((last, case.dialogue.steps[last].spot), |(step, (_, line))| {
+                            (step, line.whole())
+                        });
+                    let is_state = spec.carries_on
+                        || !matches!(occasion.fact.value, Value::Number(_) | Value::Player(_));
                     if rows().any(|(_, (row, _))| stand_ins.contains(&row.shape)) {
                         self.hit(occasion, step, spot);
                     } else if places.best.is_none() && !has_own {
@@ -155,7 +231,10 @@ impl Binder<'_> {
                         // A remark in place of a screen hides nothing, if the next screen is right.
                         untold = untold.or(Some(occasion));
                     } else {
-                        let is_clean = strange.is_none() && !is_elsewhere && places.is_credible && occasion.is_due();
+                        let is_clean = strange.is_none()
+                            && !is_elsewhere
+                            && (places.is_credible || has_own && !self.is_thin())
+                            && occasion.is_due();
                         self.lapse(occasion, step, Slip::Absent, spot, is_clean.then_some(Ground::Place));
                     }
                 }
@@ -165,9 +244,17 @@ impl Binder<'_> {
             }
         }
         self.doubt_labels(occasions, &glimpses, &places, has_own);
-        let mut found: Vec<(Key, Tally)> = places.trusted.iter().map(|place| (*place, places.tallies[place])).chain(places.best).collect();
-        found.extend(places.tallies.iter().filter(|(_, tally)| tally.grip == Grip::Own && has_own).map(|(place, tally)| (*place, *tally)));
-        found.sort_by_key(|(place, tally)| Reverse((tally.grip == Grip::Own, tally.hits, tally.grip, *place)));
+        let mut found: Vec<(Key, Tally)> =
+            places.trusted.iter().map(|place| (*place, places.tallies[place])).chain(places.best).collect();
+        found.extend(
+            places
+                .tallies
+                .iter()
+                .filter(|(_, tally)| tally.grip == Grip::Own && has_own)
+                .map(|(place, tally)| (*place, *tally)),
+        );
+        found
+            .sort_by_key(|(place, tally)| Reverse((tally.grip == Grip::Own, tally.hits, tally.grip, *place)));
         let is_learning = self.house.places.is_empty();
         found.retain(|(_, tally)| !is_learning || tally.grip == Grip::Firm && tally.wrongs == 0);
         self.binding.is_understood |= spec.is_core && !found.is_empty();
@@ -192,40 +279,81 @@ impl Binder<'_> {
             let (case, value) = (&self.cases[occasion.game], &occasion.fact.value);
             let steps = occasion.step..=(occasion.step + occasion.fact.within).min(case.end());
             for row in steps.flat_map(|step| &case.replies[step].rows) {
-                familiar.extend((is_right(index) || !occasion.is_telling() && occasion.is_due()).then_some(row.shape));
-                let (only, count) = values.entry(row.shape).or_insert((Some(value).filter(|_| row.words > 0), 0));
+                familiar.extend(
+                    (is_right(index) || !occasion.is_telling() && occasion.is_due()).then_some(row.shape),
+                );
+                let (only, count) =
+                    values.entry(row.shape).or_insert((Some(value).filter(|_| row.words > 0), 0));
                 (*only, *count) = (only.filter(|only| *only == value), *count + 1);
             }
         }
         let is_varied = occasions.iter().any(|occasion| occasion.fact.value != occasions[0].fact.value);
-        let stands_in = |(only, count): &(Option<&Value>, usize)| matches!(only, Some(Value::Number(_))) && *count >= PARTIAL_HITS;
-        (familiar, values.into_iter().filter(|(_, entry)| is_varied && stands_in(entry)).map(|(shape, _)| shape).collect())
+        let stands_in = |(only, count): &(Option<&Value>, usize)| {
+            matches!(only, Some(Value::Number(_))) && *count >= PARTIAL_HITS
+        };
+        (
+            familiar,
+            values
+                .into_iter()
+                .filter(|(_, entry)| is_varied && stands_in(entry))
+                .map(|(shape, _)| shape)
+                .collect(),
+        )
     }
 
     /// Right data under a label that says otherwise is for a person to judge.
-    fn doubt_labels(&mut self, occasions: &[Occasion<'_>], glimpses: &[Vec<Glimpse>], places: &Places, has_own: bool) {
+    fn doubt_labels(
+        &mut self,
+        occasions: &[Occasion<'_>],
+        glimpses: &[Vec<Glimpse>],
+        places: &Places,
+        has_own: bool,
+    ) {
         let spec = occasions[0].fact.spec;
         let Some(kind) = spec.labels.first().filter(|_| !has_own) else { return };
-        let twin = spec.twin.filter(|twin| places.trusted.contains(&labelled(twin)) && places.label(kind) != Some(true));
+        let twin = spec
+            .twin
+            .filter(|twin| places.trusted.contains(&labelled(twin)) && places.label(kind) != Some(true));
         let is_inverted = |tally: &Tally| tally.hits == 0 && tally.wrongs >= occasions.len().div_ceil(2);
         let suspect = |glimpse: &&Glimpse| match twin {
-            Some(twin) => glimpse.place == labelled(twin) && !self.is_thin() || glimpse.place == labelled(kind) && !glimpse.is_right,
+            Some(twin) => {
+                glimpse.place == labelled(twin) && !self.is_thin()
+                    || glimpse.place == labelled(kind) && !glimpse.is_right
+            }
             None if spec.is_closing => {
-                let is_all_there_is = places.best.is_none() && glimpse.grip == Grip::Firm && glimpse.value <= 2;
-                (glimpse.place == labelled(kind) || is_all_there_is) && places.tallies.get(&glimpse.place).is_some_and(is_inverted)
+                let is_all_there_is =
+                    places.best.is_none() && glimpse.grip == Grip::Firm && glimpse.value <= 2;
+                (glimpse.place == labelled(kind) || is_all_there_is)
+                    && places.tallies.get(&glimpse.place).is_some_and(is_inverted)
             }
             None => {
-                let is_trusted_there = |other: &Glimpse| other.spot == glimpse.spot && places.trusted.contains(&other.place);
+                let is_trusted_there =
+                    |other: &Glimpse| other.spot == glimpse.spot && places.trusted.contains(&other.place);
                 let counts_down = || spec.may_count_down && glimpses.iter().flatten().any(is_trusted_there);
                 self.is_thin() && glimpse.place == labelled(kind) && !glimpse.is_right && !counts_down()
             }
         };
-        let has_ended = |occasion: &Occasion<'_>| self.cases[occasion.game].truth(occasion.step).is_some_and(|truth| truth.outcome != Outcome::Unfinished);
-        let found = occasions.iter().zip(glimpses).filter(|(occasion, _)| occasion.is_due() || spec.is_closing && has_ended(occasion));
-        let found: Vec<_> = found.filter_map(|(occasion, seen)| Some((occasion, *seen.iter().find(suspect)?))).collect();
+        let has_ended = |occasion: &Occasion<'_>| {
+            self.cases[occasion.game]
+                .truth(occasion.step)
+                .is_some_and(|truth| truth.outcome != Outcome::Unfinished)
+        };
+        let found = occasions
+            .iter()
+            .zip(glimpses)
+            .filter(|(occasion, _)| occasion.is_due() || spec.is_closing && has_ended(occasion));
+        let found: Vec<_> =
+            found.filter_map(|(occasion, seen)| Some((occasion, *seen.iter().find(suspect)?))).collect();
         for (occasion, glimpse) in found {
-            self.binding.lapses.retain(|lapse| (lapse.game, lapse.fact, lapse.slip) != (occasion.game, Some(spec), Slip::Unbound));
-            if !self.binding.lapses.iter().any(|lapse| lapse.game == occasion.game && lapse.fact == Some(spec)) {
+            self.binding.lapses.retain(|lapse| {
+                (lapse.game, lapse.fact, lapse.slip) != (occasion.game, Some(spec), Slip::Unbound)
+            });
+            if !self
+                .binding
+                .lapses
+                .iter()
+                .any(|lapse| lapse.game == occasion.game && lapse.fact == Some(spec))
+            {
                 self.lapse(occasion, glimpse.step, Slip::Crossed, glimpse.spot, None);
             }
         }

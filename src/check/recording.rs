@@ -55,34 +55,70 @@ impl RecordingChecker<'_> {
             ..Remark::new(page.excerpt(lapse.spot), judge.explain(record, fit, lapse))
         };
         // Without its beginning, only what needs no earlier turn can be held against a game.
-        let needs_beginning = |lapse: &&Lapse| game.beginning == Beginning::Missing && judge.game.info().draws_secret() && lapse.fact.is_some_and(|fact| !fact.is_core);
-        let lapses: Vec<&Lapse> = fit.lapses(0).filter(|lapse| !lapse.is_excused && !needs_beginning(lapse)).collect();
+        let needs_beginning = |lapse: &&Lapse| {
+            game.beginning == Beginning::Missing
+                && judge.game.info().draws_secret()
+                && lapse.fact.is_some_and(|fact| !fact.is_core)
+        };
+        let lapses: Vec<&Lapse> =
+            fit.lapses(0).filter(|lapse| !lapse.is_excused && !needs_beginning(lapse)).collect();
         let is_adrift = match game.beginning {
             Beginning::Shown => false,
-            Beginning::Inferred => lapses.iter().any(|lapse| lapse.due <= fit.starts[0].lead_lines) || fit.binding.hits.iter().all(|hit| hit.step > fit.starts[0].lead_lines),
+            Beginning::Inferred => {
+                lapses.iter().any(|lapse| lapse.due <= fit.starts[0].lead_lines)
+                    || fit.binding.hits.iter().all(|hit| hit.step > fit.starts[0].lead_lines)
+            }
             Beginning::Missing => !judge.game.info().draws_secret(),
         };
-        let is_charged = |lapse: &&Lapse| findings.charges.iter().flat_map(|charge| charge.lapses()).any(|charged| (charged.fact, charged.due) == (lapse.fact, lapse.due));
-        let is_witness = |lapse: &&Lapse| !is_adrift && (is_charged(lapse) || fit.binding.is_understood && lapse.ground == Some(Ground::OwnLine));
+        let is_charged = |lapse: &&Lapse| {
+            findings
+                .charges
+                .iter()
+                .flat_map(|charge| charge.lapses())
+                .any(|charged| (charged.fact, charged.due) == (lapse.fact, lapse.due))
+        };
+        let is_witness = |lapse: &&Lapse| {
+            !is_adrift
+                && (is_charged(lapse) || fit.binding.is_understood && lapse.ground == Some(Ground::OwnLine))
+        };
         let breaches: Vec<Remark> = lapses.iter().copied().filter(is_witness).map(remark).collect();
         let mut checked = Checked::new(source.into(), Some(judge.game.info().id), breaches, Vec::new());
         if checked.findings.is_empty() {
             let advice = match is_adrift {
-                true => text!("Falta el principio de la partida: grábala entera.", "The beginning of the game is missing: record all of it."),
-                false => text!("Una sola partida no basta para saber si es un error: revísala, o enseña sus palabras con --label.", "One game is too little to tell whether that is a mistake: look at it, or teach its words with --label."),
+                true => text!(
+                    "Falta el principio de la partida: grábala entera.",
+                    "The beginning of the game is missing: record all of it."
+                ),
+                false => text!(
+                    "Una sola partida no basta para saber si es un error: revísala, o enseña sus palabras con --label.",
+                    "One game is too little to tell whether that is a mistake: look at it, or teach its words with --label."
+                ),
             };
-            let doubt = lapses.first().map(|lapse| remark(lapse)).map(|doubt| Remark { message: doubt.message.then(&advice), ..doubt });
-            let too_little = || Remark::new(page.excerpt(record.dialogue.end_of(record.dialogue.moves())), text!(
-                "Se ve demasiado poco de la partida para juzgarla. Grábala entera.",
-                "Too little of the game shows to judge it. Record all of it."
-            ));
+            let doubt = lapses
+                .first()
+                .map(|lapse| remark(lapse))
+                .map(|doubt| Remark { message: doubt.message.then(&advice), ..doubt });
+            let too_little = || {
+                Remark::new(
+                    page.excerpt(record.dialogue.end_of(record.dialogue.moves())),
+                    text!(
+                        "Se ve demasiado poco de la partida para juzgarla. Grábala entera.",
+                        "Too little of the game shows to judge it. Record all of it."
+                    ),
+                )
+            };
             if let Some(doubt) = doubt.or_else(|| (!has_enough(game, fit)).then(too_little)) {
                 return Checked { verdict: Verdict::Unreadable, findings: vec![doubt], ..checked };
             }
         }
         let mut wording = WordingCheck::default();
         wording.compare(judge, record, fit, 0);
-        checked.notes.extend(wording.differences.iter().map(|difference| Remark::new(page.excerpt(difference.spot), describe(difference))));
+        checked.notes.extend(
+            wording
+                .differences
+                .iter()
+                .map(|difference| Remark::new(page.excerpt(difference.spot), describe(difference))),
+        );
         if self.strict && !checked.notes.is_empty() {
             checked.verdict = Verdict::Wrong;
             checked.findings.append(&mut checked.notes);
@@ -90,11 +126,15 @@ impl RecordingChecker<'_> {
         checked.findings.sort_by_key(|finding| finding.at.line);
         checked.notes.sort_by_key(|note| note.at.line);
         // With the secret free, some fault fits almost any slip.
-        let is_settled = findings.fit.is_clean() && !is_adrift && fit.starts == findings.fit.starts && (fit.starts[0].hidden.is_empty() || fit.outcome(0) == Outcome::Won);
+        let is_settled = findings.fit.is_clean()
+            && !is_adrift
+            && fit.starts == findings.fit.starts
+            && (fit.starts[0].hidden.is_empty() || fit.outcome(0) == Outcome::Won);
         let named = findings.charges.iter().filter_map(|charge| charge.claim().fault);
         checked.faults = named.filter(|fault| is_settled || fault.kind == FaultKind::Misordered).collect();
         if let ([hidden], true) = (&fit.starts[0].hidden[..], self.counts_candidates) {
-            let mut candidates = judge.solution(record, &fit.starts[0], *hidden, fit).unwrap_or_default().candidates;
+            let mut candidates =
+                judge.solution(record, &fit.starts[0], *hidden, fit).unwrap_or_default().candidates;
             candidates.truncate(candidates.len().saturating_sub((fit.outcome(0) == Outcome::Won).into()));
             checked.candidates = candidates;
         }
@@ -106,16 +146,24 @@ fn has_enough(game: &Recorded<'_>, fit: &Fit) -> bool {
     let (house, replies) = (game.judge.house(), &game.record.replies);
     let is_own = replies.iter().any(|reply| house.prompts.contains(&reply.prompt));
     let hits = fit.binding.hits.iter().filter(|hit| hit.is_telling).count();
-    is_own && (fit.binding.is_understood || game.beginning == Beginning::Shown) || fit.binding.is_understood && (hits >= FEWEST_HITS || fit.outcome(0) != Outcome::Unfinished)
+    is_own && (fit.binding.is_understood || game.beginning == Beginning::Shown)
+        || fit.binding.is_understood && (hits >= FEWEST_HITS || fit.outcome(0) != Outcome::Unfinished)
 }
 
 /// The earlier answers that together rule out the one at `lapse`, where no secret explains them all.
 fn conflicts(game: &Recorded<'_>, fit: &Fit, lapse: &Lapse) -> Vec<Spot> {
-    let steps = if fit.secrets[0] == Secret::Impossible { game.judge.conflicts(&game.record, fit, lapse) } else { Vec::new() };
+    let steps = if fit.secrets[0] == Secret::Impossible {
+        game.judge.conflicts(&game.record, fit, lapse)
+    } else {
+        Vec::new()
+    };
     let answer = |step: usize| {
         let hit = fit.binding.hits.iter().find(|hit| hit.step == step && hit.fact.is_core);
         let lines = &game.record.dialogue.steps[step].lines;
-        lines.iter().find(|line| hit.map_or(!line.is_blank(), |hit| hit.spot.line == line.index)).map(|line| line.whole())
+        lines
+            .iter()
+            .find(|line| hit.map_or(!line.is_blank(), |hit| hit.spot.line == line.index))
+            .map(|line| line.whole())
     };
     steps.into_iter().filter_map(answer).collect()
 }

@@ -77,7 +77,8 @@ impl Check {
                 Item::Recording(source, bytes) => {
                     let in_full = self.verbose || !source.is_found;
                     let counts_candidates = in_full || self.format == Format::Json;
-                    let checker = RecordingChecker { judges: &judges, strict: self.strict, counts_candidates };
+                    let checker =
+                        RecordingChecker { judges: &judges, strict: self.strict, counts_candidates };
                     for checked in checker.check(&source.label(), &bytes) {
                         self.add(&checked, in_full, console, &mut sheet);
                     }

@@ -137,7 +137,8 @@ impl Replay {
                     for (game, number) in recording.games.into_iter().zip(1..) {
                         let added = game.and_then(|game| {
                             let end = game.record.dialogue.end_of(game.record.dialogue.moves());
-                            let added = self.add_recorded(&game, &source, (!is_only).then_some(number), sheet);
+                            let added =
+                                self.add_recorded(&game, &source, (!is_only).then_some(number), sheet);
                             added.map_err(|why| (recording.page.file_line(end.line as usize), why))
                         });
                         settle(
@@ -182,11 +183,17 @@ impl Replay {
         let (start, reading, moves) = (&fit.starts[0], &fit.hypothesis, record.moves(&fit.starts[0]));
         let inputs = judge.game.scenario(start, &moves, &reading.options);
         if let Err(error) = judge.game.script(&inputs, &reading.options) {
-            let too_short = text!("La grabación no llega a mostrar una partida que repetir:", "The recording does not get as far as a game to replay:");
+            let too_short = text!(
+                "La grabación no llega a mostrar una partida que repetir:",
+                "The recording does not get as far as a game to replay:"
+            );
             return Err(too_short.then(&error.problem));
         }
-        let is_secret_seen = fit.secrets[0] == Secret::Known && (game.beginning != Beginning::Inferred || fit.outcome(0) != GameOutcome::Unfinished);
-        if fit.secrets[0] == Secret::Impossible || !is_secret_seen && (self.format == Format::Yaml || self.out.is_some()) {
+        let is_secret_seen = fit.secrets[0] == Secret::Known
+            && (game.beginning != Beginning::Inferred || fit.outcome(0) != GameOutcome::Unfinished);
+        if fit.secrets[0] == Secret::Impossible
+            || !is_secret_seen && (self.format == Format::Yaml || self.out.is_some())
+        {
             return Err(text!(
                 "La grabación no deja saber cuál era el secreto. Graba la partida hasta el final.",
                 "The recording does not tell what the secret was. Record the game to its end."

@@ -55,7 +55,9 @@ fn scenario_schema(info: &Info) -> Value {
             OptionKind::Number { min, max, .. } => {
                 json!({ "type": ["integer", "string"], "minimum": min, "maximum": max })
             }
-            OptionKind::Limit { .. } | OptionKind::Digits(_) | OptionKind::Inferred => json!({ "type": ["string", "integer"] }),
+            OptionKind::Limit { .. } | OptionKind::Digits(_) | OptionKind::Inferred => {
+                json!({ "type": ["string", "integer"] })
+            }
         };
         rule["description"] = spec.about.1.into();
         (spec.key.into(), rule)

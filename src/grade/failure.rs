@@ -26,7 +26,12 @@ pub fn failure(bout: &Bout, lapse: &Lapse, is_bad_input: bool, limits: &Limits) 
             "El programa se queda esperando más entrada cuando ya le tocaba responder.",
             "The program is waiting for more input when it should have answered."
         );
-        return Some(Failure { verdict: Verdict::Timeout, title: text!("Espera más entrada", "Waiting for more input"), summary, log: None });
+        return Some(Failure {
+            verdict: Verdict::Timeout,
+            title: text!("Espera más entrada", "Waiting for more input"),
+            summary,
+            log: None,
+        });
     }
     let stop = bout.stop.as_ref().filter(|_| lapse.slip == Slip::Dies && !is_bad_input)?;
     let (verdict, title) = match stop {
@@ -45,14 +50,33 @@ pub fn failure(bout: &Bout, lapse: &Lapse, is_bad_input: bool, limits: &Limits) 
 /// Why no criterion can be judged at all, if none can.
 pub fn unplayed(exam: &Exam<'_>, findings: &Findings) -> Option<Failure> {
     let failure = |verdict, summary, log| Some(Failure { verdict, title: Text::default(), summary, log });
-    for bout in findings.fit.binding.lapses.iter().filter(|lapse| lapse.slip == Slip::Dies).map(|lapse| &exam.bouts[lapse.game]) {
+    for bout in findings
+        .fit
+        .binding
+        .lapses
+        .iter()
+        .filter(|lapse| lapse.slip == Slip::Dies)
+        .map(|lapse| &exam.bouts[lapse.game])
+    {
         match &bout.stop {
-            Some(Stop::Lacks { cause }) => return failure(Verdict::Review, cause.clone(), last_words(bout).filter(|_| !bout.game.hidden)),
-            Some(Stop::CannotStart { cause }) => return failure(Verdict::Build, cause.clone(), last_words(bout)),
+            Some(Stop::Lacks { cause }) => {
+                return failure(
+                    Verdict::Review,
+                    cause.clone(),
+                    last_words(bout).filter(|_| !bout.game.hidden),
+                );
+            }
+            Some(Stop::CannotStart { cause }) => {
+                return failure(Verdict::Build, cause.clone(), last_words(bout));
+            }
             _ => {}
         }
     }
-    if let Some(printed) = exam.bouts.iter().find_map(|bout| bout.after_input.as_ref().filter(|printed| printed.contains(char::is_numeric))) {
+    if let Some(printed) = exam
+        .bouts
+        .iter()
+        .find_map(|bout| bout.after_input.as_ref().filter(|printed| printed.contains(char::is_numeric)))
+    {
         let summary = text!(
             "El programa lee toda la entrada antes de responder, así que no se puede jugar con él. Revisa a mano lo que imprime al final.",
             "The program reads all its input before it answers, so it cannot be played with. Check by hand what it prints at the end."
@@ -60,16 +84,26 @@ pub fn unplayed(exam: &Exam<'_>, findings: &Findings) -> Option<Failure> {
         return failure(Verdict::Review, summary, Some(first_lines(printed)));
     }
     let first = exam.bouts.first().filter(|_| !findings.fit.binding.is_understood)?;
-    let is_mute = |bout: &Bout| bout.record.dialogue.steps.iter().all(Step::is_blank) && matches!(bout.stop, None | Some(Stop::Exited(_)));
+    let is_mute = |bout: &Bout| {
+        bout.record.dialogue.steps.iter().all(Step::is_blank)
+            && matches!(bout.stop, None | Some(Stop::Exited(_)))
+    };
     if exam.bouts.iter().all(is_mute) {
         let summary = text!(
             "El programa no imprime nada. Si el juego está en una función, comprueba que se la llama.",
             "The program prints nothing. If the game is in a function, check that the function is called."
         );
-        return Some(Failure { verdict: Verdict::Wrong, title: text!("No imprime nada", "Prints nothing"), summary, log: None });
+        return Some(Failure {
+            verdict: Verdict::Wrong,
+            title: text!("No imprime nada", "Prints nothing"),
+            summary,
+            log: None,
+        });
     }
     let (printed, own) = (first.printed().replace('\r', ""), exam.judge.game.info());
-    let mentions = |info: &arbitro_games::Info| printed.contains(info.first_words) || printed.to_lowercase().contains(info.id);
+    let mentions = |info: &arbitro_games::Info| {
+        printed.contains(info.first_words) || printed.to_lowercase().contains(info.id)
+    };
     let summary = match GAMES.iter().map(|game| game.info()).find(|other| mentions(other) && !mentions(own)) {
         Some(other) => text!(
             "El programa parece ser de {}, no de {}. Comprueba el juego y el archivo entregado.",
@@ -91,7 +125,13 @@ fn clipped(line: &str) -> &str {
 }
 
 fn first_lines(printed: &str) -> String {
-    printed.lines().filter(|line| !line.trim().is_empty()).take(40).map(clipped).collect::<Vec<_>>().join("\n")
+    printed
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .take(40)
+        .map(clipped)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub fn last_words(bout: &Bout) -> Option<String> {

@@ -22,9 +22,16 @@ const FIRST_ADDED: u64 = 1000;
 pub fn inquire(exam: &mut Exam<'_>) -> io::Result<Findings> {
     let mut findings = weigh(exam);
     for _ in 0..MOST_REROUTES {
-        let lapses = findings.charges.iter().flat_map(|charge| charge.lapses()).chain(findings.doubts.iter().flat_map(|doubt| &doubt.lapses));
+        let lapses = findings
+            .charges
+            .iter()
+            .flat_map(|charge| charge.lapses())
+            .chain(findings.doubts.iter().flat_map(|doubt| &doubt.lapses));
         let spoilt = lapses.min_by_key(|lapse| (lapse.is_in_step, lapse.step)).map(|lapse| lapse.game);
-        if flaws(&findings) == 0 || !findings.fit.binding.is_understood || !exam.try_other_routes(spoilt, &|exam| flaws(&weigh(exam)))? {
+        if flaws(&findings) == 0
+            || !findings.fit.binding.is_understood
+            || !exam.try_other_routes(spoilt, &|exam| flaws(&weigh(exam)))?
+        {
             break;
         }
         findings = weigh(exam);
@@ -34,7 +41,13 @@ pub fn inquire(exam: &mut Exam<'_>) -> io::Result<Findings> {
         return Ok(findings);
     }
     if !findings.fit.is_clean() && untested(&findings, exam).next().is_some() {
-        exam.play(exam.judge.game.detours(&exam.judge.options).into_iter().map(|plan| Match { plan, hidden: false }))?;
+        exam.play(
+            exam.judge
+                .game
+                .detours(&exam.judge.options)
+                .into_iter()
+                .map(|plan| Match { plan, hidden: false }),
+        )?;
     }
     let is_replayed = info.draws_secret() && confirm_draws(exam, &findings)?;
     if is_replayed || exam.bouts.len() > games {
@@ -54,12 +67,21 @@ pub fn inquire(exam: &mut Exam<'_>) -> io::Result<Findings> {
 }
 
 fn flaws(findings: &Findings) -> usize {
-    if findings.fit.binding.is_understood { findings.charges.len() + findings.doubts.len() } else { usize::MAX }
+    if findings.fit.binding.is_understood {
+        findings.charges.len() + findings.doubts.len()
+    } else {
+        usize::MAX
+    }
 }
 
-fn untested<'a>(findings: &'a Findings, exam: &Exam<'_>) -> impl Iterator<Item = &'static Criterion> + use<'a> {
+fn untested<'a>(
+    findings: &'a Findings,
+    exam: &Exam<'_>,
+) -> impl Iterator<Item = &'static Criterion> + use<'a> {
     let criteria = exam.judge.game.info().criteria.iter().copied();
-    criteria.filter(|criterion| **criterion != WORDING && matches!(findings.evidence(criterion), Evidence::Unknown(None)))
+    criteria.filter(|criterion| {
+        **criterion != WORDING && matches!(findings.evidence(criterion), Evidence::Unknown(None))
+    })
 }
 
 fn weigh(exam: &Exam<'_>) -> Findings {

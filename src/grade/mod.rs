@@ -69,8 +69,12 @@ impl<'a> Grader<'a> {
             assignment.limits.clone(),
             allow_unconfined,
         )?;
-        let fixtures = assignment.fixtures.iter().map(|fixture| Match { plan: Plan::new(&fixture.name, fixture.inputs.clone()), hidden: fixture.hidden });
-        let syllabus = Syllabus { fixtures: fixtures.collect(), generated: assignment.generated.into(), seed: *seed };
+        let fixtures = assignment.fixtures.iter().map(|fixture| Match {
+            plan: Plan::new(&fixture.name, fixture.inputs.clone()),
+            hidden: fixture.hidden,
+        });
+        let syllabus =
+            Syllabus { fixtures: fixtures.collect(), generated: assignment.generated.into(), seed: *seed };
         let judge = Judge::new(*game, options.clone(), assignment.labels.clone());
         Ok(Grader { assignment, judge, runner, syllabus, digest: assignment.digest(), store })
     }
@@ -78,8 +82,14 @@ impl<'a> Grader<'a> {
     /// One student's result, and whether it was already saved. Fails only if it cannot be saved.
     pub fn grade(&self, class: &Class, student: &Student) -> Result<(Submission, bool), Text> {
         let settings = self.assignment.students.get(&student.id).cloned().unwrap_or_default();
-        let mut candidate =
-            Candidate { student, settings, notes: Vec::new(), language: None, entry: None, fingerprint: String::new() };
+        let mut candidate = Candidate {
+            student,
+            settings,
+            notes: Vec::new(),
+            language: None,
+            entry: None,
+            fingerprint: String::new(),
+        };
         let scratch = tempfile::Builder::new().prefix("arbitro-").tempdir().map_err(NotRunnable::from);
         let source = scratch
             .as_ref()
@@ -167,7 +177,9 @@ impl<'a> Grader<'a> {
         };
         let mut exam = begin(source);
         for entry in alternatives.iter().take(MOST_ALTERNATIVES) {
-            if exam.as_ref().is_ok_and(|exam| exam.is_understood) || matches!(exam, Err(NotRunnable::Error(_))) {
+            if exam.as_ref().is_ok_and(|exam| exam.is_understood)
+                || matches!(exam, Err(NotRunnable::Error(_)))
+            {
                 break;
             }
             let Ok(source) = self.source(scratch, Some(entry)) else { continue };
@@ -177,7 +189,8 @@ impl<'a> Grader<'a> {
                     "Se corrigió `{entry}`, que es el archivo que juega.",
                     "`{entry}` was graded, being the file that plays the game."
                 ));
-                (exam, candidate.language, candidate.entry) = (Ok(other), Some(language), Some(entry.clone()));
+                (exam, candidate.language, candidate.entry) =
+                    (Ok(other), Some(language), Some(entry.clone()));
             }
         }
         let mut exam = exam?;
@@ -248,7 +261,10 @@ impl<'a> Grader<'a> {
 fn recordings(exam: &Exam<'_>) -> Dialogues {
     let recording = |(bout, number): (&Bout, usize)| {
         let name = &bout.game.plan.name;
-        (format!("{number:02}-{name}.cast"), Saved::write(&exam.judge, name, &bout.exchanges, bout.record.dialogue.ending))
+        (
+            format!("{number:02}-{name}.cast"),
+            Saved::write(&exam.judge, name, &bout.exchanges, bout.record.dialogue.ending),
+        )
     };
     exam.bouts.iter().zip(1..).map(recording).collect()
 }

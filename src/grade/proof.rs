@@ -43,7 +43,8 @@ impl Shown {
 /// The lower, the better a proof it makes: open to the student, with a known secret, with no other
 /// mistake in it, and short.
 fn rank(exam: &Exam<'_>, bout: &Bout, fit: &Fit, lapse: &Lapse) -> impl Ord + use<> {
-    let is_alone = is_by_the_right_rules(&exam.judge, bout, fit, lapse) && fit.lapses(lapse.game).all(|other| other.step >= lapse.step);
+    let is_alone = is_by_the_right_rules(&exam.judge, bout, fit, lapse)
+        && fit.lapses(lapse.game).all(|other| other.step >= lapse.step);
     (bout.game.hidden, fit.secrets[lapse.game], !is_alone, lapse.step)
 }
 
@@ -51,23 +52,28 @@ fn show(exam: &mut Exam<'_>, claim: &Claim, like: &[Lapse], game: Match) -> io::
     let Some(bout) = exam.run(game)? else { return Ok(None) };
     let mut records = exam.records();
     records.push(&bout.record);
-    let (fit, lapses) = exam.judge.bears_out(&records, claim, like);
-    Ok(lapses.first().copied().map(|lapse| Shown { bout, fit, lapse }))
+    let (fit, lapses) = exam.judge.bearing_out(&records, claim, like);
+    Ok(lapses.into_iter().find(|lapse| lapse.game == exam.bouts.len()).map(|lapse| Shown {
+        bout,
+        fit,
+        lapse,
+    }))
 }
 
 /// The best of the games that have been played, as it went. It is for a person to judge by.
 pub fn illustrate(exam: &Exam<'_>, claim: &Claim, lapses: &[Lapse]) -> Option<Proof> {
-    let fit = lapses.first().map(|_| exam.judge.fit(&exam.records(), &claim.against))?;
-    let lapse = lapses.iter().min_by_key(|lapse| rank(exam, &exam.bouts[lapse.game], &fit, lapse))?;
+    let (fit, shown) = lapses.first().map(|_| exam.judge.bearing_out(&exam.records(), claim, lapses))?;
+    let lapse = if shown.is_empty() { lapses } else { &shown }
+        .iter()
+        .min_by_key(|lapse| rank(exam, &exam.bouts[lapse.game], &fit, lapse))?;
     Some(Exhibit { judge: &exam.judge, bout: &exam.bouts[lapse.game], fit: &fit, lapse }.proof())
 }
 
 /// None if no game shows the claim a second time.
 pub fn prove(exam: &mut Exam<'_>, claim: &Claim, lapses: &[Lapse]) -> io::Result<Option<Shown>> {
     exam.start_afresh_from_now();
-    let (fit, mut ranked) = (exam.judge.fit(&exam.records(), &claim.against), lapses.to_vec());
+    let (fit, mut ranked) = exam.judge.bearing_out(&exam.records(), claim, lapses);
     ranked.sort_by_cached_key(|lapse| rank(exam, &exam.bouts[lapse.game], &fit, lapse));
-    ranked.dedup_by_key(|lapse| lapse.game);
     for lapse in ranked.iter().take(MOST_REPEATS) {
         if let Some(shown) = show(exam, claim, lapses, exam.bouts[lapse.game].game.clone())? {
             return shorten(exam, claim, lapses, shown).map(Some);
@@ -83,15 +89,22 @@ fn shorten(exam: &mut Exam<'_>, claim: &Claim, like: &[Lapse], mut best: Shown) 
     if best.bout.is_slow() || moves.len() <= 1 {
         return Ok(best);
     }
-    let (inputs, original, mut error) = (game.scenario(start, &moves, &claim.against.options), best.bout.game.clone(), None);
+    let (inputs, original, mut error) =
+        (game.scenario(start, &moves, &claim.against.options), best.bout.game.clone(), None);
     let mut shows_live = |inputs: &Inputs<'static>| {
-        let game = Match { plan: Plan { inputs: inputs.clone(), teases: false, ..original.plan.clone() }, ..original };
+        let game = Match {
+            plan: Plan { inputs: inputs.clone(), teases: false, ..original.plan.clone() },
+            ..original
+        };
         let shown = show(exam, claim, like, game).map_err(|failure| error = Some(failure)).ok().flatten();
         shown.filter(|shown| shown.rank(exam) <= best.rank(exam)).map(|shown| best = shown).is_some()
     };
-    let differs = |follows: &Hypothesis, inputs: &Inputs<'_>| behaviour(game, inputs, follows) != behaviour(game, inputs, &claim.against);
+    let differs = |follows: &Hypothesis, inputs: &Inputs<'_>| {
+        behaviour(game, inputs, follows) != behaviour(game, inputs, &claim.against)
+    };
     let follows = claim.follows.as_ref().filter(|follows| differs(follows, &inputs));
-    let simulated = follows.map(|follows| shrink(game.info(), &inputs, SIMULATIONS, |inputs| differs(follows, inputs)));
+    let simulated =
+        follows.map(|follows| shrink(game.info(), &inputs, SIMULATIONS, |inputs| differs(follows, inputs)));
     if !simulated.is_some_and(|shortest| shortest == inputs || shows_live(&shortest)) {
         shrink(game.info(), &inputs, RUNS, &mut shows_live);
     }

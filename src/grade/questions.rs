@@ -17,59 +17,119 @@ const ID_LENGTH: usize = 6;
 /// that programs with the same one share it. `mistake` is what the student is told if it is rejected.
 pub fn ask(exam: &Exam<'_>, doubt: &judge::Doubt, mut mistake: Mistake) -> Doubt {
     let (claim, lapse) = (&doubt.claim, doubt.lapses.first());
-    let fact = lapse.and_then(|lapse| lapse.fact).map_or(Phrase("el curso de la partida", "the course of the game"), |fact| fact.title);
+    let fact = lapse
+        .and_then(|lapse| lapse.fact)
+        .map_or(Phrase("el curso de la partida", "the course of the game"), |fact| fact.title);
     let say = |es: String, en: String| Text { es, en };
     let (Phrase(es, en), Phrase(criterion_es, criterion_en)) = (fact, claim.criterion.title);
     let (subject, account) = match (doubt.reason, claim.fault) {
         (Reason::NeverShown, _) => (
             say(format!("No muestra {es}"), format!("Does not show {en}")),
-            say(format!("No se encuentra dónde muestra {es} el programa."), format!("It cannot be found where the program shows {en}.")),
+            say(
+                format!("No se encuentra dónde muestra {es} el programa."),
+                format!("It cannot be found where the program shows {en}."),
+            ),
         ),
         (Reason::ShowsSecret, _) => (
             text!("Muestra el secreto", "Shows the secret"),
-            text!("El programa muestra el secreto antes de que se adivine.", "The program shows the secret before it is guessed."),
+            text!(
+                "El programa muestra el secreto antes de que se adivine.",
+                "The program shows the secret before it is guessed."
+            ),
         ),
         (Reason::Untested, _) => (
             say(format!("{criterion_es}: sin probar"), format!("{criterion_en}: not tested")),
-            text!("Ninguna partida llegó a poner a prueba esta regla.", "No game got as far as testing this rule."),
+            text!(
+                "Ninguna partida llegó a poner a prueba esta regla.",
+                "No game got as far as testing this rule."
+            ),
         ),
         (Reason::Unrepeatable, _) => (
             mistake.title.clone(),
-            text!("Alguna partida salió mal, pero al repetirla salió bien.", "Some game went wrong, but came out right when it was repeated."),
+            text!(
+                "Alguna partida salió mal, pero al repetirla salió bien.",
+                "Some game went wrong, but came out right when it was repeated."
+            ),
         ),
         (_, Some(fault)) => (
             mistake.title.clone(),
-            say(format!("Parece el error «{}», pero un programa correcto podría imprimir lo mismo.", fault.title.get(Lang::Es)), format!("It looks like the mistake \"{}\", but a correct program could print the same.", fault.title.get(Lang::En))),
+            say(
+                format!(
+                    "Parece el error «{}», pero un programa correcto podría imprimir lo mismo.",
+                    fault.title.get(Lang::Es)
+                ),
+                format!(
+                    "It looks like the mistake \"{}\", but a correct program could print the same.",
+                    fault.title.get(Lang::En)
+                ),
+            ),
         ),
         (Reason::Words, None) => (
             mistake.title.clone(),
-            say(format!("Los datos son correctos, pero las palabras con que muestra {es} parecen decir otra cosa."), format!("The data is right, but the words with which it shows {en} seem to say something else.")),
+            say(
+                format!(
+                    "Los datos son correctos, pero las palabras con que muestra {es} parecen decir otra cosa."
+                ),
+                format!(
+                    "The data is right, but the words with which it shows {en} seem to say something else."
+                ),
+            ),
         ),
         (Reason::Unclear, None) => (
             mistake.title.clone(),
-            say(format!("En alguna partida no se ve con claridad {es}: puede ser un error, o una mala lectura."), format!("In some game {en} cannot be made out: it may be a mistake, or a misreading.")),
+            say(
+                format!(
+                    "En alguna partida no se ve con claridad {es}: puede ser un error, o una mala lectura."
+                ),
+                format!("In some game {en} cannot be made out: it may be a mistake, or a misreading."),
+            ),
         ),
     };
     if matches!(doubt.reason, Reason::NeverShown | Reason::ShowsSecret | Reason::Untested) {
         (mistake.title, mistake.explanation) = (subject.clone(), account.clone());
     }
-    let asked = say(format!("¿Se da por bueno «{criterion_es}»?"), format!("Accept it for \"{criterion_en}\"?"));
-    let kind = json!([exam.judge.game.info().id, claim.criterion.id, format!("{:?}", doubt.reason), claim.fault.map_or(en, |fault| fault.id)]);
+    let asked =
+        say(format!("¿Se da por bueno «{criterion_es}»?"), format!("Accept it for \"{criterion_en}\"?"));
+    let kind = json!([
+        exam.judge.game.info().id,
+        claim.criterion.id,
+        format!("{:?}", doubt.reason),
+        claim.fault.map_or(en, |fault| fault.id)
+    ]);
     let id = assignment::digest(&kind)[..ID_LENGTH].into();
-    Doubt { id, criterion: claim.criterion.id.into(), subject, question: account.then(&asked), mistake, answer: None }
+    Doubt {
+        id,
+        criterion: claim.criterion.id.into(),
+        subject,
+        question: account.then(&asked),
+        mistake,
+        answer: None,
+    }
 }
 
 /// A result as the teacher's answers leave it. A student's `own` answers come before the class's.
-pub fn settle(assignment: &Assignment, own: &BTreeMap<String, Answer>, mut submission: Submission) -> Submission {
+pub fn settle(
+    assignment: &Assignment,
+    own: &BTreeMap<String, Answer>,
+    mut submission: Submission,
+) -> Submission {
     for doubt in &mut submission.doubts {
         doubt.answer = own.get(&doubt.id).or(assignment.answers.get(&doubt.id)).copied();
     }
     if submission.doubts.iter().all(|doubt| doubt.answer.is_none()) {
         return submission;
     }
-    for (mark, (_, weight)) in submission.criteria.iter_mut().zip(&assignment.weights).filter(|(mark, _)| mark.status == MarkStatus::Open) {
+    for (mark, (_, weight)) in submission
+        .criteria
+        .iter_mut()
+        .zip(&assignment.weights)
+        .filter(|(mark, _)| mark.status == MarkStatus::Open)
+    {
         let doubts = || submission.doubts.iter().filter(|doubt| doubt.criterion == mark.id);
-        let rejected: Vec<Mistake> = doubts().filter(|doubt| doubt.answer == Some(Answer::Reject)).map(|doubt| doubt.mistake.clone()).collect();
+        let rejected: Vec<Mistake> = doubts()
+            .filter(|doubt| doubt.answer == Some(Answer::Reject))
+            .map(|doubt| doubt.mistake.clone())
+            .collect();
         if !rejected.is_empty() {
             mark.status = MarkStatus::Lost;
         } else if doubts().all(|doubt| doubt.answer.is_some()) {

@@ -19,15 +19,33 @@ use crate::results::{Mistake, Proof, Submission, Verdict};
 pub fn conclude(exam: &mut Exam<'_>, assignment: &Assignment, blank: Submission) -> io::Result<Submission> {
     let mut findings = inquire(exam)?;
     if let Some(Failure { verdict, title, summary, log }) = unplayed(exam, &findings) {
-        let mistake = Mistake { fault: None, criterion: None, title, explanation: summary.clone(), hint: None, proof: None };
+        let mistake = Mistake {
+            fault: None,
+            criterion: None,
+            title,
+            explanation: summary.clone(),
+            hint: None,
+            proof: None,
+        };
         let mistakes = (verdict == Verdict::Wrong).then_some(mistake).into_iter().collect();
         let submission = Submission { verdict, summary, log, mistakes, games: exam.runs, ..blank };
-        return Ok(if verdict == Verdict::Review { submission } else { marks::nothing_earned(assignment, submission) });
+        return Ok(if verdict == Verdict::Review {
+            submission
+        } else {
+            marks::nothing_earned(assignment, submission)
+        });
     }
-    let was_forked = findings.charges.iter().any(|charge| !charge.lapses().is_empty()) && exam.start_afresh_from_now();
+    let was_forked =
+        findings.charges.iter().any(|charge| !charge.lapses().is_empty()) && exam.start_afresh_from_now();
     let mut shown = repeat(exam, &findings.charges)?;
     // Forked games may draw other secrets than fresh ones, and so meet a rare mistake in other games.
-    if was_forked && findings.charges.iter().zip(&shown).any(|(charge, shown)| shown.is_none() && charge.account().is_none()) {
+    if was_forked
+        && findings
+            .charges
+            .iter()
+            .zip(&shown)
+            .any(|(charge, shown)| shown.is_none() && charge.account().is_none())
+    {
         exam.replay()?;
         findings = inquire(exam)?;
         shown = repeat(exam, &findings.charges)?;
@@ -38,23 +56,30 @@ pub fn conclude(exam: &mut Exam<'_>, assignment: &Assignment, blank: Submission)
             findings.doubts.push(charge.withdrawn());
             continue;
         }
-        let mut told = mistake(charge.claim(), charge.account(), shown.as_ref().map(|shown| shown.proof(exam)));
+        let mut told =
+            mistake(charge.claim(), charge.account(), shown.as_ref().map(|shown| shown.proof(exam)));
         if let Some(shown) = &shown {
             let failure = failure(&shown.bout, &shown.lapse, shown.is_after_bad_input(), &assignment.limits);
-            failure.iter().for_each(|failure| (told.title, told.explanation) = (failure.title.clone(), failure.summary.clone()));
-            submission.log = submission.log.or(last_words(&shown.bout).filter(|_| shown.lapse.slip == Slip::Dies));
+            failure.iter().for_each(|failure| {
+                (told.title, told.explanation) = (failure.title.clone(), failure.summary.clone())
+            });
+            submission.log =
+                submission.log.or(last_words(&shown.bout).filter(|_| shown.lapse.slip == Slip::Dies));
             failures.extend(failure);
         }
         submission.mistakes.push(told);
         findings.charges.push(charge);
     }
-    findings.doubts.retain(|doubt| findings.charges.iter().all(|charge| charge.claim().criterion != doubt.claim.criterion));
+    findings.doubts.retain(|doubt| {
+        findings.charges.iter().all(|charge| charge.claim().criterion != doubt.claim.criterion)
+    });
     for doubt in &findings.doubts {
         let told = mistake(&doubt.claim, None, illustrate(exam, &doubt.claim, &doubt.lapses));
         submission.doubts.push(questions::ask(exam, doubt, told));
     }
     if let Some(failure) = failures.into_iter().min_by_key(|failure| failure.verdict) {
-        (submission.verdict, submission.summary, submission.log) = (failure.verdict, failure.summary, failure.log);
+        (submission.verdict, submission.summary, submission.log) =
+            (failure.verdict, failure.summary, failure.log);
     }
     submission.games = exam.runs;
     submission.notes.extend(notes(exam, &findings));
@@ -63,13 +88,29 @@ pub fn conclude(exam: &mut Exam<'_>, assignment: &Assignment, blank: Submission)
 
 /// Each charge shown again. One that the games show only as a whole has no run of its own.
 fn repeat(exam: &mut Exam<'_>, charges: &[Charge]) -> io::Result<Vec<Option<Shown>>> {
-    charges.iter().map(|charge| if charge.lapses().is_empty() { Ok(None) } else { prove(exam, charge.claim(), charge.lapses()) }).collect()
+    charges
+        .iter()
+        .map(
+            |charge| {
+                if charge.lapses().is_empty() {
+                    Ok(None)
+                } else {
+                    prove(exam, charge.claim(), charge.lapses())
+                }
+            },
+        )
+        .collect()
 }
 
 /// Hidden games are left out, since the student is shown the lines.
 fn wording(exam: &Exam<'_>, findings: &Findings) -> WordingCheck {
     let mut check = WordingCheck::default();
-    for (game, bout) in exam.bouts.iter().enumerate().filter(|(_, bout)| !bout.game.hidden && findings.fit.binding.is_understood) {
+    for (game, bout) in exam
+        .bouts
+        .iter()
+        .enumerate()
+        .filter(|(_, bout)| !bout.game.hidden && findings.fit.binding.is_understood)
+    {
         check.compare(&exam.judge, &bout.record, &findings.fit, game);
     }
     check
@@ -78,11 +119,26 @@ fn wording(exam: &Exam<'_>, findings: &Findings) -> WordingCheck {
 fn mistake(claim: &Claim, account: Option<&Text>, proof: Option<Proof>) -> Mistake {
     let criterion = Some(claim.criterion.id.into());
     if let Some(fault) = claim.fault {
-        let explanation = account.iter().fold(Text::from(fault.explanation), |explanation, account| explanation.then(account));
-        return Mistake { fault: Some(fault.id.into()), criterion, title: fault.title.into(), explanation, hint: Some(fault.hint.into()), proof };
+        let explanation = account
+            .iter()
+            .fold(Text::from(fault.explanation), |explanation, account| explanation.then(account));
+        return Mistake {
+            fault: Some(fault.id.into()),
+            criterion,
+            title: fault.title.into(),
+            explanation,
+            hint: Some(fault.hint.into()),
+            proof,
+        };
     }
     // A wrong name is worse than none, so this says only which rule differs.
-    let title = Text::build(|lang| format!("{}: {}", claim.criterion.title.get(lang), lang.pick("no sigue la regla", "does not follow the rule")));
+    let title = Text::build(|lang| {
+        format!(
+            "{}: {}",
+            claim.criterion.title.get(lang),
+            lang.pick("no sigue la regla", "does not follow the rule")
+        )
+    });
     let explanation = text!(
         "En al menos una partida, tu programa no hace lo que dice el enunciado.",
         "In at least one game, your program does not do what the assignment says."
@@ -92,7 +148,8 @@ fn mistake(claim: &Claim, account: Option<&Text>, proof: Option<Proof>) -> Mista
 
 fn notes(exam: &Exam<'_>, findings: &Findings) -> impl Iterator<Item = Text> {
     let lingers = (0..exam.bouts.len()).any(|game| {
-        let is_finished = findings.fit.lapses(game).count() == 0 && findings.fit.outcome(game) != Outcome::Aborted;
+        let is_finished =
+            findings.fit.lapses(game).count() == 0 && findings.fit.outcome(game) != Outcome::Aborted;
         is_finished && exam.bouts[game].record.dialogue.ending == Ending::Died
     });
     let lingers = lingers.then(|| {

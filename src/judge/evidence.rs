@@ -26,7 +26,8 @@ enum Testimony {
 
 impl Witness {
     fn among(lapses: &[Lapse], is_sound: impl Fn(&Lapse) -> bool) -> Option<Witness> {
-        let sound: Vec<Lapse> = lapses.iter().copied().filter(|lapse| lapse.is_in_step && is_sound(lapse)).collect();
+        let sound: Vec<Lapse> =
+            lapses.iter().copied().filter(|lapse| lapse.is_in_step && is_sound(lapse)).collect();
         (!sound.is_empty()).then_some(Witness(Testimony::Lapses(sound)))
     }
 }
@@ -103,8 +104,14 @@ impl fmt::Display for Evidence<'_> {
         match self {
             Evidence::Confirmed => write!(formatter, "confirmed"),
             Evidence::Contradicted(charge) => {
-                write!(formatter, "contradicted by {}", charge.claim.fault.map_or("an unlisted mistake", |fault| fault.id))?;
-                charge.lapses().iter().take(1).try_for_each(|lapse| write!(formatter, " in game {}, step {}", lapse.game + 1, lapse.step))
+                write!(
+                    formatter,
+                    "contradicted by {}",
+                    charge.claim.fault.map_or("an unlisted mistake", |fault| fault.id)
+                )?;
+                charge.lapses().iter().take(1).try_for_each(|lapse| {
+                    write!(formatter, " in game {}, step {}", lapse.game + 1, lapse.step)
+                })
             }
             Evidence::Unknown(Some(doubt)) => write!(formatter, "unknown: {:?}", doubt.reason),
             Evidence::Unknown(None) => write!(formatter, "unknown: not reached"),
@@ -152,19 +159,32 @@ impl Findings {
     /// that size, it is no witness.
     pub fn weigh_variant(&mut self, variant: &Variant, was_offered: bool) {
         match was_offered {
-            true => self.doubts.push(Doubt { claim: self.claim(variant.fault.criterion, Some(variant.fault)), reason: Reason::Unclear, lapses: Vec::new() }),
+            true => self.doubts.push(Doubt {
+                claim: self.claim(variant.fault.criterion, Some(variant.fault)),
+                reason: Reason::Unclear,
+                lapses: Vec::new(),
+            }),
             false => self.charge_whole(variant.fault, variant.why.clone()),
         }
     }
 
     fn charge_whole(&mut self, fault: &'static FaultSpec, account: Text) {
-        self.charges.push(Charge { claim: self.claim(fault.criterion, Some(fault)), witness: Witness(Testimony::Whole(account)) });
+        self.charges.push(Charge {
+            claim: self.claim(fault.criterion, Some(fault)),
+            witness: Witness(Testimony::Whole(account)),
+        });
     }
 
     fn file(&mut self, claim: Claim, witness: Option<Witness>, lapses: Vec<Lapse>) {
         let all = |slip: Slip| lapses.iter().all(|lapse| lapse.slip == slip);
         let is_lookalike = claim.fault.is_some_and(|fault| fault.kind == FaultKind::Lookalike);
-        let reason = if is_lookalike || all(Slip::Crossed) { Reason::Words } else if all(Slip::Unbound) { Reason::NeverShown } else { Reason::Unclear };
+        let reason = if is_lookalike || all(Slip::Crossed) {
+            Reason::Words
+        } else if all(Slip::Unbound) {
+            Reason::NeverShown
+        } else {
+            Reason::Unclear
+        };
         match witness {
             Some(witness) => self.charges.push(Charge { claim, witness }),
             None => self.doubts.push(Doubt { claim, reason, lapses }),
@@ -181,16 +201,30 @@ impl Judge {
     pub fn weigh(&self, records: &[&Record]) -> Findings {
         let (fit, tied) = self.diagnose(records, self.fairest_fit(records));
         let model = self.model();
-        let is_moot = |criterion: &&Criterion| !model.testable.contains(criterion) && self.game.info().drawing != Some(*criterion);
-        let confirmed = fit.binding.proven.iter().copied().chain(self.game.info().criteria.iter().copied().filter(is_moot));
-        let mut findings = Findings { confirmed: confirmed.collect(), fit, charges: Vec::new(), doubts: Vec::new() };
+        let is_moot = |criterion: &&Criterion| {
+            !model.testable.contains(criterion) && self.game.info().drawing != Some(*criterion)
+        };
+        let confirmed = fit
+            .binding
+            .proven
+            .iter()
+            .copied()
+            .chain(self.game.info().criteria.iter().copied().filter(is_moot));
+        let mut findings =
+            Findings { confirmed: confirmed.collect(), fit, charges: Vec::new(), doubts: Vec::new() };
         let hypothesis = findings.fit.hypothesis.clone();
         for fault in hypothesis.faults.iter() {
             let against = Hypothesis { faults: hypothesis.faults.without(fault), ..hypothesis.clone() };
             let lapses = explained(&self.fit(records, &against), &findings.fit).unwrap_or_default();
-            let is_left = |left: &Lapse| !left.is_excused && left.stake.criterion == fault.criterion && lapses.iter().any(|lapse| lapse.fact == left.fact);
-            let is_exact = findings.fit.binding.is_understood && !findings.fit.binding.lapses.iter().any(is_left);
-            let needs_own_words = fault.kind == FaultKind::Lookalike && hypothesis.faults.form(fault) == Some(0);
+            let is_left = |left: &Lapse| {
+                !left.is_excused
+                    && left.stake.criterion == fault.criterion
+                    && lapses.iter().any(|lapse| lapse.fact == left.fact)
+            };
+            let is_exact =
+                findings.fit.binding.is_understood && !findings.fit.binding.lapses.iter().any(is_left);
+            let needs_own_words =
+                fault.kind == FaultKind::Lookalike && hypothesis.faults.form(fault) == Some(0);
             let witness = Witness::among(&lapses, |lapse| match lapse.ground {
                 ground if needs_own_words => ground == Some(Ground::OwnLine),
                 // A recording tells that a game ended only in words.
@@ -199,13 +233,24 @@ impl Judge {
             });
             let name = Some(fault).filter(|fault| is_exact && !tied.contains(fault));
             if !lapses.is_empty() {
-                findings.file(Claim { criterion: fault.criterion, fault: name, against, follows: Some(hypothesis.clone()) }, witness, lapses);
+                findings.file(
+                    Claim {
+                        criterion: fault.criterion,
+                        fault: name,
+                        against,
+                        follows: Some(hypothesis.clone()),
+                    },
+                    witness,
+                    lapses,
+                );
             }
         }
         self.weigh_unlisted(&mut findings);
         if !findings.fit.binding.is_understood {
             // Where the game itself was never seen, only breaking off at the assignment's own prompts tells.
-            findings.charges.retain(|charge| charge.lapses().iter().any(|lapse| lapse.fact.is_none() && lapse.ground.is_some()));
+            findings.charges.retain(|charge| {
+                charge.lapses().iter().any(|lapse| lapse.fact.is_none() && lapse.ground.is_some())
+            });
             findings.confirmed.clear();
         }
         findings
@@ -213,38 +258,42 @@ impl Judge {
 
     /// One slip costs one criterion, so a lapse does not count if a more basic one would explain it.
     fn weigh_unlisted(&self, findings: &mut Findings) {
-        let lapses: Vec<Lapse> = findings.fit.binding.lapses.iter().copied().filter(|lapse| !lapse.is_excused).collect();
+        let lapses: Vec<Lapse> =
+            findings.fit.binding.lapses.iter().copied().filter(|lapse| !lapse.is_excused).collect();
         let follows_on = |lapse: &Lapse| {
-            let is_cause = |cause: &Lapse| Some(cause.stake.criterion) == lapse.stake.base && cause.stake.base != Some(lapse.stake.criterion);
-            lapses.iter().any(|cause| is_cause(cause) && (has_ground(cause) && cause.is_in_step || !has_ground(lapse) || !lapse.is_in_step))
+            let is_cause = |cause: &Lapse| {
+                Some(cause.stake.criterion) == lapse.stake.base
+                    && cause.stake.base != Some(lapse.stake.criterion)
+            };
+            lapses.iter().any(|cause| {
+                is_cause(cause)
+                    && (has_ground(cause) && cause.is_in_step || !has_ground(lapse) || !lapse.is_in_step)
+            })
         };
         for criterion in self.game.info().criteria {
-            let own: Vec<Lapse> = lapses.iter().copied().filter(|lapse| lapse.stake.criterion == *criterion && !follows_on(lapse)).collect();
+            let own: Vec<Lapse> = lapses
+                .iter()
+                .copied()
+                .filter(|lapse| lapse.stake.criterion == *criterion && !follows_on(lapse))
+                .collect();
             let witness = Witness::among(&own, has_ground);
             let is_shown_by = |fault: &&FaultSpec| match fault.kind {
-                FaultKind::Any(fact) => own.iter().all(|lapse| lapse.fact.is_some_and(|spec| spec.id == fact)),
+                FaultKind::Any(fact) => {
+                    own.iter().all(|lapse| lapse.fact.is_some_and(|spec| spec.id == fact))
+                }
                 FaultKind::Misordered => own.iter().all(|lapse| lapse.slip == Slip::Misordered),
                 _ => false,
             };
-            let is_settled = findings.charges.iter().any(|charge| charge.claim.criterion == *criterion && (witness.is_none() || charge.claim.fault.is_none()));
+            let is_settled = findings.charges.iter().any(|charge| {
+                charge.claim.criterion == *criterion && (witness.is_none() || charge.claim.fault.is_none())
+            });
             if !own.is_empty() && !is_settled {
-                findings.file(findings.claim(criterion, self.game.info().faults.iter().copied().find(is_shown_by)), witness, own);
+                findings.file(
+                    findings.claim(criterion, self.game.info().faults.iter().copied().find(is_shown_by)),
+                    witness,
+                    own,
+                );
             }
         }
-    }
-
-    /// The lapses with which one more game bears out a claim, and the fit in which it has them.
-    pub fn bears_out(&self, records: &[&Record], claim: &Claim, like: &[Lapse]) -> (Fit, Vec<Lapse>) {
-        let (game, fit) = (records.len() - 1, self.fit(records, &claim.against));
-        let mut lapses: Vec<Lapse> = fit.lapses(game).copied().collect();
-        let is_alike = |lapse: &Lapse, known: &Lapse| lapse.fact.map(|fact| fact.title.1) == known.fact.map(|fact| fact.title.1) && lapse.slip == known.slip && lapse.is_in_step >= known.is_in_step;
-        match &claim.follows {
-            Some(follows) => {
-                let with = self.fit(records, follows);
-                lapses.retain(|lapse| like.iter().any(|known| is_alike(lapse, known)) && with.lapses(game).all(|left| left.fact != lapse.fact || left.due > lapse.due));
-            }
-            None => lapses.retain(|lapse| lapse.stake.criterion == claim.criterion && like.iter().any(|known| is_alike(lapse, known) && lapse.ground.is_some() >= known.ground.is_some())),
-        }
-        (fit, lapses)
     }
 }

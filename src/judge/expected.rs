@@ -50,7 +50,11 @@ impl Expected {
                 let (text, index) = (line.trim_end_matches('\n'), self.graded.len() as u32);
                 position += usize::from(!text.is_empty());
                 self.graded.push(passage.graded_as.filter(|_| !text.is_empty()).map(|name| (name, position)));
-                self.dialogue.latest_mut().lines.push(Line { text: text.into(), index, is_prompt: text == line });
+                self.dialogue.latest_mut().lines.push(Line {
+                    text: text.into(),
+                    index,
+                    is_prompt: text == line,
+                });
             }
         }
     }
@@ -58,7 +62,14 @@ impl Expected {
 
 impl Judge {
     /// Where the rules print a fact that falls due at step `due`: the step, its lines and the value.
-    pub fn locate(&self, expected: Expected, start: &Start, hypothesis: &Hypothesis, fact: &FactSpec, due: usize) -> Option<(usize, Vec<Line>, Spot)> {
+    pub fn locate(
+        &self,
+        expected: Expected,
+        start: &Start,
+        hypothesis: &Hypothesis,
+        fact: &FactSpec,
+        due: usize,
+    ) -> Option<(usize, Vec<Line>, Spot)> {
         let record = self.record(expected.dialogue);
         let fit = self.bind_with(&[&record], vec![start.clone()], hypothesis, self.house());
         let hit = fit.binding.hits.iter().find(|hit| hit.fact == fact && hit.due == due)?;

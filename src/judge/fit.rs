@@ -48,10 +48,14 @@ impl Fit {
 
     /// The secret that the program drew for a game, if the game shows it beyond doubt.
     pub fn drawn_secret(&self, game: usize) -> Option<&str> {
-        let is_revealed = self.truths[game].last().is_some_and(|last| last.reveals_secret) && self.lapses(game).all(|lapse| lapse.fact.is_some());
-        let is_deduced = self.lapses(game).all(|lapse| lapse.fact.is_none_or(|fact| !fact.is_core)) && self.truths[game].len() > 2;
+        let is_revealed = self.truths[game].last().is_some_and(|last| last.reveals_secret)
+            && self.lapses(game).all(|lapse| lapse.fact.is_some());
+        let is_deduced = self.lapses(game).all(|lapse| lapse.fact.is_none_or(|fact| !fact.is_core))
+            && self.truths[game].len() > 2;
         let secret = self.starts[game].setup.secrets.first();
-        secret.filter(|_| self.secrets[game] == Secret::Known && (is_revealed || is_deduced)).map(|secret| &**secret)
+        secret
+            .filter(|_| self.secrets[game] == Secret::Known && (is_revealed || is_deduced))
+            .map(|secret| &**secret)
     }
 
     fn places_of(&self, book: &dyn Codebook) -> [&[Key]; 2] {
@@ -70,14 +74,41 @@ impl Fit {
 }
 
 impl Judge {
-    pub(super) fn bind_with(&self, records: &[&Record], starts: Vec<Start>, hypothesis: &Hypothesis, house: &House) -> Fit {
-        let truths: Vec<_> = records.iter().zip(&starts).map(|(record, start)| self.truths(record, start, hypothesis, false)).collect();
-        let cases = records.iter().zip(&starts).zip(&truths).map(|((record, start), truths)| Case { dialogue: &record.dialogue, replies: &record.replies, truths, lead: start.lead_lines });
+    pub(super) fn bind_with(
+        &self,
+        records: &[&Record],
+        starts: Vec<Start>,
+        hypothesis: &Hypothesis,
+        house: &House,
+    ) -> Fit {
+        let truths: Vec<_> = records
+            .iter()
+            .zip(&starts)
+            .map(|(record, start)| self.truths(record, start, hypothesis, false))
+            .collect();
+        let cases = records.iter().zip(&starts).zip(&truths).map(|((record, start), truths)| Case {
+            dialogue: &record.dialogue,
+            replies: &record.replies,
+            truths,
+            lead: start.lead_lines,
+        });
         let binding = bind(&cases.collect::<Vec<_>>(), house);
-        Fit { hypothesis: hypothesis.clone(), secrets: vec![Secret::Known; starts.len()], starts, truths, binding }
+        Fit {
+            hypothesis: hypothesis.clone(),
+            secrets: vec![Secret::Known; starts.len()],
+            starts,
+            truths,
+            binding,
+        }
     }
 
-    pub fn truths(&self, record: &Record, start: &Start, hypothesis: &Hypothesis, explains: bool) -> Vec<Truth> {
+    pub fn truths(
+        &self,
+        record: &Record,
+        start: &Start,
+        hypothesis: &Hypothesis,
+        explains: bool,
+    ) -> Vec<Truth> {
         let moves: Vec<_> = record.moves(start).into_iter().map(normal_form).collect();
         self.game.truth(start, &moves.iter().map(|line| &**line).collect::<Vec<_>>(), hypothesis, explains)
     }
@@ -85,7 +116,9 @@ impl Judge {
     /// The games under `hypothesis`, each begun in the way that suits it best.
     pub fn fit(&self, records: &[&Record], hypothesis: &Hypothesis) -> Fit {
         let begun = |choice: &dyn Fn(usize) -> usize| {
-            let starts = records.iter().zip(0..).map(|(record, game)| self.won_by_last_guess(record, &record.starts[choice(game) % record.starts.len()], hypothesis));
+            let starts = records.iter().zip(0..).map(|(record, game)| {
+                self.won_by_last_guess(record, &record.starts[choice(game) % record.starts.len()], hypothesis)
+            });
             self.with_secrets(records, self.bind_with(records, starts.collect(), hypothesis, self.house()))
         };
         let (mut fit, mut choices) = (begun(&|_| 0), vec![0; records.len()]);
@@ -109,10 +142,18 @@ impl Judge {
             let other = begun(&|game| choices[game] + if fit.lapses(game).count() > 0 { shift } else { 0 });
             // Where a game ends says more of who began it than one count does.
             let badness = |fit: &Fit, game| {
-                let weights = fit.lapses(game).map(|lapse| lapse.fact.map_or(2, |fact| if fact.is_core { 1 } else { 2 * usize::from(lapse.slip == Slip::Absent) }));
-                (weights.sum::<usize>(), fit.lapses(game).filter(|lapse| lapse.fact.is_some_and(|fact| !fact.is_core)).count())
+                let weights = fit.lapses(game).map(|lapse| {
+                    lapse.fact.map_or(2, |fact| {
+                        if fact.is_core { 1 } else { 2 * usize::from(lapse.slip == Slip::Absent) }
+                    })
+                });
+                (
+                    weights.sum::<usize>(),
+                    fit.lapses(game).filter(|lapse| lapse.fact.is_some_and(|fact| !fact.is_core)).count(),
+                )
             };
-            let gaining: Vec<usize> = (0..records.len()).filter(|game| badness(&other, *game) < badness(&fit, *game)).collect();
+            let gaining: Vec<usize> =
+                (0..records.len()).filter(|game| badness(&other, *game) < badness(&fit, *game)).collect();
             gaining.iter().for_each(|game| choices[*game] += shift);
             if !gaining.is_empty() {
                 fit = begun(&|game| choices[game]);
@@ -122,11 +163,21 @@ impl Judge {
     }
 
     /// The guesses that were scored against one hidden secret, each with its step.
-    pub fn clues<'r>(&self, record: &'r Record, start: &Start, hidden: Hidden, hypothesis: &Hypothesis) -> Vec<(usize, Clue<'r>)> {
+    pub fn clues<'r>(
+        &self,
+        record: &'r Record,
+        start: &Start,
+        hidden: Hidden,
+        hypothesis: &Hypothesis,
+    ) -> Vec<(usize, Clue<'r>)> {
         let Some(book) = self.game.codebook(hypothesis) else { return Vec::new() };
-        let truths = if start.hidden.len() > 1 { self.truths(record, start, hypothesis, false) } else { Vec::new() };
+        let truths =
+            if start.hidden.len() > 1 { self.truths(record, start, hypothesis, false) } else { Vec::new() };
         let moves = record.moves(start).into_iter().zip(1..);
-        let aimed = moves.filter(|(_, turn)| truths.is_empty() || truths.get(*turn).is_some_and(|truth| truth.scored_against == Some(hidden.secret)));
+        let aimed = moves.filter(|(_, turn)| {
+            truths.is_empty()
+                || truths.get(*turn).is_some_and(|truth| truth.scored_against == Some(hidden.secret))
+        });
         let clue = |(line, turn): (&str, usize)| {
             let (guess, step) = (Code::parse(line.trim(), book.space().length)?, start.lead_lines + turn);
             Some((step, Clue { guess, reply: &record.replies[step], is_open: book.may_refuse(guess) }))
@@ -137,7 +188,10 @@ impl Judge {
     fn won_by_last_guess(&self, record: &Record, start: &Start, hypothesis: &Hypothesis) -> Start {
         let mut supposed = start.clone();
         for hidden in &start.hidden {
-            let last = self.clues(record, start, *hidden, hypothesis).pop().filter(|(step, _)| *step == record.dialogue.moves());
+            let last = self
+                .clues(record, start, *hidden, hypothesis)
+                .pop()
+                .filter(|(step, _)| *step == record.dialogue.moves());
             last.into_iter().for_each(|(_, clue)| supposed.suppose(*hidden, clue.guess.to_string()));
         }
         supposed
@@ -146,20 +200,34 @@ impl Judge {
     /// What the answers of one game say of a hidden secret, read at the places that `fit` found.
     pub fn solution(&self, record: &Record, start: &Start, hidden: Hidden, fit: &Fit) -> Option<Solution> {
         let book = self.game.codebook(&fit.hypothesis)?;
-        let (steps, clues): (Vec<usize>, Vec<Clue<'_>>) = self.clues(record, start, hidden, &fit.hypothesis).into_iter().unzip();
+        let (steps, clues): (Vec<usize>, Vec<Clue<'_>>) =
+            self.clues(record, start, hidden, &fit.hypothesis).into_iter().unzip();
         let has_ended = steps.last() == Some(&record.dialogue.moves()) && has_stopped(record);
-        Some(solve(&*book, &clues, fit.places_of(&*book), has_ended))
+        // One game may bind one count by chance, or miss one for a wrong last guess.
+        let places = fit.places_of(&*book);
+        let is_partial = fit.starts.len() == 1 && places.iter().any(|places| places.is_empty());
+        Some(solve(&*book, &clues, if is_partial { [&[]; 2] } else { places }, has_ended))
     }
 
     /// The steps of the fewest earlier answers that leave no secret for the one at `lapse`.
     pub fn conflicts(&self, record: &Record, fit: &Fit, lapse: &Lapse) -> Vec<usize> {
-        let (start, against) = (&fit.starts[lapse.game], fit.truth(lapse.game, lapse.due).and_then(|truth| truth.scored_against));
+        let (start, against) = (
+            &fit.starts[lapse.game],
+            fit.truth(lapse.game, lapse.due).and_then(|truth| truth.scored_against),
+        );
         let hidden = start.hidden.iter().find(|hidden| Some(hidden.secret) == against);
-        let (Some(book), Some(hidden)) = (self.game.codebook(&fit.hypothesis), hidden) else { return Vec::new() };
+        let (Some(book), Some(hidden)) = (self.game.codebook(&fit.hypothesis), hidden) else {
+            return Vec::new();
+        };
         let mut clues = self.clues(record, start, *hidden, &fit.hypothesis);
         clues.retain(|(step, _)| *step <= lapse.due);
         for position in (0..clues.len().saturating_sub(1)).rev().take(MOST_CONFLICTS) {
-            let others: Vec<Clue<'_>> = clues.iter().enumerate().filter(|(other, _)| *other != position).map(|(_, (_, clue))| *clue).collect();
+            let others: Vec<Clue<'_>> = clues
+                .iter()
+                .enumerate()
+                .filter(|(other, _)| *other != position)
+                .map(|(_, (_, clue))| *clue)
+                .collect();
             if solve(&*book, &others, fit.places_of(&*book), false).fitting() == 0 {
                 clues.remove(position);
             }
@@ -169,25 +237,40 @@ impl Judge {
 
     /// Where taking the last guess for the secret explains a game badly, searches for a better one.
     fn with_secrets(&self, records: &[&Record], fit: Fit) -> Fit {
-        let is_open = |game: usize| fit.lapses(game).count() > 0 || fit.starts[game].hidden.len() > 1 || !has_stopped(records[game]) || fit.outcome(game) != Outcome::Won;
-        let open: Vec<usize> = (0..records.len()).filter(|game| !fit.starts[*game].hidden.is_empty() && is_open(*game)).collect();
-        if open.is_empty() {
+        let is_open = |game: usize| {
+            fit.lapses(game).count() > 0
+                || fit.starts[game].hidden.len() > 1
+                || !has_stopped(records[game])
+                || fit.outcome(game) != Outcome::Won
+        };
+        let open: Vec<usize> = (0..records.len())
+            .filter(|game| !fit.starts[*game].hidden.is_empty() && is_open(*game))
+            .collect();
+        // Among many games, places that were not found by the last guesses will not be found at all.
+        if open.is_empty() || records.len() > 1 && !fit.binding.is_understood {
             return fit;
         }
         let (mut starts, mut found) = (fit.starts.clone(), Vec::new());
         for game in open {
             let (record, start) = (records[game], &fit.starts[game]);
-            let (mut secret, mut is_refuted) = (Secret::Known, start.hidden.len() > 1 || start.supposed(start.hidden[0]).is_none());
+            let (mut secret, mut is_refuted) =
+                (Secret::Known, start.hidden.len() > 1 || start.supposed(start.hidden[0]).is_none());
             for hidden in &start.hidden {
                 let Some(solution) = self.solution(record, start, *hidden, &fit) else { continue };
-                let is_won = fit.truths[game].last().is_some_and(|last| last.outcome == Outcome::Won && last.scored_against == Some(hidden.secret));
+                let is_won = fit.truths[game].last().is_some_and(|last| {
+                    last.outcome == Outcome::Won && last.scored_against == Some(hidden.secret)
+                });
                 if start.hidden.len() > 1 && is_won && !solution.scores_a_miss && has_stopped(record) {
                     continue;
                 }
                 starts[game].suppose(*hidden, solution.secret.to_string());
-                let is_legal = start.supposed(*hidden).zip(self.game.codebook(&fit.hypothesis)).is_some_and(|(guess, book)| book.space().parse(guess).is_some());
+                let is_legal = start
+                    .supposed(*hidden)
+                    .zip(self.game.codebook(&fit.hypothesis))
+                    .is_some_and(|(guess, book)| book.space().parse(guess).is_some());
                 is_refuted |= solution.scores_a_miss || !is_legal && solution.fitting() > 0;
-                secret = secret.max([Secret::Impossible, Secret::Known, Secret::Fitting][solution.fitting().min(2)]);
+                secret = secret
+                    .max([Secret::Impossible, Secret::Known, Secret::Fitting][solution.fitting().min(2)]);
             }
             found.push((game, secret, is_refuted));
         }
@@ -195,9 +278,16 @@ impl Judge {
         let (mut starts, mut secrets) = (fit.starts.clone(), fit.secrets.clone());
         for (game, secret, is_refuted) in found {
             let (before, after) = (fit.lapses(game).count(), other.lapses(game).count());
-            let is_miscounted = fit.lapses(game).any(|lapse| lapse.fact.is_some_and(|fact| fact.is_core) || lapse.slip == Slip::Absent && lapse.ground == Some(Ground::Place));
+            let is_miscounted = fit.lapses(game).any(|lapse| {
+                lapse.fact.is_some_and(|fact| fact.is_core)
+                    || lapse.slip == Slip::Absent && lapse.ground == Some(Ground::Place)
+            });
             // In one game some other secret fits nearly any slip, so there it has to explain everything.
-            let is_better = if records.len() == 1 { after == 0 && before > 0 } else { after < before || after == before && is_miscounted };
+            let is_better = if records.len() == 1 {
+                after == 0 && before > 0
+            } else {
+                after < before || after == before && is_miscounted
+            };
             if is_refuted || is_better && secret != Secret::Impossible {
                 (starts[game], secrets[game]) = (other.starts[game].clone(), secret);
             } else if !has_stopped(records[game]) {
@@ -216,17 +306,34 @@ impl Judge {
             for spec in self.game.info().options.iter().filter(|spec| self.options.pinned(spec).is_none()) {
                 let mut values = spec.other_readings();
                 if let OptionKind::Limit { least_own } = spec.kind {
-                    let lengths = || fit.binding.lapses.iter().map(|lapse| records[lapse.game].dialogue.moves() as u32).filter(|moves| *moves >= least_own);
+                    let lengths = || {
+                        fit.binding
+                            .lapses
+                            .iter()
+                            .map(|lapse| records[lapse.game].dialogue.moves() as u32)
+                            .filter(|moves| *moves >= least_own)
+                    };
                     values.extend(lengths().min().into_iter().chain(lengths().max()));
                     values.dedup();
                 }
                 values.extend(fit.hypothesis.options.pinned(spec).map(|_| 0));
-                let reading = |value| Hypothesis { options: fit.hypothesis.options.with(spec, value), faults: fit.hypothesis.faults.clone() };
-                others.extend(values.into_iter().filter_map(|value| self.refit(records, &fit, &reading(value))));
+                let reading = |value| Hypothesis {
+                    options: fit.hypothesis.options.with(spec, value),
+                    faults: fit.hypothesis.faults.clone(),
+                };
+                others.extend(
+                    values.into_iter().filter_map(|value| self.refit(records, &fit, &reading(value))),
+                );
             }
             // A reading that only trades one lapse for another would hide the fault behind them.
-            let is_better = |other: &Fit| 2 * other.binding.lapses.len() <= fit.binding.lapses.len() || explained(&fit, other).is_some();
-            match others.into_iter().filter(|other| other.misfit() < fit.misfit() && is_better(other)).min_by_key(Fit::misfit) {
+            let is_better = |other: &Fit| {
+                2 * other.binding.lapses.len() <= fit.binding.lapses.len() || explained(&fit, other).is_some()
+            };
+            match others
+                .into_iter()
+                .filter(|other| other.misfit() < fit.misfit() && is_better(other))
+                .min_by_key(Fit::misfit)
+            {
                 Some(better) => fit = better,
                 None => break,
             }
@@ -237,21 +344,45 @@ impl Judge {
     /// The fit under another hypothesis, unless that changes nothing in any game that has a lapse.
     pub(super) fn refit(&self, records: &[&Record], fit: &Fit, other: &Hypothesis) -> Option<Fit> {
         let differs = |game: &usize| {
-            let (ours, theirs) = (&fit.truths[*game], self.truths(records[*game], &fit.starts[*game], other, false));
-            ours.len() != theirs.len() || ours.iter().zip(&theirs).any(|(ours, theirs)| !ours.shows_the_same_as(theirs))
+            let (ours, theirs) =
+                (&fit.truths[*game], self.truths(records[*game], &fit.starts[*game], other, false));
+            ours.len() != theirs.len()
+                || ours.iter().zip(&theirs).any(|(ours, theirs)| !ours.shows_the_same_as(theirs))
         };
-        (0..records.len()).filter(|game| fit.lapses(*game).count() > 0).any(|game| differs(&game)).then(|| self.fit(records, other))
+        (0..records.len())
+            .filter(|game| fit.lapses(*game).count() > 0)
+            .any(|game| differs(&game))
+            .then(|| self.fit(records, other))
     }
 
     /// Where a drawn secret is printed before it is guessed, if that happens in most games.
     pub fn secrets_given_away(&self, records: &[&Record], fit: &Fit) -> Vec<Lapse> {
-        let secrets: Vec<(usize, &str)> = (0..records.len()).filter_map(|game| Some((game, fit.drawn_secret(game)?))).collect();
+        let secrets: Vec<(usize, &str)> =
+            (0..records.len()).filter_map(|game| Some((game, fit.drawn_secret(game)?))).collect();
         let given_away = |(game, secret): &(usize, &str)| {
-            let steps = records[*game].dialogue.steps.iter().enumerate().take(records[*game].dialogue.moves());
-            let mut lines = steps.take_while(|(_, step)| step.typed.as_deref() != Some(secret)).flat_map(|(position, step)| step.lines.iter().map(move |line| (position, line)));
-            let (step, line) = lines.find(|(_, line)| line.text.split(char::is_alphabetic).any(|figures| figures.replace(|sign: char| !sign.is_ascii_digit(), "") == *secret))?;
+            let steps =
+                records[*game].dialogue.steps.iter().enumerate().take(records[*game].dialogue.moves());
+            let mut lines = steps
+                .take_while(|(_, step)| step.typed.as_deref() != Some(secret))
+                .flat_map(|(position, step)| step.lines.iter().map(move |line| (position, line)));
+            let (step, line) = lines.find(|(_, line)| {
+                line.text
+                    .split(char::is_alphabetic)
+                    .any(|figures| figures.replace(|sign: char| !sign.is_ascii_digit(), "") == *secret)
+            })?;
             let stake = Stake::risks(self.game.info().drawing?);
-            Some(Lapse { game: *game, due: step, step, fact: None, slip: Slip::GivesAway, stake, spot: line.whole(), ground: None, is_in_step: true, is_excused: false })
+            Some(Lapse {
+                game: *game,
+                due: step,
+                step,
+                fact: None,
+                slip: Slip::GivesAway,
+                stake,
+                spot: line.whole(),
+                ground: None,
+                is_in_step: true,
+                is_excused: false,
+            })
         };
         let lapses: Vec<Lapse> = secrets.iter().filter_map(given_away).collect();
         // A fixed secret may happen to be the example in the instructions.
@@ -273,7 +404,8 @@ const MOST_CONFLICTS: usize = 40;
 /// Whether the program has stopped asking for moves.
 fn has_stopped(record: &Record) -> bool {
     let asked = record.replies[record.dialogue.moves()].prompt;
-    let has_asked_before = asked != 0 && record.replies.iter().rev().skip(1).any(|reply| reply.prompt == asked);
+    let has_asked_before =
+        asked != 0 && record.replies.iter().rev().skip(1).any(|reply| reply.prompt == asked);
     match record.dialogue.ending {
         Ending::Exited | Ending::Died => true,
         Ending::Waiting => false,

@@ -25,7 +25,8 @@ pub(super) struct Model {
 impl Model {
     pub fn learn(judge: &Judge) -> Model {
         let (game, right) = (judge.game, Hypothesis::right(judge.options.clone()));
-        let generated = (0..GENERATED_GAMES).map(|number| Plan::new("", game.generate(&mut Rng::new(0, number), &judge.options)));
+        let generated = (0..GENERATED_GAMES)
+            .map(|number| Plan::new("", game.generate(&mut Rng::new(0, number), &judge.options)));
         let games = game.suite(&judge.options).into_iter().chain(generated);
         let (mut records, mut starts, mut graded) = (Vec::new(), Vec::new(), Vec::new());
         for (start, expected) in games.filter_map(|plan| play(judge, &plan, &right)) {
@@ -33,21 +34,39 @@ impl Model {
             starts.push(start);
             graded.push(expected.graded);
         }
-        let fit = judge.bind_with(&records.iter().collect::<Vec<&Record>>(), starts, &right, &House::default());
+        let fit =
+            judge.bind_with(&records.iter().collect::<Vec<&Record>>(), starts, &right, &House::default());
         let mut model = Model { testable: fit.binding.proven.clone(), ..Model::default() };
         let house = &mut model.house;
-        house.places = fit.binding.places.iter().map(|(fact, places)| (*fact, places.iter().copied().collect())).collect();
+        house.places = fit
+            .binding
+            .places
+            .iter()
+            .map(|(fact, places)| (*fact, places.iter().copied().collect()))
+            .collect();
         for (record, start) in records.iter().zip(&fit.starts) {
-            house.prompts.extend(record.replies.iter().map(|reply| reply.prompt).filter(|prompt| *prompt != 0));
-            house.openers.extend(record.replies.iter().take(start.lead_lines.max(1)).map(|reply| reply.prompt));
+            house
+                .prompts
+                .extend(record.replies.iter().map(|reply| reply.prompt).filter(|prompt| *prompt != 0));
+            house
+                .openers
+                .extend(record.replies.iter().take(start.lead_lines.max(1)).map(|reply| reply.prompt));
         }
         for hit in &fit.binding.hits {
-            let (step, reply) = (&records[hit.game].dialogue.steps[hit.step], &records[hit.game].replies[hit.step]);
-            let Some(truth) = fit.truths[hit.game].get(hit.step - fit.starts[hit.game].lead_lines) else { continue };
+            let (step, reply) =
+                (&records[hit.game].dialogue.steps[hit.step], &records[hit.game].replies[hit.step]);
+            let Some(truth) = fit.truths[hit.game].get(hit.step - fit.starts[hit.game].lead_lines) else {
+                continue;
+            };
             let mut height = 1;
-            house.for_moves.extend((hit.fact.is_core && hit.step > fit.starts[hit.game].lead_lines).then(|| records[hit.game].replies[hit.step - 1].prompt));
+            house.for_moves.extend(
+                (hit.fact.is_core && hit.step > fit.starts[hit.game].lead_lines)
+                    .then(|| records[hit.game].replies[hit.step - 1].prompt),
+            );
             match truth.facts.iter().find(|fact| fact.spec == hit.fact).map(|fact| &fact.value) {
-                Some(Value::Message(label)) if !matches!(truth.outcome, Outcome::Unfinished | Outcome::Aborted) => {
+                Some(Value::Message(label))
+                    if !matches!(truth.outcome, Outcome::Unfinished | Outcome::Aborted) =>
+                {
                     let row = step.lines.iter().position(|line| line.index == hit.spot.line);
                     house.endings.extend(row.map(|row| (reply.rows[row].shape, *label)));
                 }
@@ -69,10 +88,12 @@ impl Model {
 }
 
 fn play(judge: &Judge, plan: &Plan, right: &Hypothesis) -> Option<(Start, Expected)> {
-    let (script, lines) = (judge.game.script(&plan.inputs, &judge.options).ok()?, judge.game.lines(plan, &judge.options, 0)?);
+    let (script, lines) =
+        (judge.game.script(&plan.inputs, &judge.options).ok()?, judge.game.lines(plan, &judge.options, 0)?);
     let typed: Vec<&str> = lines.iter().map(|line| &**line).collect();
     let seen: Vec<Option<&str>> = typed.iter().copied().map(Some).collect();
-    let start = Start { setup: script.setup.clone(), ..judge.game.starts(&seen, &judge.options).into_iter().next()? };
+    let start =
+        Start { setup: script.setup.clone(), ..judge.game.starts(&seen, &judge.options).into_iter().next()? };
     let expected = Expected::new(judge.game, &start, &typed[start.lead_lines..], right)?;
     Some((start, expected))
 }

@@ -6,6 +6,7 @@
 //!
 //! `check` and `grade` both use it. It plays no game, and cannot tell a recording from a live program.
 
+mod bearing;
 mod diagnosis;
 mod evidence;
 mod expected;
@@ -59,7 +60,13 @@ impl Record {
 
 impl Judge {
     pub fn new(game: &'static dyn Game, options: Options, labels: Labels) -> Judge {
-        Judge { game, reader: Reader::new(game.info().labels, &labels), options, labels, model: Arc::default() }
+        Judge {
+            game,
+            reader: Reader::new(game.info().labels, &labels),
+            options,
+            labels,
+            model: Arc::default(),
+        }
     }
 
     fn model(&self) -> &Model {
@@ -82,8 +89,12 @@ impl Judge {
             starts.push(Start { lead_lines: dialogue.moves(), ..Start::default() });
         }
         // Players who gave their names to an extra question are called by them from then on.
-        let answers = dialogue.steps.iter().flat_map(|step| &step.asides).flat_map(|line| line.split_whitespace());
-        let is_name = |word: &&str| word.starts_with(char::is_uppercase) && word.chars().skip(1).filter(|next| next.is_lowercase()).count() >= 2;
+        let answers =
+            dialogue.steps.iter().flat_map(|step| &step.asides).flat_map(|line| line.split_whitespace());
+        let is_name = |word: &&str| {
+            word.starts_with(char::is_uppercase)
+                && word.chars().skip(1).filter(|next| next.is_lowercase()).count() >= 2
+        };
         let names: Vec<Vec<String>> = answers.filter(is_name).map(|name| vec![name.into()]).collect();
         for start in starts.iter_mut().filter(|start| start.terms.names.is_empty()) {
             start.terms.names.clone_from(&names);

@@ -31,13 +31,36 @@ pub fn observed(clues: &[Clue<'_>], as_steps: bool) -> KeyMap<Series> {
     let (mut series, mut before) = (KeyMap::<Series>::default(), KeyMap::<i64>::default());
     for (position, clue) in clues.iter().enumerate().take(LONGEST_SERIES) {
         for sighting in &clue.reply.numbers {
-            let base = if as_steps { before.insert(sighting.address, sighting.value).unwrap_or(0) } else { 0 };
+            let base =
+                if as_steps { before.insert(sighting.address, sighting.value).unwrap_or(0) } else { 0 };
             if !clue.is_open {
-                *series.entry(sighting.address).or_default() |= packed(sighting.value.saturating_sub(base), position);
+                *series.entry(sighting.address).or_default() |=
+                    packed(sighting.value.saturating_sub(base), position);
             }
         }
     }
     series
+}
+
+/// Some series, indexed so that a secret can be ruled out at its first wrong answer.
+pub struct Sieve([[u128; 16]; LONGEST_SERIES]);
+
+impl Sieve {
+    pub fn new(all: &BTreeSet<Series>) -> Sieve {
+        let mut sieve = [[0; 16]; LONGEST_SERIES];
+        for (series, bit) in all.iter().zip((0..u128::BITS).cycle()) {
+            sieve
+                .iter_mut()
+                .zip(0..)
+                .for_each(|(values, position)| values[(series >> (4 * position) & 15) as usize] |= 1 << bit);
+        }
+        Sieve(sieve)
+    }
+
+    /// A bit for each series that has `value` in the answer at `position`.
+    pub fn showing(&self, position: usize, value: u32) -> u128 {
+        self.0.get(position).map_or(u128::MAX, |values| values[value.min(15) as usize])
+    }
 }
 
 /// The counts in place, in another place and in all that `secret` gives in those answers.
@@ -72,35 +95,51 @@ impl Solution {
 
 /// The two counts of an answer, read at their `places`. None if it has neither.
 pub fn shown(reply: &Reply, places: [&[Key]; 2]) -> Option<Counts> {
-    let [exact, misplaced] = places.map(|places| places.iter().take(12).find_map(|place| reply.number_at(*place)).map(|seen| seen.value as u32));
+    let [exact, misplaced] = places.map(|places| {
+        places.iter().take(12).find_map(|place| reply.number_at(*place)).map(|seen| seen.value as u32)
+    });
     exact.or(misplaced).map(|_| Counts { exact: exact.unwrap_or(0), misplaced: misplaced.unwrap_or(0) })
 }
 
 /// Of the secrets that do best, takes one on which the last guess wins only if the game `has_ended`,
 /// and that is not the last guess itself.
 pub fn solve(book: &dyn Codebook, clues: &[Clue<'_>], places: [&[Key]; 2], has_ended: bool) -> Solution {
-    let is_placed = places.iter().all(|places| !places.is_empty());
-    let answers: Vec<Option<Counts>> = clues.iter().map(|clue| shown(clue.reply, places).filter(|_| is_placed)).collect();
-    let loosely: Vec<Clue<'_>> = clues.iter().zip(1..).map(|(clue, number)| Clue { is_open: clue.is_open || has_ended && number == clues.len(), ..*clue }).collect();
-    let series: BTreeSet<Series> = observed(if is_placed { &[] } else { &loosely }, false).into_values().chain([0]).collect();
+    let is_placed = places.iter().any(|places| !places.is_empty());
+    let is_same = |shown: Counts, due: Counts| {
+        (places[0].is_empty() || shown.exact == due.exact)
+            && (places[1].is_empty() || shown.misplaced == due.misplaced)
+    };
+    let answers: Vec<Option<Counts>> =
+        clues.iter().map(|clue| shown(clue.reply, places).filter(|_| is_placed)).collect();
+    let loosely: Vec<Clue<'_>> = clues
+        .iter()
+        .zip(1..)
+        .map(|(clue, number)| Clue { is_open: clue.is_open || has_ended && number == clues.len(), ..*clue })
+        .collect();
+    let sieve = Sieve::new(
+        &observed(if is_placed { &[] } else { &loosely }, false).into_values().chain([0]).collect(),
+    );
     let (mut candidates, mut best) = (vec![0; clues.len() + 1], None);
     book.space().each(&mut |secret| {
-        let (mut counts, mut wins) = (Counts::default(), false);
-        let is_explained = |((clue, answer), number): &((&Clue<'_>, &Option<Counts>), usize)| {
-            let (is_last, was_won) = (*number == clues.len(), wins);
+        let (mut counts, mut wins, mut alive) = (Counts::default(), false, [u128::MAX; 2]);
+        let is_explained = |position: &usize| {
+            let (clue, answer, was_won) = (&loosely[*position], answers[*position], wins);
             (counts, wins) = book.answer(secret, clue.guess, counts);
-            let is_free = clue.is_open || is_last || !is_placed;
-            !was_won && answer.map_or(is_free || counts == Counts::default(), |answer| answer == counts)
+            if !is_placed && !clue.is_open {
+                alive = [
+                    alive[0] & sieve.showing(*position, counts.exact),
+                    alive[1] & sieve.showing(*position, counts.misplaced),
+                ];
+            }
+            let is_free = answer.is_none() && (clue.is_open || position + 1 == clues.len());
+            !was_won && !alive.contains(&0) && (is_free || is_same(answer.unwrap_or_default(), counts))
         };
-        let mut explained = clues.iter().zip(&answers).zip(1..).take_while(is_explained).count();
-        let found = if is_placed { [true; 3] } else { traced(book, secret, &loosely).map(|traced| series.contains(&traced)) };
-        if !(found[0] && found[1]) {
-            explained = 0;
-        }
+        let explained = (0..clues.len()).take_while(is_explained).count();
         candidates[..=explained].iter_mut().for_each(|count| *count += 1);
         let is_last_guess = clues.last().is_some_and(|last| last.guess == secret);
         best = best.max(Some((explained, !is_last_guess, wins == has_ended, std::cmp::Reverse(secret))));
     });
-    let scores_a_miss = answers.last().copied().flatten().is_some_and(|last| last.exact < book.space().length.into());
+    let scores_a_miss =
+        answers.last().copied().flatten().is_some_and(|last| last.exact < book.space().length.into());
     Solution { secret: best.map(|best| best.3.0).unwrap_or_default(), candidates, scores_a_miss }
 }

@@ -48,7 +48,10 @@ pub(super) struct Asked {
 impl Bout {
     /// Whether it ended at a limit that takes a while to reach.
     pub fn is_slow(&self) -> bool {
-        matches!(self.stop, Some(Stop::Looping | Stop::Sleeping | Stop::Memory | Stop::Processes | Stop::FileSize))
+        matches!(
+            self.stop,
+            Some(Stop::Looping | Stop::Sleeping | Stop::Memory | Stop::Processes | Stop::FileSize)
+        )
     }
 
     /// Whether some answer of ours chose among several.
@@ -57,7 +60,10 @@ impl Bout {
     }
 
     pub fn printed(&self) -> String {
-        self.exchanges.iter().filter_map(|exchange| if let Exchange::Printed(text) = exchange { Some(&**text) } else { None }).collect()
+        self.exchanges
+            .iter()
+            .filter_map(|exchange| if let Exchange::Printed(text) = exchange { Some(&**text) } else { None })
+            .collect()
     }
 }
 
@@ -75,14 +81,35 @@ struct Player<'a> {
 }
 
 /// None if the plan cannot be played by this route.
-pub(super) fn play(judge: &Judge, contestant: &dyn Contestant, route: &Route, lore: &mut Lore, game: Match, entropy: Entropy) -> io::Result<Option<Bout>> {
+pub(super) fn play(
+    judge: &Judge,
+    contestant: &dyn Contestant,
+    route: &Route,
+    lore: &mut Lore,
+    game: Match,
+    entropy: Entropy,
+) -> io::Result<Option<Bout>> {
     let Some(lines) = judge.game.lines(&game.plan, &judge.options, route.manner) else { return Ok(None) };
-    let book = judge.game.codebook(&Hypothesis::right(judge.options.clone())).filter(|_| judge.game.info().draws_secret());
+    let book = judge
+        .game
+        .codebook(&Hypothesis::right(judge.options.clone()))
+        .filter(|_| judge.game.info().draws_secret());
     let guesser = book.map(|book| Guesser::new(book, &game.plan, &lines));
     let queued = route.opening.iter().cloned().map(Exchange::Aside).collect();
-    let mut player = Player { judge, route, lore, lines: lines.into(), guesser, queued, asked: Vec::new(), typed: Vec::new() };
-    let (mut session, mut transcriber, mut exchanges) = (contestant.start(entropy)?, Transcriber::default(), Vec::new());
-    let decoded = |bytes: &[u8]| encoding::decode_lines(&bytes[..bytes.len().min(LONGEST_OUTPUT)]).into_owned();
+    let mut player = Player {
+        judge,
+        route,
+        lore,
+        lines: lines.into(),
+        guesser,
+        queued,
+        asked: Vec::new(),
+        typed: Vec::new(),
+    };
+    let (mut session, mut transcriber, mut exchanges) =
+        (contestant.start(entropy)?, Transcriber::default(), Vec::new());
+    let decoded =
+        |bytes: &[u8]| encoding::decode_lines(&bytes[..bytes.len().min(LONGEST_OUTPUT)]).into_owned();
     let (ending, stop) = loop {
         let (bytes, pause) = session.wait()?;
         exchanges.push(Exchange::Printed(decoded(&bytes)));
@@ -108,7 +135,10 @@ pub(super) fn play(judge: &Judge, contestant: &dyn Contestant, route: &Route, lo
         }
     }
     let Player { guesser, asked, .. } = player;
-    guesser.filter(|guesser| ending != Ending::Waiting || guesser.has_won()).into_iter().for_each(|guesser| guesser.teach(lore));
+    guesser
+        .filter(|guesser| ending != Ending::Waiting || guesser.has_won())
+        .into_iter()
+        .for_each(|guesser| guesser.teach(lore));
     Ok(Some(Bout { game, record: judge.record(dialogue), exchanges, asked, stop, after_input }))
 }
 
@@ -127,20 +157,34 @@ impl Player<'_> {
         if let Some(guesser) = &self.guesser {
             let outcome = if guesser.has_won() { Outcome::Won } else { Outcome::Unfinished };
             let began_with_question = self.asked.first().is_some_and(|first| first.answer != Answer::Move);
-            return Progress { begun: (dialogue.moves() > 0).then_some(1), outcome, is_between_moves: began_with_question };
+            return Progress {
+                begun: (dialogue.moves() > 0).then_some(1),
+                outcome,
+                is_between_moves: began_with_question,
+            };
         }
         let (game, typed, starts) = (self.judge.game, dialogue.typed(), self.judge.starts(dialogue));
         let truths = |start: &Start, options: &Options| {
             let moves: Vec<&str> = typed[start.lead_lines..].iter().flatten().copied().collect();
             game.truth(start, &moves, &Hypothesis::right(options.clone()), false)
         };
-        let (likeliest, readings) = (truths(&starts[0], &self.judge.options), self.judge.options.readings(game.info().options));
+        let (likeliest, readings) =
+            (truths(&starts[0], &self.judge.options), self.judge.options.readings(game.info().options));
         let is_over = |truth: &Truth| truth.outcome != Outcome::Unfinished;
-        let answers = |truth: &Truth| truth.facts.iter().any(|fact| fact.spec.is_core && fact.due == Due::Always) || is_over(truth);
-        let is_surely_over = || starts.iter().all(|start| readings.iter().all(|reading| truths(start, reading).last().is_some_and(is_over)));
+        let answers = |truth: &Truth| {
+            truth.facts.iter().any(|fact| fact.spec.is_core && fact.due == Due::Always) || is_over(truth)
+        };
+        let is_surely_over = || {
+            starts.iter().all(|start| {
+                readings.iter().all(|reading| truths(start, reading).last().is_some_and(is_over))
+            })
+        };
         Progress {
             begun: likeliest.iter().position(answers).map(|turn| starts[0].lead_lines + turn),
-            outcome: likeliest.last().filter(|last| is_over(last) && is_surely_over()).map_or(Outcome::Unfinished, |last| last.outcome),
+            outcome: likeliest
+                .last()
+                .filter(|last| is_over(last) && is_surely_over())
+                .map_or(Outcome::Unfinished, |last| last.outcome),
             is_between_moves: likeliest.last().is_some_and(|last| !last.facts.is_empty()),
         }
     }
@@ -153,15 +197,36 @@ impl Player<'_> {
             guesser.hear(judge.reader.step(dialogue.latest(), &terms), self.lore);
         }
         let progress = self.progress(dialogue);
-        let length = judge.game.codebook(&Hypothesis::right(judge.options.clone())).map(|book| book.space().length);
-        let counts_next = step == 0 && self.lines.front().is_some_and(|next| next.len() <= 2 && next.parse::<u8>().is_ok());
+        let length =
+            judge.game.codebook(&Hypothesis::right(judge.options.clone())).map(|book| book.space().length);
+        let counts_next =
+            step == 0 && self.lines.front().is_some_and(|next| next.len() <= 2 && next.parse::<u8>().is_ok());
         let situation = Situation { terms: &terms, has_begun: progress.begun.is_some(), counts_next, length };
         let prompt = prompt::read(judge, transcriber.unanswered(), &situation);
-        let earlier = |fits: &dyn Fn(&Asked) -> bool| self.asked.iter().filter(|asked| asked.prompt.key == prompt.key && fits(asked)).count();
-        let is_new = earlier(&|asked| progress.begun.is_some_and(|begun| asked.step + 1 >= begun && asked.step > 0 || asked.answer == Answer::Move && self.guesser.is_some())) == 0 && prompt.key != 0;
-        let took_moves = earlier(&|asked| asked.answer == Answer::Move && progress.begun.is_some_and(|begun| asked.step >= begun)) > 0 && prompt.key != 0;
-        let answer = match (self.route.answers.get(&prompt.key).filter(|_| prompt.key != 0 || self.asked.is_empty()), &prompt.refusal) {
-            (Some(Answer::Repeat), _) | (None, None) if prompt.answers[0] == Answer::Repeat && self.asked.last().is_none_or(|last| last.answer != Answer::Move) => Answer::Move,
+        let earlier = |fits: &dyn Fn(&Asked) -> bool| {
+            self.asked.iter().filter(|asked| asked.prompt.key == prompt.key && fits(asked)).count()
+        };
+        let is_new = earlier(&|asked| {
+            progress.begun.is_some_and(|begun| {
+                asked.step + 1 >= begun && asked.step > 0
+                    || asked.answer == Answer::Move && self.guesser.is_some()
+            })
+        }) == 0
+            && prompt.key != 0;
+        let took_moves = earlier(&|asked| {
+            asked.answer == Answer::Move && progress.begun.is_some_and(|begun| asked.step >= begun)
+        }) > 0
+            && prompt.key != 0;
+        let answer = match (
+            self.route.answers.get(&prompt.key).filter(|_| prompt.key != 0 || self.asked.is_empty()),
+            &prompt.refusal,
+        ) {
+            (Some(Answer::Repeat), _) | (None, None)
+                if prompt.answers[0] == Answer::Repeat
+                    && self.asked.last().is_none_or(|last| last.answer != Answer::Move) =>
+            {
+                Answer::Move
+            }
             (Some(answer), _) => answer.clone(),
             _ if took_moves => Answer::Move,
             (None, Some(refusal)) if situation.has_begun => Answer::Line(refusal.clone()),
@@ -169,13 +234,20 @@ impl Player<'_> {
         };
         let is_over = progress.outcome != Outcome::Unfinished;
         // After a bad move, a new prompt may be asking for it again.
-        let has_left = is_over && (answer != Answer::Move || progress.outcome != Outcome::Aborted) && (!prompt.is_pause || answer == Answer::Move);
-        let is_back_at_start = self.asked.first().is_some_and(|first| first.prompt.key == prompt.key && !first.prompt.is_pause) && (progress.is_between_moves || is_over) && progress.begun.is_some_and(|begun| step > begun || is_over);
+        let has_left = is_over
+            && (answer != Answer::Move || progress.outcome != Outcome::Aborted)
+            && (!prompt.is_pause || answer == Answer::Move);
+        let is_back_at_start =
+            self.asked.first().is_some_and(|first| first.prompt.key == prompt.key && !first.prompt.is_pause)
+                && (progress.is_between_moves || is_over)
+                && progress.begun.is_some_and(|begun| step > begun || is_over);
         if is_new && (has_left || is_back_at_start) {
             return Err(Ending::Exited);
         }
         let in_a_row = self.asked.iter().filter(|asked| asked.step == step).count();
-        if answer != Answer::Move && (in_a_row >= MOST_ASIDES || earlier(&|asked| asked.step == step) >= MOST_REPEATS) {
+        if answer != Answer::Move
+            && (in_a_row >= MOST_ASIDES || earlier(&|asked| asked.step == step) >= MOST_REPEATS)
+        {
             return Err(Ending::Waiting);
         }
         let unused = NAMES.into_iter().filter(|name| !self.typed.iter().any(|typed| typed.contains(name)));
@@ -194,7 +266,12 @@ impl Player<'_> {
             Some(guesser) => guesser.next(self.lore)?.to_string(),
             None => self.lines.pop_front()?,
         };
-        let mut lines = if has_codes && !means.is_empty() { self.route.spelling.lines(&means) } else { vec![means.clone()] }.into_iter();
+        let mut lines = if has_codes && !means.is_empty() {
+            self.route.spelling.lines(&means)
+        } else {
+            vec![means.clone()]
+        }
+        .into_iter();
         let typed = lines.next()?;
         self.queued.extend(lines.map(Exchange::Rest));
         Some(Exchange::Move { typed, means })

@@ -47,9 +47,25 @@ pub struct Exam<'a> {
 
 impl<'a> Exam<'a> {
     /// Finds the way into the program's game. `opening` is typed first.
-    pub fn begin(judge: &Judge, syllabus: &'a Syllabus, contestant: Box<dyn Contestant + 'a>, opening: &[String]) -> io::Result<Exam<'a>> {
+    pub fn begin(
+        judge: &Judge,
+        syllabus: &'a Syllabus,
+        contestant: Box<dyn Contestant + 'a>,
+        opening: &[String],
+    ) -> io::Result<Exam<'a>> {
         let (judge, route) = (judge.clone(), Route { opening: opening.to_vec(), ..Route::default() });
-        let mut exam = Exam { judge, variant: None, bouts: Vec::new(), runs: 0, is_understood: false, is_cut_short: false, route, contestant, syllabus, lore: Lore::default() };
+        let mut exam = Exam {
+            judge,
+            variant: None,
+            bouts: Vec::new(),
+            runs: 0,
+            is_understood: false,
+            is_cut_short: false,
+            route,
+            contestant,
+            syllabus,
+            lore: Lore::default(),
+        };
         exam.find_way_in()?;
         Ok(exam)
     }
@@ -58,11 +74,18 @@ impl<'a> Exam<'a> {
         self.bouts.iter().map(|bout| &bout.record).collect()
     }
 
-    fn matches(&self) -> Vec<Match> {
-        let suite = self.judge.game.suite(&self.judge.options).into_iter().map(|plan| Match { plan, hidden: false });
+    pub(super) fn matches(&self) -> Vec<Match> {
+        let suite =
+            self.judge.game.suite(&self.judge.options).into_iter().map(|plan| Match { plan, hidden: false });
         let fixtures = self.syllabus.fixtures.iter().filter(|_| self.variant.is_none()).cloned();
-        let mut matches: Vec<Match> = suite.chain(fixtures).chain((0..self.syllabus.generated).map(|number| self.generated(number))).collect();
-        matches.iter_mut().zip(0..).for_each(|(game, stream)| game.plan.seed = Rng::new(!self.syllabus.seed, stream).word());
+        let mut matches: Vec<Match> = suite
+            .chain(fixtures)
+            .chain((0..self.syllabus.generated).map(|number| self.generated(number)))
+            .collect();
+        matches
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(game, stream)| game.plan.seed = Rng::new(!self.syllabus.seed, stream).word());
         matches
     }
 
@@ -76,7 +99,10 @@ impl<'a> Exam<'a> {
         let (Judge { game, options, .. }, mut rng) = (&self.judge, Rng::new(self.syllabus.seed, number));
         let inputs = game.generate(&mut rng, options);
         let inputs = game.fair(&inputs, options).unwrap_or(inputs);
-        Match { plan: Plan { seed: rng.word(), ..Plan::new(&format!("generated-{}", number + 1), inputs) }, hidden: false }
+        Match {
+            plan: Plan { seed: rng.word(), ..Plan::new(&format!("generated-{}", number + 1), inputs) },
+            hidden: false,
+        }
     }
 
     pub(super) fn forget_lore(&mut self) {
@@ -136,26 +162,39 @@ impl<'a> Exam<'a> {
         let (fit, info) = (self.judge.fairest_fit(&self.records()), self.judge.game.info());
         let slow = || (0..self.bouts.len()).filter(|game| self.bouts[*game].is_slow());
         let stuck = slow().filter(|game| fit.lapses(*game).any(|lapse| lapse.fact.is_none())).count();
-        let is_tested = |criterion| criterion == &WORDING || fit.binding.proven.contains(&criterion) || info.drawing == Some(criterion) && self.draws(&fit) != Draws::TooFew;
-        stuck >= self.bouts.len().min(2) || slow().count() >= 4 && (info.criteria.iter().copied().all(is_tested) || !fit.binding.is_understood)
+        let is_tested = |criterion| {
+            criterion == &WORDING
+                || fit.binding.proven.contains(&criterion)
+                || info.drawing == Some(criterion) && self.draws(&fit) != Draws::TooFew
+        };
+        stuck >= self.bouts.len().min(2)
+            || slow().count() >= 4
+                && (info.criteria.iter().copied().all(is_tested) || !fit.binding.is_understood)
     }
 
     /// What the secrets that came to light say of how the program draws them.
     pub fn draws(&self, fit: &Fit) -> Draws {
-        let secrets: Vec<String> = (0..self.bouts.len()).filter_map(|game| fit.drawn_secret(game)).map(String::from).collect();
+        let secrets: Vec<String> =
+            (0..self.bouts.len()).filter_map(|game| fit.drawn_secret(game)).map(String::from).collect();
         self.judge.game.judge_draws(&secrets, &self.judge.options)
     }
 
     /// Tries other answers, in case one of ours caused what went wrong, and keeps a route by which all
     /// the games have fewer `flaws`. Each is first tried on one game: `spoilt`, if one went wrong.
-    pub fn try_other_routes(&mut self, spoilt: Option<usize>, flaws: &dyn Fn(&Exam<'_>) -> usize) -> io::Result<bool> {
+    pub fn try_other_routes(
+        &mut self,
+        spoilt: Option<usize>,
+        flaws: &dyn Fn(&Exam<'_>) -> usize,
+    ) -> io::Result<bool> {
         const MOST_PROBES: usize = 24;
         const MOST_REPLAYS: usize = 4;
         let game = spoilt.unwrap_or(0);
-        let has_choices = |bout: &&Bout| !bout.is_slow() && bout.asked.iter().any(|asked| asked.prompt.answers.len() > 1);
+        let has_choices =
+            |bout: &&Bout| !bout.is_slow() && bout.asked.iter().any(|asked| asked.prompt.answers.len() > 1);
         let Some(bout) = self.bouts.get(game).filter(has_choices) else { return Ok(false) };
         let fit = &self.judge.fairest_fit(&self.records());
-        let (routes, probe) = (way_in::neighbours(&self.judge, &self.route, bout, fit, game), bout.game.clone());
+        let (routes, probe) =
+            (way_in::neighbours(&self.judge, &self.route, bout, fit, game), bout.game.clone());
         let (kept, lore, mut replays, mut before) = (self.route.clone(), self.lore.clone(), 0, None);
         for route in routes.into_iter().take(MOST_PROBES) {
             self.route = route;
@@ -163,12 +202,15 @@ impl<'a> Exam<'a> {
             let mut records = self.records();
             records[game] = &bout.record;
             let other = self.judge.fit(&records, &fit.hypothesis);
-            let is_played = other.binding.hits.iter().any(|hit| hit.game == game) && (other.outcome(game) != Outcome::Unfinished || fit.outcome(game) == Outcome::Unfinished);
-            let (is_slow, is_better) = (bout.is_slow(), other.lapses(game).count() < fit.lapses(game).count().max(1));
+            let is_played = other.binding.hits.iter().any(|hit| hit.game == game)
+                && (other.outcome(game) != Outcome::Unfinished || fit.outcome(game) == Outcome::Unfinished);
+            let (is_slow, is_better) =
+                (bout.is_slow(), other.lapses(game).count() < fit.lapses(game).count().max(1));
             if is_played && is_better && replays < MOST_REPLAYS {
                 replays += 1;
                 let before = *before.get_or_insert_with(|| flaws(self));
-                let (bouts, was_cut_short) = (std::mem::take(&mut self.bouts), std::mem::take(&mut self.is_cut_short));
+                let (bouts, was_cut_short) =
+                    (std::mem::take(&mut self.bouts), std::mem::take(&mut self.is_cut_short));
                 self.play_all()?;
                 if flaws(self) < before {
                     return Ok(true);

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use arbitro_base::Rng;
 use arbitro_games::{Code, Codebook, Counts, Plan, Space};
 
-use crate::judge::secrets::{Clue, Series, observed, traced};
+use crate::judge::secrets::{Clue, Series, Sieve, observed, traced};
 use crate::read::{Key, KeyMap, Reply, join};
 
 const LONGEST_GAME: usize = 30;
@@ -58,22 +58,42 @@ impl Guesser {
     pub fn new(book: Box<dyn Codebook>, plan: &Plan, planned: &[String]) -> Guesser {
         let planned = planned.iter().filter_map(|guess| Code::parse(guess, book.space().length)).collect();
         let (guesses, replies, rng) = (Vec::new(), Vec::new(), Rng::new(plan.seed, 0));
-        Guesser { book, rng, planned, teases: plan.teases, guesses, replies, tier: 0, candidates: None, was_viable: false, has_won: false }
+        Guesser {
+            book,
+            rng,
+            planned,
+            teases: plan.teases,
+            guesses,
+            replies,
+            tier: 0,
+            candidates: None,
+            was_viable: false,
+            has_won: false,
+        }
     }
 
     fn space(&self) -> Space {
-        if TIERS.get(self.tier).is_some_and(|tier| tier.allows_repeats) { self.book.space().with_repeats() } else { self.book.space() }
+        if TIERS.get(self.tier).is_some_and(|tier| tier.allows_repeats) {
+            self.book.space().with_repeats()
+        } else {
+            self.book.space()
+        }
     }
 
     fn is_usual(&self, position: usize) -> bool {
         let shapes = |at: usize| self.replies[at].rows.iter().map(|row| row.shape);
-        (0..self.replies.len()).any(|other| other != position && !self.book.may_refuse(self.guesses[other]) && shapes(other).eq(shapes(position)))
+        (0..self.replies.len()).any(|other| {
+            other != position
+                && !self.book.may_refuse(self.guesses[other])
+                && shapes(other).eq(shapes(position))
+        })
     }
 
     fn clues(&self) -> Vec<Clue<'_>> {
         let clue = |(position, reply)| {
             let guess: Code = self.guesses[position];
-            let is_open = self.book.may_refuse(guess) && (guess.has_repeats() && !self.space().repeats || !self.is_usual(position));
+            let is_open = self.book.may_refuse(guess)
+                && (guess.has_repeats() && !self.space().repeats || !self.is_usual(position));
             Clue { guess, reply, is_open }
         };
         self.replies.iter().enumerate().map(clue).collect()
@@ -81,7 +101,9 @@ impl Guesser {
 
     /// Every series that the answers show, plainly or as the steps of a running total.
     fn series(clues: &[Clue<'_>]) -> impl Iterator<Item = (Key, Series)> + use<> {
-        observed(clues, false).into_iter().chain(observed(clues, true).into_iter().map(|(address, series)| (join(address, 1), series)))
+        observed(clues, false)
+            .into_iter()
+            .chain(observed(clues, true).into_iter().map(|(address, series)| (join(address, 1), series)))
     }
 
     fn narrow(&mut self, lore: &Lore) {
@@ -90,20 +112,31 @@ impl Guesser {
         let series: Vec<(Key, Series)> = Guesser::series(&clues).collect();
         let [exact, other] = lore.0.each_ref().map(|votes| {
             let most = votes.values().copied().max().unwrap_or(0);
-            let trusted = series.iter().filter(|(address, _)| !tier.trusts_lore || votes.get(address) == Some(&most));
+            let trusted =
+                series.iter().filter(|(address, _)| !tier.trusts_lore || votes.get(address) == Some(&most));
             let found: BTreeSet<Series> = trusted.map(|(_, series)| *series).collect();
             let may_be_silent = !tier.trusts_lore || found.is_empty() && most > 0;
             found.into_iter().chain(may_be_silent.then_some(0)).collect::<BTreeSet<_>>()
         });
+        let sieves = [&exact, &other].map(Sieve::new);
         let fits = |secret: &Code| {
-            let [in_place, misplaced, present] = traced(&*self.book, *secret, &clues);
-            let has_both = other.contains(&misplaced) || other.contains(&present);
-            exact.contains(&in_place) && (has_both || !tier.needs_both_counts) && !self.guesses.contains(secret)
+            let mut alive = [u128::MAX; 3];
+            let agrees = |(position, clue): (usize, &Clue<'_>)| {
+                let Counts { exact, misplaced } = self.book.answer(*secret, clue.guess, Counts::default()).0;
+                alive[0] &= sieves[0].showing(position, exact);
+                alive[1] &= sieves[1].showing(position, misplaced);
+                alive[2] &= sieves[1].showing(position, exact + misplaced);
+                alive[0] != 0 && (alive[1] | alive[2] != 0 || !tier.needs_both_counts)
+            };
+            clues.iter().enumerate().filter(|(_, clue)| !clue.is_open).all(agrees)
+                && !self.guesses.contains(secret)
         };
         match &mut candidates {
             Some(candidates) => candidates.retain(fits),
             None if exact.is_empty() => candidates = Some(Vec::new()),
-            None => self.space().each(&mut |code| candidates.get_or_insert_default().extend(fits(&code).then_some(code))),
+            None => self
+                .space()
+                .each(&mut |code| candidates.get_or_insert_default().extend(fits(&code).then_some(code))),
         }
         self.candidates = candidates;
     }
@@ -117,8 +150,15 @@ impl Guesser {
             let before = self.candidates.clone();
             self.narrow(lore);
             let most = lore.0[0].values().copied().max();
-            let is_scored = self.replies[last].numbers.iter().any(|seen| most.is_some() && lore.0[0].get(&seen.address).copied() == most && (1..self.book.space().length.into()).contains(&seen.value));
-            self.has_won = self.candidates.as_ref().is_some_and(Vec::is_empty) && !self.is_usual(last) && !is_scored && last > 0;
+            let is_scored = self.replies[last].numbers.iter().any(|seen| {
+                most.is_some()
+                    && lore.0[0].get(&seen.address).copied() == most
+                    && (1..self.book.space().length.into()).contains(&seen.value)
+            });
+            self.has_won = self.candidates.as_ref().is_some_and(Vec::is_empty)
+                && !self.is_usual(last)
+                && !is_scored
+                && last > 0;
             self.candidates = before;
         }
     }
@@ -147,7 +187,9 @@ impl Guesser {
 
     fn choose(&mut self) -> Option<Code> {
         let Some(candidates) = self.candidates.clone() else {
-            return (self.guesses.len() < BLIND_GUESSES).then(|| self.safe_guesses(&[]).next().unwrap_or_else(|| self.book.space().draw(&mut self.rng)));
+            return (self.guesses.len() < BLIND_GUESSES).then(|| {
+                self.safe_guesses(&[]).next().unwrap_or_else(|| self.book.space().draw(&mut self.rng))
+            });
         };
         let teases = self.teases && TIERS[self.tier].needs_both_counts;
         if let ([secret], true) = (&candidates[..], teases) {
@@ -156,8 +198,10 @@ impl Guesser {
             self.rng.shuffle(self.planned.make_contiguous());
             return self.planned.pop_front().or(Some(*secret));
         }
-        let safe: Vec<Code> = candidates.iter().copied().filter(|code| !self.book.may_refuse(*code)).collect();
-        let probes = teases && candidates.len() <= 200 || safe.is_empty() && candidates.len() > 2 && !self.space().repeats;
+        let safe: Vec<Code> =
+            candidates.iter().copied().filter(|code| !self.book.may_refuse(*code)).collect();
+        let probes = teases && candidates.len() <= 200
+            || safe.is_empty() && candidates.len() > 2 && !self.space().repeats;
         let probe = probes.then(|| self.probe(&candidates)).flatten();
         Some(probe.unwrap_or_else(|| self.rng.pick(if safe.is_empty() { &candidates } else { &safe })))
     }
@@ -165,17 +209,29 @@ impl Guesser {
     /// Random guesses that no correct program refuses, and that are not among `avoided`.
     fn safe_guesses(&mut self, avoided: &[Code]) -> std::vec::IntoIter<Code> {
         let drawn = (0..40).map(|_| self.book.space().draw(&mut self.rng));
-        drawn.filter(|guess| !avoided.contains(guess) && !self.book.may_refuse(*guess)).collect::<Vec<_>>().into_iter()
+        drawn
+            .filter(|guess| !avoided.contains(guess) && !self.book.may_refuse(*guess))
+            .collect::<Vec<_>>()
+            .into_iter()
     }
 
     /// A guess that cannot be the secret and yet tells the most candidates apart.
     fn probe(&mut self, candidates: &[Code]) -> Option<Code> {
         let guesses = self.safe_guesses(candidates);
         let groups = |guess: Code| {
-            let answers = candidates.iter().take(500).map(|secret| self.book.answer(*secret, guess, Counts::default()).0);
-            answers.fold(0u128, |seen, counts| seen | 1 << (11 * counts.exact + counts.misplaced)).count_ones()
+            let answers = candidates
+                .iter()
+                .take(500)
+                .map(|secret| self.book.answer(*secret, guess, Counts::default()).0);
+            answers
+                .fold(0u128, |seen, counts| seen | 1 << (11 * counts.exact + counts.misplaced))
+                .count_ones()
         };
-        guesses.map(|guess| (groups(guess), guess)).max().filter(|(groups, _)| *groups > 1).map(|(_, guess)| guess)
+        guesses
+            .map(|guess| (groups(guess), guess))
+            .max()
+            .filter(|(groups, _)| *groups > 1)
+            .map(|(_, guess)| guess)
     }
 
     /// Once the game is over, notes which addresses followed the counts against the last guess.
@@ -185,7 +241,9 @@ impl Guesser {
         let clues = self.clues();
         let [in_place, misplaced, present] = traced(&*self.book, secret, &clues);
         for (address, series) in Guesser::series(&clues).filter(|(_, series)| *series != 0) {
-            for (votes, follows) in lore.0.iter_mut().zip([series == in_place, series == misplaced || series == present]) {
+            for (votes, follows) in
+                lore.0.iter_mut().zip([series == in_place, series == misplaced || series == present])
+            {
                 *votes.entry(address).or_default() += u32::from(follows);
             }
         }

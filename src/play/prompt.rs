@@ -59,7 +59,11 @@ impl<'a> Asked<'a> {
             let is_marked = after.trim_start().starts_with(['.', ')', '-', ':', ']', '=', '>', '/']);
             match token.kind {
                 Kind::Number(0..=9) => leads || is_marked || self.asks(),
-                Kind::Letter(_) => after.starts_with([')', ']']) || leads && is_marked || !leads && self.text(token).starts_with(char::is_uppercase),
+                Kind::Letter(_) => {
+                    after.starts_with([')', ']'])
+                        || leads && is_marked
+                        || !leads && self.text(token).starts_with(char::is_uppercase)
+                }
                 _ => false,
             }
         };
@@ -68,10 +72,15 @@ impl<'a> Asked<'a> {
         let trails = keys.last().is_some_and(|last| tokens[last + 1..].iter().all(Token::is_sign));
         let item = |(position, at): (usize, &usize)| {
             let before = position.checked_sub(1).map_or(0, |previous| keys[previous] + 1)..*at;
-            let words = if trails { before } else { at + 1..keys.get(position + 1).copied().unwrap_or(tokens.len()) };
+            let words =
+                if trails { before } else { at + 1..keys.get(position + 1).copied().unwrap_or(tokens.len()) };
             Item { key: self.text(&tokens[*at]), words: &tokens[words] }
         };
-        keys.iter().enumerate().map(item).filter(|item| item.words.iter().any(|word| matches!(word.kind, Kind::Word | Kind::Name(_)))).collect()
+        keys.iter()
+            .enumerate()
+            .map(item)
+            .filter(|item| item.words.iter().any(|word| matches!(word.kind, Kind::Word | Kind::Name(_))))
+            .collect()
     }
 
     /// The words for yes and for no, where it offers both.
@@ -81,7 +90,9 @@ impl<'a> Asked<'a> {
         let (yes, no) = yes.zip(no).filter(|(yes, no)| yes.abs_diff(*no) <= 8)?;
         let words = [yes, no].map(|at| self.text(&tokens[at]).replace(['í', 'Í'], "i"));
         // `S/n` marks a default, and not a spelling.
-        let is_upper = words.iter().all(|word| word.starts_with(char::is_uppercase) && (word.len() == 1 || words[1] == "NO"));
+        let is_upper = words
+            .iter()
+            .all(|word| word.starts_with(char::is_uppercase) && (word.len() == 1 || words[1] == "NO"));
         Some(words.map(|word| if is_upper { word.to_uppercase() } else { word.to_lowercase() }))
     }
 }
@@ -89,8 +100,10 @@ impl<'a> Asked<'a> {
 /// Reads the lines printed since something was last typed.
 pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt {
     // A function that returns nothing prints `None` when its result is printed.
-    let lines = lines.iter().rev().filter(|line| !line.is_blank() && line.text.trim() != "None").take(MENU_LINES);
-    let read: Vec<Asked<'_>> = lines.map(|line| Asked { row: judge.reader.line(&line.text, situation.terms), line }).collect();
+    let lines =
+        lines.iter().rev().filter(|line| !line.is_blank() && line.text.trim() != "None").take(MENU_LINES);
+    let read: Vec<Asked<'_>> =
+        lines.map(|line| Asked { row: judge.reader.line(&line.text, situation.terms), line }).collect();
     let plain = |key, answers| Prompt { key, answers, is_pause: false, refusal: None };
     let Some(last) = read.first() else { return plain(0, guesses(&[], situation)) };
     if judge.house().prompts.contains(&last.row.shape) {
@@ -98,8 +111,14 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
     }
     // Above a bare prompt or the last item of a menu, the question is on an earlier line.
     let is_item = |asked: &Asked<'_>| !asked.asks() && !asked.items().is_empty();
-    let is_question = |asked: &&Asked<'_>| asked.asks() || asked.line.text.contains('?') || ["wish", "pause", "name", "choice"].iter().any(|cue| asked.row.has_cue(cue)) || asked.yes_and_no().is_some() && asked.row.words > 2;
-    let above = read.iter().skip(1).find(|asked| !is_item(asked)).filter(|_| last.row.words <= 1 || is_item(last));
+    let is_question = |asked: &&Asked<'_>| {
+        asked.asks()
+            || asked.line.text.contains('?')
+            || ["wish", "pause", "name", "choice"].iter().any(|cue| asked.row.has_cue(cue))
+            || asked.yes_and_no().is_some() && asked.row.words > 2
+    };
+    let above =
+        read.iter().skip(1).find(|asked| !is_item(asked)).filter(|_| last.row.words <= 1 || is_item(last));
     let asked: Vec<&Asked<'_>> = above.into_iter().chain([last]).filter(is_question).collect();
     let items: Vec<Item<'_>> = read.iter().rev().flat_map(Asked::items).collect();
     let has = |cue: &str| asked.iter().any(|asked| asked.row.has_cue(cue));
@@ -108,21 +127,51 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
     let (welcome, unwelcome) = if declines { ("no", "yes") } else { ("yes", "no") };
 
     let mut ranked: Vec<&Item<'_>> = items.iter().collect();
-    let names_game = |word: &Token| judge.game.info().names().any(|name| judge.reader.line(name, &Terms::default()).tokens[0].key == word.key);
+    let names_game = |word: &Token| {
+        judge
+            .game
+            .info()
+            .names()
+            .any(|name| judge.reader.line(name, &Terms::default()).tokens[0].key == word.key)
+    };
     ranked.sort_by_key(|item| {
-        let is_our_size = item.words.iter().any(|word| word.number() == situation.length.map(i64::from).or(Some(2)));
-        (says(item, unwelcome) || says(item, "decline") && !says(item, welcome), !item.words.iter().any(names_game), !is_our_size, !says(item, "play") && !says(item, welcome))
+        let is_our_size =
+            item.words.iter().any(|word| word.number() == situation.length.map(i64::from).or(Some(2)));
+        (
+            says(item, unwelcome) || says(item, "decline") && !says(item, welcome),
+            !item.words.iter().any(names_game),
+            !is_our_size,
+            !says(item, "play") && !says(item, welcome),
+        )
     });
     let keys: Vec<String> = ranked.iter().map(|item| item.key.into()).collect();
     let has_way_out = items.iter().any(|item| says(item, "decline") && item.words.len() <= 8);
-    let is_keyed_yes_or_no = ["yes", "no"].iter().all(|cue| items.iter().any(|item| says(item, cue) && item.words.len() <= 4));
-    let is_menu = items.len() >= 2 && (has("choice") || has("amount") || is_keyed_yes_or_no || is_item(last) && above.is_some_and(Asked::asks) || has_way_out && (last.row.words <= 3 || !last.items().is_empty()));
+    let is_keyed_yes_or_no =
+        ["yes", "no"].iter().all(|cue| items.iter().any(|item| says(item, cue) && item.words.len() <= 4));
+    let is_menu = items.len() >= 2
+        && (has("choice")
+            || has("amount")
+            || is_keyed_yes_or_no
+            || is_item(last) && above.is_some_and(Asked::asks)
+            || has_way_out && (last.row.words <= 3 || !last.items().is_empty()));
     let offered = asked.iter().rev().find_map(|asked| asked.yes_and_no());
-    let invites = has("wish") && (has("play") || declines) || has("again") && has("play") || (declines || has("play")) && asked.iter().any(|asked| asked.line.text.contains('?') && asked.row.words <= 4);
+    let invites = has("wish") && (has("play") || declines)
+        || has("again") && has("play")
+        || (declines || has("play"))
+            && asked.iter().any(|asked| asked.line.text.contains('?') && asked.row.words <= 4);
     let [yes, no] = offered.clone().unwrap_or(["si".into(), "no".into()]);
-    let words = read.iter().take(5).flat_map(|asked| asked.row.tokens.iter().map(move |token| (asked, token)));
-    let is_set_apart = |asked: &Asked<'_>, token: &Token| asked.line.text[..token.bytes.start].ends_with(['\'', '"', '«', '/', '(']) || asked.row.has_cue("decline") && asked.row.words > 1 || asked.text(token).chars().all(char::is_uppercase) && asked.line.text.contains(char::is_lowercase);
-    let commands: Vec<String> = words.filter(|(asked, token)| token.cue == Some("play") && is_set_apart(asked, token)).map(|(asked, token)| asked.text(token).into()).collect();
+    let words =
+        read.iter().take(5).flat_map(|asked| asked.row.tokens.iter().map(move |token| (asked, token)));
+    let is_set_apart = |asked: &Asked<'_>, token: &Token| {
+        asked.line.text[..token.bytes.start].ends_with(['\'', '"', '«', '/', '('])
+            || asked.row.has_cue("decline") && asked.row.words > 1
+            || asked.text(token).chars().all(char::is_uppercase)
+                && asked.line.text.contains(char::is_lowercase)
+    };
+    let commands: Vec<String> = words
+        .filter(|(asked, token)| token.cue == Some("play") && is_set_apart(asked, token))
+        .map(|(asked, token)| asked.text(token).into())
+        .collect();
 
     let lines = |lines: &[String]| lines.iter().cloned().map(Answer::Line).collect::<Vec<_>>();
     let is_opening = !situation.has_begun;
@@ -139,7 +188,9 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
         () if is_menu && !(situation.counts_next && has("amount")) => lines(&keys),
         () if !commands.is_empty() && (is_opening || has("decline")) => lines(&commands),
         () if is_opening && has("repeat") => vec![Answer::Repeat],
-        () if is_opening && has("name") && !judge.game.info().names_are_moves => vec![Answer::Names(1), Answer::Names(2)],
+        () if is_opening && has("name") && !judge.game.info().names_are_moves => {
+            vec![Answer::Names(1), Answer::Names(2)]
+        }
         () if is_opening && has("amount") && !situation.counts_next => {
             let length = situation.length.filter(|_| !has("attempts")).map_or(20, u32::from);
             lines(&[length, 1, 2, 3, 20].map(|amount| amount.to_string()))
@@ -147,7 +198,9 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
         () => Vec::new(),
     };
     let is_offer = has("again") && (offered.is_some() || invites || is_keyed_yes_or_no);
-    let refusal = is_offer.then(|| items.iter().find(|item| is_keyed_yes_or_no && says(item, "no")).map_or(no, |item| item.key.into()));
+    let refusal = is_offer.then(|| {
+        items.iter().find(|item| is_keyed_yes_or_no && says(item, "no")).map_or(no, |item| item.key.into())
+    });
     let key = match asked[..] {
         [] if likely.is_empty() => 0,
         [above, _] if !likely.is_empty() || above.asks() => join(above.row.shape, last.row.shape),
@@ -162,7 +215,10 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
 
 /// What any prompt may want, whatever it says.
 fn guesses(offered: &[String], situation: &Situation<'_>) -> Vec<Answer> {
-    let usual = ["1", "", "s", "2", "n"].into_iter().map(String::from).chain(situation.length.map(|length| length.to_string()));
+    let usual = ["1", "", "s", "2", "n"]
+        .into_iter()
+        .map(String::from)
+        .chain(situation.length.map(|length| length.to_string()));
     let lines = offered.iter().take(4).cloned().chain(usual).map(Answer::Line);
     [Answer::Move, Answer::Names(1)].into_iter().chain(lines).chain([Answer::Repeat]).collect()
 }

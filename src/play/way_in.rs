@@ -12,19 +12,30 @@ use crate::judge::{Fit, Judge};
 use crate::read::{Grip, KeySet};
 
 const MOST_RUNS: usize = 60;
+const VARIANT_GAMES: usize = 5;
 /// At how many of a game's prompts that took a move something else is tried.
 const MOST_DOUBTED_PROMPTS: usize = 3;
 
 /// Whether a lapse may come of a move typed where something else was asked.
-fn suggests_misstep(lapse: &Lapse) -> bool {
-    !lapse.is_in_step || lapse.ground != Some(Ground::OwnLine) && (lapse.fact.is_some_and(|fact| fact.is_core) || lapse.slip == Slip::Dies)
+fn suggests_misstep(fit: &Fit, lapse: &Lapse) -> bool {
+    // A game that ends when it should was played in step, whatever it counted.
+    let ends_well = fit.outcome(lapse.game) != Outcome::Unfinished
+        && fit.lapses(lapse.game).all(|lapse| lapse.fact.is_some());
+    let is_lost = lapse.fact.is_some_and(|fact| fact.is_core) && (lapse.slip == Slip::Absent || !ends_well);
+    !lapse.is_in_step || lapse.ground != Some(Ground::OwnLine) && (is_lost || lapse.slip == Slip::Dies)
 }
 
 /// The routes that differ from `route` in one thing that may have spoilt a game.
 pub(super) fn neighbours(judge: &Judge, route: &Route, bout: &Bout, fit: &Fit, game: usize) -> Vec<Route> {
     let is_understood = fit.binding.is_understood;
-    let misstep = fit.lapses(game).filter(|lapse| suggests_misstep(lapse)).map(|lapse| lapse.step).min().or((!is_understood).then_some(usize::MAX));
-    let begins_as_assigned = bout.asked.first().is_some_and(|first| judge.house().openers.contains(&first.prompt.key));
+    let misstep = fit
+        .lapses(game)
+        .filter(|lapse| suggests_misstep(fit, lapse))
+        .map(|lapse| lapse.step)
+        .min()
+        .or((!is_understood).then_some(usize::MAX));
+    let begins_as_assigned =
+        bout.asked.first().is_some_and(|first| judge.house().openers.contains(&first.prompt.key));
     let manners = (0..judge.game.info().manners).filter(|_| !begins_as_assigned || !is_understood);
     let mut routes: Vec<Route> = manners.map(|manner| Route { manner, ..route.clone() }).collect();
     if misstep.is_some() {
@@ -32,12 +43,23 @@ pub(super) fn neighbours(judge: &Judge, route: &Route, bout: &Bout, fit: &Fit, g
         routes.extend(spellings.map(|spelling| Route { spelling, ..route.clone() }));
     }
     let (mut seen, mut doubted) = (KeySet::default(), 0);
-    for asked in bout.asked.iter().filter(|asked| seen.insert(asked.prompt.key) && !route.answers.contains_key(&asked.prompt.key)) {
+    for asked in bout
+        .asked
+        .iter()
+        .filter(|asked| seen.insert(asked.prompt.key) && !route.answers.contains_key(&asked.prompt.key))
+    {
         let answers = &asked.prompt.answers;
-        let is_doubted = misstep.is_some_and(|step| asked.step < step || !is_understood) && doubted < MOST_DOUBTED_PROMPTS;
+        let is_doubted =
+            misstep.is_some_and(|step| asked.step < step || !is_understood) && doubted < MOST_DOUBTED_PROMPTS;
         // The answers that a prompt's own words suggest come before the move.
         let suggested = answers.iter().position(|answer| *answer == Answer::Move).map_or(0, |at| at + 1);
-        let tried = if is_doubted { answers.len() } else if asked.answer == Answer::Move { 0 } else { suggested };
+        let tried = if is_doubted {
+            answers.len()
+        } else if asked.answer == Answer::Move {
+            0
+        } else {
+            suggested
+        };
         doubted += usize::from(asked.answer == Answer::Move && answers.len() > 1);
         for answer in answers[..tried].iter().filter(|answer| **answer != asked.answer) {
             let mut other = route.clone();
@@ -58,17 +80,23 @@ struct Attempt {
 impl Attempt {
     /// Whether the game binds, and nothing is wrong with its counts.
     fn gets_in(&self) -> bool {
-        let is_miscounted = self.fit.binding.lapses.iter().any(|lapse| lapse.fact.is_some_and(|fact| fact.is_core));
-        self.fit.binding.is_understood && !is_miscounted && !self.fit.binding.lapses.iter().any(suggests_misstep)
+        let is_miscounted =
+            self.fit.binding.lapses.iter().any(|lapse| lapse.fact.is_some_and(|fact| fact.is_core));
+        self.fit.binding.is_understood
+            && !is_miscounted
+            && !self.fit.binding.lapses.iter().any(|lapse| suggests_misstep(&self.fit, lapse))
     }
 
     fn rank(&self) -> impl Ord + Copy + use<> {
         /// Beyond this, more hits only mean a longer game.
         const ENOUGH_HITS: usize = 6;
         let Binding { is_understood, hits, lapses, .. } = &self.fit.binding;
-        let is_finished = self.gets_in() && self.fit.outcome(0) != Outcome::Unfinished && lapses.iter().all(|lapse| lapse.fact.is_some());
+        let is_finished = self.gets_in()
+            && self.fit.outcome(0) != Outcome::Unfinished
+            && lapses.iter().all(|lapse| lapse.fact.is_some());
         let hits = hits.iter().filter(|hit| hit.fact.is_core && hit.is_telling).take(ENOUGH_HITS).count();
-        let prompts: KeySet = self.bout.asked.iter().map(|asked| asked.prompt.key).filter(|_| !is_understood).collect();
+        let prompts: KeySet =
+            self.bout.asked.iter().map(|asked| asked.prompt.key).filter(|_| !is_understood).collect();
         // A line of the lead that is not needed was refused, or taken for something else.
         let flaws = is_finished.then(|| Reverse((lapses.len(), self.fit.starts[0].lead_lines)));
         (flaws, *is_understood, hits, prompts.len())
@@ -83,6 +111,16 @@ impl Exam<'_> {
         Ok(bout.map(|bout| Attempt { route, fit: self.judge.fairest_fit(&[&bout.record]), bout }))
     }
 
+    /// Whether a few games bind without a wrong count. One alone may fit another size by chance.
+    fn is_borne_out(&mut self) -> io::Result<bool> {
+        self.play(self.matches().into_iter().take(VARIANT_GAMES))?;
+        let Binding { is_understood, lapses, .. } = self.judge.fairest_fit(&self.records()).binding;
+        let spoilt = lapses.iter().filter(|lapse| lapse.fact.is_some_and(|fact| fact.is_core)).count();
+        (self.bouts, self.is_cut_short) = (Vec::new(), false);
+        self.forget_lore();
+        Ok(is_understood && spoilt == 0)
+    }
+
     /// Settles on the route by which the first game binds best, and on the game's size.
     pub(super) fn find_way_in(&mut self) -> io::Result<()> {
         let Some(first) = self.attempt(self.route.clone())? else { return Ok(()) };
@@ -91,7 +129,14 @@ impl Exam<'_> {
             let routes = neighbours(judge, &attempt.route, &attempt.bout, &attempt.fit, 0);
             routes.into_iter().rev().collect::<Vec<_>>()
         };
-        let printed = first.bout.record.replies.iter().take(3).flat_map(|reply| &reply.numbers).filter(|seen| seen.grip == Grip::Firm);
+        let printed = first
+            .bout
+            .record
+            .replies
+            .iter()
+            .take(3)
+            .flat_map(|reply| &reply.numbers)
+            .filter(|seen| seen.grip == Grip::Firm);
         let mut numbers: Vec<i64> = printed.map(|seen| seen.value).collect();
         numbers.sort_unstable();
         numbers.dedup();
@@ -111,13 +156,20 @@ impl Exam<'_> {
         }
         let route = if best.fit.binding.is_understood { best.route.clone() } else { usual };
         let is_won = best.fit.outcome(0) == Outcome::Won;
-        if slow < 2 && (!best.gets_in() || !is_won && self.judge.game.info().draws_secret()) {
+        if slow < 2
+            && if self.judge.game.info().draws_secret() {
+                !is_won || !best.fit.binding.is_understood
+            } else {
+                !best.gets_in()
+            }
+        {
             let assigned = self.judge.clone();
             for variant in assigned.game.variants(&assigned.options, &numbers).into_iter().take(4) {
                 self.judge = Judge::new(assigned.game, variant.options.clone(), assigned.labels.clone());
                 self.variant = Some(variant);
-                let fits = |attempt: &Attempt| attempt.gets_in() && (attempt.fit.outcome(0) == Outcome::Won || !assigned.game.info().draws_secret());
-                if self.attempt(route.clone())?.as_ref().is_some_and(fits) {
+                if self.attempt(route.clone())?.is_some_and(|attempt| attempt.gets_in())
+                    && self.is_borne_out()?
+                {
                     self.is_understood = true;
                     return Ok(());
                 }

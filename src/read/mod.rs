@@ -71,8 +71,17 @@ pub struct Reader {
 impl Reader {
     /// Takes those of `labels` that are of one of `kinds`.
     pub fn new(kinds: &[&'static str], labels: &Labels) -> Reader {
-        let keys = |phrase: &String| Reader::default().line(phrase, &Terms::default()).tokens.iter().map(|token| token.key).collect();
-        let phrases = |kind: &&'static str| labels.get(*kind).into_iter().flatten().map(|phrase| (*kind, keys(phrase))).collect::<Vec<(_, Vec<Key>)>>();
+        let keys = |phrase: &String| {
+            Reader::default().line(phrase, &Terms::default()).tokens.iter().map(|token| token.key).collect()
+        };
+        let phrases = |kind: &&'static str| {
+            labels
+                .get(*kind)
+                .into_iter()
+                .flatten()
+                .map(|phrase| (*kind, keys(phrase)))
+                .collect::<Vec<(_, Vec<Key>)>>()
+        };
         Reader { labels: kinds.iter().flat_map(phrases).filter(|(_, keys)| !keys.is_empty()).collect() }
     }
 
@@ -99,7 +108,10 @@ impl Reader {
     fn row(&self, text: &str, lexer: &mut Lexer<'_>, word: &[char]) -> Row {
         let masks = mask::masks(text, word);
         // A bare run of signs may as well be a rule or part of a drawing, and is left in.
-        let hidden = masks.iter().find(|mask| mask.shown.contains(&false)).filter(|mask| mask.shown.contains(&true) || text.contains(char::is_alphabetic));
+        let hidden = masks
+            .iter()
+            .find(|mask| mask.shown.contains(&false))
+            .filter(|mask| text[mask.bytes.clone()].contains(char::is_alphabetic));
         let mut tokens = lexer.tokens(text, &hidden.map_or(0..0, |mask| mask.bytes.clone()));
         for (kind, keys) in &self.labels {
             for at in 0..tokens.len() {
@@ -119,9 +131,16 @@ impl Reader {
         let (mut shape, mut owned_shape) = (0, 0);
         for token in tokens.iter().filter(shapes) {
             shape = join(shape, token.key);
-            owned_shape = join(owned_shape, if let Kind::Name(player) = token.kind { 3 + player as u64 } else { token.key });
+            owned_shape = join(
+                owned_shape,
+                if let Kind::Name(player) = token.kind { 3 + player as u64 } else { token.key },
+            );
         }
-        let head = tokens.iter().filter(|token| token.kind == Kind::Word).take(2).fold(0, |head, token| join(head, token.key));
+        let head = tokens
+            .iter()
+            .filter(|token| token.kind == Kind::Word)
+            .take(2)
+            .fold(0, |head, token| join(head, token.key));
         Row { tokens, shape, owned_shape, head, words, masks }
     }
 }

@@ -50,7 +50,11 @@ impl Ends {
     fn finish(self) -> Vec<Sighting> {
         let both = self.0.into_values().flat_map(|[first, last]| {
             let is_alone = first.spot == last.spot;
-            [(last, 0), (first, 1)].map(|(end, tag)| Sighting { address: join(end.address, tag), is_alone, ..end })
+            [(last, 0), (first, 1)].map(|(end, tag)| Sighting {
+                address: join(end.address, tag),
+                is_alone,
+                ..end
+            })
         });
         both.collect()
     }
@@ -58,7 +62,8 @@ impl Ends {
 
 /// The sightings of the numbers of a reply, and those of its names.
 pub fn sightings(step: &Step, rows: &[Row]) -> [Vec<Sighting>; 2] {
-    let player = |token: &Token| if let Kind::Name(player) = token.kind { Some(player as i64 + 1) } else { None };
+    let player =
+        |token: &Token| if let Kind::Name(player) = token.kind { Some(player as i64 + 1) } else { None };
     let mut numbers = values(step, rows, &Token::number);
     numbers.extend(counts(step, rows));
     [numbers, values(step, rows, &player)]
@@ -74,7 +79,9 @@ fn values(step: &Step, rows: &[Row], value_of: &dyn Fn(&Token) -> Option<i64>) -
         for (at, token) in tokens.iter().enumerate() {
             if let Some(value) = value_of(token) {
                 let spot = line.spot(token.bytes.start, token.bytes.end);
-                let mut add = |grip, address| ends.add(Sighting { address, grip, value, spot, row: position, is_alone: true });
+                let mut add = |grip, address| {
+                    ends.add(Sighting { address, grip, value, spot, row: position, is_alone: true })
+                };
                 let (in_row, is_name) = (rank - first_rank, token.number().is_none());
                 let is_shared = row.owned_shape != row.shape && !is_name;
                 add(Grip::Firm, join(if is_name { row.shape } else { row.owned_shape }, in_row));
@@ -82,10 +89,11 @@ fn values(step: &Step, rows: &[Row], value_of: &dyn Fn(&Token) -> Option<i64>) -
                 let mut before = tokens[..at].iter().rev().filter(words).map(|token| token.key);
                 let mut after = tokens[at + 1..].iter().filter(words).map(|token| token.key);
                 let (left, right) = (before.next(), after.next());
-                let next_name = tokens[at + 1..].iter().enumerate().find_map(|(distance, token)| match token.kind {
-                    Kind::Name(player) => Some(join(player as u64, distance as u64)),
-                    _ => None,
-                });
+                let next_name =
+                    tokens[at + 1..].iter().enumerate().find_map(|(distance, token)| match token.kind {
+                        Kind::Name(player) => Some(join(player as u64, distance as u64)),
+                        _ => None,
+                    });
                 let loose = [
                     is_shared.then(|| join(row.shape, in_row)),
                     left,
@@ -102,9 +110,14 @@ fn values(step: &Step, rows: &[Row], value_of: &dyn Fn(&Token) -> Option<i64>) -
                     Some(rank),
                     Some(total - rank),
                 ];
-                loose.into_iter().zip(1..).for_each(|(part, tag)| part.into_iter().for_each(|part| add(Grip::Loose, join(join(7, tag), part))));
+                loose.into_iter().zip(1..).for_each(|(part, tag)| {
+                    part.into_iter().for_each(|part| add(Grip::Loose, join(join(7, tag), part)))
+                });
                 for label in label_of(tokens, at, value_of) {
-                    add(if label.is_taught { Grip::Own } else { Grip::Loose }, key_of(label.cue.unwrap_or_default()));
+                    add(
+                        if label.is_taught { Grip::Own } else { Grip::Loose },
+                        key_of(label.cue.unwrap_or_default()),
+                    );
                 }
                 rank += 1;
             }
@@ -122,17 +135,24 @@ fn values(step: &Step, rows: &[Row], value_of: &dyn Fn(&Token) -> Option<i64>) -
 /// The labels of the value at `at`. In each clause they stand either all before their values or all after.
 fn label_of<'t>(tokens: &'t [Token], at: usize, value_of: &dyn Fn(&Token) -> Option<i64>) -> Vec<&'t Token> {
     let is_value = |token: &Token| value_of(token).is_some();
-    let is_break = |token: &Token| [',', '.', '!', ';'].into_iter().any(|sign| token.key == join(2, sign.into()));
+    let is_break =
+        |token: &Token| [',', '.', '!', ';'].into_iter().any(|sign| token.key == join(2, sign.into()));
     let start = tokens[..at].iter().rposition(is_break).map_or(0, |before| before + 1);
     let end = tokens[at..].iter().position(is_break).map_or(tokens.len(), |after| at + after);
     let is_label = |token: &Token| token.cue.is_some() && token.kind == Kind::Word || token.is_taught;
     let mut both = tokens[start..end].iter().filter(|token| is_value(token) || is_label(token)).map(is_value);
-    let introduces = |pair: &[Token]| is_label(&pair[0]) && [':', '='].into_iter().any(|sign| pair[1].key == join(2, sign.into()));
+    let introduces = |pair: &[Token]| {
+        is_label(&pair[0]) && [':', '='].into_iter().any(|sign| pair[1].key == join(2, sign.into()))
+    };
     let stand_before = match (both.next(), both.next_back()) {
         (Some(first), Some(last)) if first != last => last,
         _ => tokens[start..end].windows(2).any(introduces),
     };
-    let side: Vec<&Token> = if stand_before { tokens[start..at].iter().rev().collect() } else { tokens[at + 1..end].iter().collect() };
+    let side: Vec<&Token> = if stand_before {
+        tokens[start..at].iter().rev().collect()
+    } else {
+        tokens[at + 1..end].iter().collect()
+    };
     side.into_iter().take_while(|token| !is_value(token)).filter(|token| is_label(token)).collect()
 }
 
@@ -140,10 +160,22 @@ fn label_of<'t>(tokens: &'t [Token], at: usize, value_of: &dyn Fn(&Token) -> Opt
 fn counts(step: &Step, rows: &[Row]) -> impl Iterator<Item = Sighting> {
     let mut counts: KeyMap<Sighting> = KeyMap::default();
     for ((row, line), position) in rows.iter().zip(&step.lines).zip(0..) {
-        for token in row.tokens.iter().filter(|token| matches!(token.kind, Kind::Sign(_) | Kind::Word | Kind::Letter(_))) {
+        for token in row
+            .tokens
+            .iter()
+            .filter(|token| matches!(token.kind, Kind::Sign(_) | Kind::Word | Kind::Letter(_)))
+        {
             for address in [join(token.key, 2), join(token.key, row.head)] {
-                let first = Sighting { address, grip: Grip::Count, value: 0, spot: line.whole(), row: position, is_alone: true };
-                counts.entry(address).or_insert(first).value += if let Kind::Sign(run) = token.kind { run.into() } else { 1 };
+                let first = Sighting {
+                    address,
+                    grip: Grip::Count,
+                    value: 0,
+                    spot: line.whole(),
+                    row: position,
+                    is_alone: true,
+                };
+                counts.entry(address).or_insert(first).value +=
+                    if let Kind::Sign(run) = token.kind { run.into() } else { 1 };
             }
         }
     }

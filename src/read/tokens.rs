@@ -90,15 +90,22 @@ impl<'a> Lexer<'a> {
     }
 
     fn number(&self, before: &str, rest: &str) -> Option<(Kind, usize)> {
-        let is_negative = rest.starts_with('-') && (before.is_empty() || before.ends_with([' ', ':', '=', '(']));
+        let is_negative =
+            rest.starts_with('-') && (before.is_empty() || before.ends_with([' ', ':', '=', '(']));
         let sign = usize::from(is_negative);
         let digits = rest[sign..].bytes().take_while(u8::is_ascii_digit).count();
         let written = Some(&rest[..sign + digits]).filter(|_| digits > 0)?;
         let zeros = rest[written.len()..].strip_prefix('.').map(|decimals| {
             let zeros = decimals.bytes().take_while(|digit| *digit == b'0').count();
-            if zeros == 0 || decimals[zeros..].starts_with(|next: char| next.is_ascii_digit()) { 0 } else { zeros + 1 }
+            if zeros == 0 || decimals[zeros..].starts_with(|next: char| next.is_ascii_digit()) {
+                0
+            } else {
+                zeros + 1
+            }
         });
-        let is_echo = digits >= 3 && self.typed.len() >= 3 && written.trim_start_matches('0') == self.typed.trim_start_matches('0');
+        let is_echo = digits >= 3
+            && self.typed.len() >= 3
+            && written.trim_start_matches('0') == self.typed.trim_start_matches('0');
         let kind = if is_echo { Kind::Echo } else { Kind::Number(written.parse().unwrap_or(i64::MAX / 2)) };
         Some((kind, written.len() + zeros.unwrap_or(0)))
     }
@@ -124,7 +131,8 @@ impl<'a> Lexer<'a> {
             Some(Sense::Cue(cue)) => Some(cue),
             None => None,
         };
-        let stem = word.trim_end_matches(['a', 'e', 'i', 'o', 'u', 'n', 's']).len().max(word.floor_char_boundary(3));
+        let stem =
+            word.trim_end_matches(['a', 'e', 'i', 'o', 'u', 'n', 's']).len().max(word.floor_char_boundary(3));
         let mut letters = word.chars();
         let kind = letters.next().filter(|_| letters.next().is_none()).map_or(Kind::Word, Kind::Letter);
         (kind, key_of(&word[..stem]), length, cue)
@@ -137,18 +145,32 @@ impl<'a> Lexer<'a> {
         let word = &rest[..if self.terms.names.is_empty() { 0 } else { length }];
         word.char_indices().find_map(|(start, first)| {
             let opens = start == 0 || first.is_uppercase() && word[..start].ends_with(char::is_lowercase);
-            let aliases = self.terms.names.iter().enumerate().flat_map(|(player, names)| names.iter().map(move |name| (player, name)));
+            let aliases = self
+                .terms
+                .names
+                .iter()
+                .enumerate()
+                .flat_map(|(player, names)| names.iter().map(move |name| (player, name)));
             let found = aliases.filter_map(|(player, alias)| {
                 let mut printed = rest[start..].chars();
-                alias.chars().all(|letter| printed.next().map(fold_letter) == Some(fold_letter(letter))).then_some(())?;
+                alias
+                    .chars()
+                    .all(|letter| printed.next().map(fold_letter) == Some(fold_letter(letter)))
+                    .then_some(())?;
                 let (name, after) = rest[start..].split_at(rest.len() - start - printed.as_str().len());
                 let closes = match after.chars().next() {
                     // The digit of a nickname may run into the score, once the other player has had theirs.
-                    Some(next) if name.ends_with(char::is_numeric) => !next.is_numeric() || self.named.is_some_and(|named| named != player),
-                    Some(next) if next.is_alphabetic() => next.is_uppercase() == name.ends_with(char::is_lowercase) && name.starts_with(char::is_uppercase),
+                    Some(next) if name.ends_with(char::is_numeric) => {
+                        !next.is_numeric() || self.named.is_some_and(|named| named != player)
+                    }
+                    Some(next) if next.is_alphabetic() => {
+                        next.is_uppercase() == name.ends_with(char::is_lowercase)
+                            && name.starts_with(char::is_uppercase)
+                    }
                     _ => true,
                 };
-                (opens && closes || alias.len() >= UNMISTAKABLE).then_some((player, start..start + name.len()))
+                (opens && closes || alias.len() >= UNMISTAKABLE)
+                    .then_some((player, start..start + name.len()))
             });
             found.min_by_key(|(_, bytes)| std::cmp::Reverse(bytes.end))
         })

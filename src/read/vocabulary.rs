@@ -60,10 +60,16 @@ fn entries() -> impl Iterator<Item = (&'static str, Sense)> {
 /// The sense of a word in lower case and without accents.
 pub fn sense(word: &str) -> Option<Sense> {
     static BY_INITIAL: LazyLock<Vec<Vec<(&str, Sense)>>> = LazyLock::new(|| {
-        (0..128).map(|initial| entries().filter(|(known, _)| known.as_bytes()[0] == initial).collect()).collect()
+        (0..128)
+            .map(|initial| entries().filter(|(known, _)| known.as_bytes()[0] == initial).collect())
+            .collect()
     });
     let fits = |known: &str| known.strip_suffix('*').map_or(known == word, |start| word.starts_with(start));
-    BY_INITIAL.get(usize::from(*word.as_bytes().first()?))?.iter().find(|(known, _)| fits(known)).map(|entry| entry.1)
+    BY_INITIAL
+        .get(usize::from(*word.as_bytes().first()?))?
+        .iter()
+        .find(|(known, _)| fits(known))
+        .map(|entry| entry.1)
 }
 
 #[cfg(test)]

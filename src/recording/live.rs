@@ -28,7 +28,10 @@ pub enum Exchange {
 
 impl Exchange {
     pub fn text(&self) -> &str {
-        let (Exchange::Printed(text) | Exchange::Move { typed: text, .. } | Exchange::Rest(text) | Exchange::Aside(text)) = self;
+        let (Exchange::Printed(text)
+        | Exchange::Move { typed: text, .. }
+        | Exchange::Rest(text)
+        | Exchange::Aside(text)) = self;
         text
     }
 }
@@ -69,7 +72,12 @@ impl Transcriber {
                 let previous = self.dialogue.latest().typed.as_deref().filter(|_| self.dialogue.moves() <= 2);
                 let previous_on_screen = previous.map(|previous| self.terminal.shows(&normal_form(previous)));
                 let spot = self.write_typed(typed, file_line);
-                self.dialogue.steps.push(Step { typed: Some(means.clone()), spot, previous_on_screen, ..Step::default() });
+                self.dialogue.steps.push(Step {
+                    typed: Some(means.clone()),
+                    spot,
+                    previous_on_screen,
+                    ..Step::default()
+                });
                 self.answered = 0;
             }
             Exchange::Aside(line) | Exchange::Rest(line) => {
@@ -77,7 +85,11 @@ impl Transcriber {
                 let step = self.dialogue.latest_mut();
                 step.lines.pop_if(|prompt| prompt.index == index);
                 if matches!(exchange, Exchange::Aside(_)) {
-                    step.lines.push(Line { text: self.page.line(index as usize).into(), index, is_prompt: true });
+                    step.lines.push(Line {
+                        text: self.page.line(index as usize).into(),
+                        index,
+                        is_prompt: true,
+                    });
                     step.asides.push(line.clone());
                 }
                 self.answered = step.lines.len();
@@ -95,7 +107,11 @@ impl Transcriber {
         }
         let index = self.page.len();
         self.page.push(&row, file_line);
-        self.dialogue.latest_mut().lines.push(Line { text: self.page.line(index).into(), index: index as u32, is_prompt });
+        self.dialogue.latest_mut().lines.push(Line {
+            text: self.page.line(index).into(),
+            index: index as u32,
+            is_prompt,
+        });
     }
 
     fn write_typed(&mut self, line: &str, file_line: u32) -> Spot {

@@ -103,7 +103,10 @@ impl Saved {
                 ("o", _) => Exchange::Printed(data.clone()),
                 ("i", ASIDE) => Exchange::Aside(line()),
                 ("i", REST) => Exchange::Rest(line()),
-                ("i", marker) => Exchange::Move { typed: line(), means: marker.strip_prefix(MEANS).map_or_else(line, String::from) },
+                ("i", marker) => Exchange::Move {
+                    typed: line(),
+                    means: marker.strip_prefix(MEANS).map_or_else(line, String::from),
+                },
                 _ => {
                     marker = if code == "m" { data } else { "" };
                     continue;
@@ -118,6 +121,9 @@ impl Saved {
         let (dialogue, page) = transcriber.finish(ending);
         let record = judge.record(dialogue);
         let findings = judge.weigh(&[&record]);
-        Ok(Recording { page, games: vec![Ok(Recorded { judge, record, findings, beginning: Beginning::Shown })] })
+        Ok(Recording {
+            page,
+            games: vec![Ok(Recorded { judge, record, findings, beginning: Beginning::Shown })],
+        })
     }
 }

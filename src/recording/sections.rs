@@ -17,16 +17,26 @@ pub(super) fn games<'j>(page: &Page, judges: &'j Judges) -> Vec<Result<Recorded<
             "No se reconoce ninguna partida. Tiene que verse lo que se escribió; si es así, indica el juego con --game.",
             "No game can be recognised. What was typed must show; if it does, name the game with --game."
         );
-        Err((page.file_line(section.clone().find(|index| !page.line(*index).trim().is_empty()).unwrap_or(section.start)), message))
+        Err((
+            page.file_line(
+                section.clone().find(|index| !page.line(*index).trim().is_empty()).unwrap_or(section.start),
+            ),
+            message,
+        ))
     };
     let mut games = Vec::new();
     for section in sections(page) {
-        let lines: Vec<Line> = section.clone().map(|index| Line { text: page.line(index).into(), index: index as u32, is_prompt: false }).collect();
+        let lines: Vec<Line> = section
+            .clone()
+            .map(|index| Line { text: page.line(index).into(), index: index as u32, is_prompt: false })
+            .collect();
         let Some(game) = likeliest(&lines, judges) else { continue };
         match rematches(&game, &lines) {
             Some(several) => games.extend(several.into_iter().map(Ok)),
             None if game.findings.fit.binding.is_understood || opens(&game, &lines) => games.push(Ok(game)),
-            None if game.record.dialogue.moves() >= SURELY_A_GAME && !is_listing(page, &section) => games.push(unreadable(section)),
+            None if game.record.dialogue.moves() >= SURELY_A_GAME && !is_listing(page, &section) => {
+                games.push(unreadable(section))
+            }
             None => {}
         }
     }
@@ -42,34 +52,58 @@ fn opened_game(line: &str) -> Option<usize> {
 
 /// Whether the lines begin as the assignment's own program does.
 fn opens(game: &Recorded<'_>, lines: &[Line]) -> bool {
-    lines.iter().find_map(|line| opened_game(&line.text)).is_some_and(|opened| GAMES[opened].info().id == game.judge.game.info().id)
+    lines
+        .iter()
+        .find_map(|line| opened_game(&line.text))
+        .is_some_and(|opened| GAMES[opened].info().id == game.judge.game.info().id)
 }
 
 /// The game that explains the most of some lines.
 fn likeliest<'j>(lines: &[Line], judges: &'j Judges) -> Option<Recorded<'j>> {
     let opened = lines.iter().find_map(|line| opened_game(&line.text));
-    let is_allowed = |index: &usize| judges.only.map_or(opened.is_none_or(|opened| opened == *index), |only| only == GAMES[*index].info().id);
-    let games = (0..GAMES.len()).rev().filter(is_allowed).filter_map(|index| cuts::game(judges.at(index), lines));
+    let is_allowed = |index: &usize| {
+        judges
+            .only
+            .map_or(opened.is_none_or(|opened| opened == *index), |only| only == GAMES[*index].info().id)
+    };
+    let games =
+        (0..GAMES.len()).rev().filter(is_allowed).filter_map(|index| cuts::game(judges.at(index), lines));
     games.max_by_key(|game| {
         let (binding, typed) = (&game.findings.fit.binding, game.record.dialogue.typed());
-        (binding.is_understood, typed.iter().flatten().count(), game.findings.fit.hypothesis.faults.is_empty(), std::cmp::Reverse(game.findings.fit.misfit()))
+        (
+            binding.is_understood,
+            typed.iter().flatten().count(),
+            game.findings.fit.hypothesis.faults.is_empty(),
+            std::cmp::Reverse(game.findings.fit.misfit()),
+        )
     })
 }
 
 /// The games of a program that starts again, if the lines read better as several.
 fn rematches<'j>(whole: &Recorded<'j>, lines: &[Line]) -> Option<Vec<Recorded<'j>>> {
     let (std::borrow::Cow::Borrowed(judge), fit) = (&whole.judge, &whole.findings.fit) else { return None };
-    if fit.binding.lapses.is_empty() && fit.hypothesis.faults.is_empty() && fit.truth(0, whole.record.dialogue.moves()).is_some() {
+    if fit.binding.lapses.is_empty()
+        && fit.hypothesis.faults.is_empty()
+        && fit.truth(0, whole.record.dialogue.moves()).is_some()
+    {
         return None;
     }
     let title = lines.iter().find(|line| !line.is_blank())?;
-    let offers_another = |line: &Line| line.text.contains('?') && judge.reader.line(&line.text, &Terms::default()).has_cue("again");
-    let partings: [&dyn Fn(&Line, &Line) -> bool; 2] = [&|before, _| offers_another(before), &|_, line| line.text == title.text];
+    let offers_another = |line: &Line| {
+        line.text.contains('?') && judge.reader.line(&line.text, &Terms::default()).has_cue("again")
+    };
+    let partings: [&dyn Fn(&Line, &Line) -> bool; 2] =
+        [&|before, _| offers_another(before), &|_, line| line.text == title.text];
     partings.into_iter().find_map(|parts| {
         let pieces: Vec<&[Line]> = lines.chunk_by(|before, line| !parts(before, line)).collect();
         let (last, earlier) = pieces.split_last().filter(|(_, earlier)| !earlier.is_empty())?;
-        let is_finished = |game: &Recorded<'_>| game.findings.fit.outcome(0) != Outcome::Unfinished && !game.findings.fit.binding.hits.is_empty();
-        let mut games: Vec<Recorded<'j>> = earlier.iter().map(|piece| cuts::game(judge, piece).filter(is_finished)).collect::<Option<_>>()?;
+        let is_finished = |game: &Recorded<'_>| {
+            game.findings.fit.outcome(0) != Outcome::Unfinished && !game.findings.fit.binding.hits.is_empty()
+        };
+        let mut games: Vec<Recorded<'j>> = earlier
+            .iter()
+            .map(|piece| cuts::game(judge, piece).filter(is_finished))
+            .collect::<Option<_>>()?;
         games.extend(cuts::game(judge, last).filter(|game| game.record.dialogue.moves() > 0));
         Some(games).filter(|games| games.len() > 1)
     })
@@ -85,7 +119,9 @@ fn sections(page: &Page) -> Vec<Range<usize>> {
         if is_shell_prompt(line) || line.starts_with("==> ") && line.trim_end().ends_with(" <==") {
             sections.push(start..index);
             (start, opening) = (index + 1, None);
-        } else if opened_game(line).is_some() && opening.replace(index).is_some_and(|before| index - before > ASKED_AGAIN) {
+        } else if opened_game(line).is_some()
+            && opening.replace(index).is_some_and(|before| index - before > ASKED_AGAIN)
+        {
             sections.push(start..index);
             start = index;
         }

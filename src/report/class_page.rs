@@ -59,7 +59,8 @@ pub fn class_page(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Res
         (student.score.is_some(), unaccented.to_lowercase())
     });
     let unasked = students.iter().filter(|student| student.score.is_none() && !student.has_open_doubts);
-    let (questions, pending, unasked) = (results.questions()?, unasked.clone().take(PENDING_LISTED), unasked.count());
+    let (questions, pending, unasked) =
+        (results.questions()?, unasked.clone().take(PENDING_LISTED), unasked.count());
     let pending = pending.map(|student| student.read()).collect::<io::Result<_>>()?;
     let frame = Frame::new(
         lang,
@@ -68,7 +69,8 @@ pub fn class_page(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Res
         include_str!("templates/class.css"),
         Some(include_str!("templates/class.js")),
     );
-    ClassPage { frame, lang, results, tally, spread, mistakes, students, questions, unasked, pending }.write_into(out)?;
+    ClassPage { frame, lang, results, tally, spread, mistakes, students, questions, unasked, pending }
+        .write_into(out)?;
     out.write_all(b"\n")
 }
 

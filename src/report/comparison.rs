@@ -75,13 +75,24 @@ impl Comparison {
 
 /// A text with the bytes in `mark` set apart, and cut around them.
 pub fn marked(text: &str, mark: Option<[usize; 2]>) -> Vec<Span> {
-    let parts = mark.and_then(|[start, end]| Some([text.get(..start)?, text.get(start..end)?, text.get(end..)?]));
+    let parts =
+        mark.and_then(|[start, end]| Some([text.get(..start)?, text.get(start..end)?, text.get(end..)?]));
     let Some([before, value, after]) = parts else {
-        return Some(excerpt(text)).filter(|text| !text.is_empty()).map(|text| Span { text, differs: false }).into_iter().collect();
+        return Some(excerpt(text))
+            .filter(|text| !text.is_empty())
+            .map(|text| Span { text, differs: false })
+            .into_iter()
+            .collect();
     };
-    let (line, column) = (before.matches('\n').count(), before.chars().rev().take_while(|c| *c != '\n').count());
-    let spans = [(inert(&clip(before, line, column)), false), (excerpt(value), true), (excerpt(after), false)];
-    spans.into_iter().filter(|(text, _)| !text.is_empty()).map(|(text, differs)| Span { text, differs }).collect()
+    let (line, column) =
+        (before.matches('\n').count(), before.chars().rev().take_while(|c| *c != '\n').count());
+    let spans =
+        [(inert(&clip(before, line, column)), false), (excerpt(value), true), (excerpt(after), false)];
+    spans
+        .into_iter()
+        .filter(|(text, _)| !text.is_empty())
+        .map(|(text, differs)| Span { text, differs })
+        .collect()
 }
 
 /// Words, and every other character by itself, so that a lone sign can be set apart.

@@ -15,7 +15,14 @@ pub fn for_student(submission: &Submission) -> Submission {
                 mistake.explanation = submission.verdict.meaning().into();
             }
             let (typed, steps) = (Vec::new(), Vec::new());
-            *proof = Proof { hidden: true, finding: Default::default(), preparation: None, typed, scenario: None, steps };
+            *proof = Proof {
+                hidden: true,
+                finding: Default::default(),
+                preparation: None,
+                typed,
+                scenario: None,
+                steps,
+            };
             hides_any = true;
         }
     }

@@ -153,9 +153,21 @@ impl Feedback {
             }
             match (&step.expected, &step.in_words) {
                 (expected, Some(words)) => {
-                    let said = |printed: &str, words: &Text| format!("{}\n({})", excerpt(printed), inert_line(words.get(lang))).trim_start_matches('\n').to_owned();
-                    self.labelled(Role::Expected, lang.pick("esperado", "expected"), &said(expected.as_deref().unwrap_or_default(), &words.expected));
-                    self.labelled(Role::Actual, lang.pick("obtenido", "actual"), &said(&step.actual, &words.actual));
+                    let said = |printed: &str, words: &Text| {
+                        format!("{}\n({})", excerpt(printed), inert_line(words.get(lang)))
+                            .trim_start_matches('\n')
+                            .to_owned()
+                    };
+                    self.labelled(
+                        Role::Expected,
+                        lang.pick("esperado", "expected"),
+                        &said(expected.as_deref().unwrap_or_default(), &words.expected),
+                    );
+                    self.labelled(
+                        Role::Actual,
+                        lang.pick("obtenido", "actual"),
+                        &said(&step.actual, &words.actual),
+                    );
                 }
                 (Some(expected), _) if step.wrong => {
                     let needs_legend = self.compare(expected, &step.actual);

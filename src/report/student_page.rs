@@ -101,8 +101,17 @@ impl Turns {
             Some(expected) if step.wrong && !is_marked => self.compare(typed, expected, &step.actual, true),
             None | Some("") if typed.is_none() && step.actual.is_empty() && !step.wrong => {}
             expected => {
-                let (expected, actual) = (expected.map(|expected| marked(expected, step.expected_mark)), marked(&step.actual, step.actual_mark));
-                self.rows.push(Turn { typed, expected, actual, wrong: step.wrong, in_words: step.in_words.clone() });
+                let (expected, actual) = (
+                    expected.map(|expected| marked(expected, step.expected_mark)),
+                    marked(&step.actual, step.actual_mark),
+                );
+                self.rows.push(Turn {
+                    typed,
+                    expected,
+                    actual,
+                    wrong: step.wrong,
+                    in_words: step.in_words.clone(),
+                });
             }
         }
     }

@@ -24,7 +24,9 @@ pub fn terminal(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Resul
     let is_alone = results.submissions.len() == 1;
     for entry in results.submissions.entries() {
         // What waits only on questions is told once, with them.
-        if is_alone || entry.verdict != Verdict::Pass && !(entry.verdict == Verdict::Review && entry.has_open_doubts) {
+        if is_alone
+            || entry.verdict != Verdict::Pass && !(entry.verdict == Verdict::Review && entry.has_open_doubts)
+        {
             print(&details(&entry.read()?, is_alone, lang).join("\n"))?;
             print("")?;
         }
@@ -79,13 +81,18 @@ fn questions(questions: &[Question], lang: Lang) -> Vec<String> {
     let mut lines = Vec::new();
     for question in questions {
         let heading = format!("{} {}", lang.pick("Pregunta", "Question"), inert_line(&question.doubt.id));
-        lines.push(format!("{} · {}", paint(style(Tone::Open).bold(), &heading), words::submissions(question.submissions.len(), lang)));
+        lines.push(format!(
+            "{} · {}",
+            paint(style(Tone::Open).bold(), &heading),
+            words::submissions(question.submissions.len(), lang)
+        ));
         let mut feedback = Feedback::new(lang);
         feedback.prose(question.doubt.question.get(lang));
         feedback.grounds(question);
         lines.extend(painted(&feedback).chain([String::new()]));
     }
-    lines.extend([words::HOW_TO_ANSWER.get(lang).to_owned(), format!("  {}", words::answers_line(questions))]);
+    lines
+        .extend([words::HOW_TO_ANSWER.get(lang).to_owned(), format!("  {}", words::answers_line(questions))]);
     lines
 }
 

@@ -222,6 +222,7 @@ pub fn submissions(count: usize, lang: Lang) -> String {
 
 /// The line of an assignment file that accepts every one of `questions`.
 pub fn answers_line(questions: &[Question]) -> String {
-    let answers: Vec<String> = questions.iter().map(|question| format!("{}: accept", inert_line(&question.doubt.id))).collect();
+    let answers: Vec<String> =
+        questions.iter().map(|question| format!("{}: accept", inert_line(&question.doubt.id))).collect();
     format!("answers: {{{}}}", answers.join(", "))
 }

@@ -49,7 +49,9 @@ pub struct Question {
 impl Submission {
     /// The doubts on which the mark still depends.
     pub fn open_doubts(&self) -> impl Iterator<Item = &Doubt> {
-        let is_at_stake = |doubt: &Doubt| self.criteria.iter().any(|mark| mark.id == doubt.criterion && mark.status == MarkStatus::Open);
+        let is_at_stake = |doubt: &Doubt| {
+            self.criteria.iter().any(|mark| mark.id == doubt.criterion && mark.status == MarkStatus::Open)
+        };
         let is_marked = self.teacher.as_ref().is_some_and(|teacher| teacher.score.is_some());
         self.doubts.iter().filter(move |doubt| doubt.answer.is_none() && is_at_stake(doubt) && !is_marked)
     }
@@ -61,7 +63,11 @@ impl Doubt {
         let step = self.mistake.proof.as_ref()?.steps.last()?;
         let before = step.actual_mark.and_then(|[start, _]| step.actual.get(..start));
         let start = before.map_or(0, |before| before.rfind('\n').map_or(0, |end| end + 1));
-        step.actual[start..].lines().map(str::trim).find(|line| line.contains(char::is_alphanumeric)).map(String::from)
+        step.actual[start..]
+            .lines()
+            .map(str::trim)
+            .find(|line| line.contains(char::is_alphanumeric))
+            .map(String::from)
     }
 }
 
@@ -71,7 +77,9 @@ impl Results {
         let mut questions: BTreeMap<String, Question> = BTreeMap::new();
         for entry in self.submissions.entries().iter().filter(|entry| entry.has_open_doubts) {
             for doubt in entry.read()?.open_doubts() {
-                let question = questions.entry(doubt.id.clone()).or_insert_with(|| Question { doubt: doubt.clone(), submissions: Vec::new() });
+                let question = questions
+                    .entry(doubt.id.clone())
+                    .or_insert_with(|| Question { doubt: doubt.clone(), submissions: Vec::new() });
                 if question.submissions.last().is_none_or(|(id, _)| *id != entry.id) {
                     question.submissions.push((entry.id.clone(), doubt.line()));
                 }

@@ -97,7 +97,10 @@ pub(super) fn suite(rules: &Rules) -> Vec<Plan> {
             let extra = if reaches_limit { (rules.misses as usize).saturating_sub(6) } else { 0 };
             let guesses: Vec<&str> = guesses.split(' ').collect();
             let misses = absent(secret, &guesses).cycle().take(extra);
-            Plan::new(name, scenario(rules, secret, misses.chain(guesses.iter().map(|guess| guess.to_string()))))
+            Plan::new(
+                name,
+                scenario(rules, secret, misses.chain(guesses.iter().map(|guess| guess.to_string()))),
+            )
         })
         .collect()
 }

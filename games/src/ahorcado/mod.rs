@@ -10,7 +10,9 @@ use self::faults::Faulty;
 use self::rules::{LISTED, MISS_LIMIT, Rules, VOWELS, WRONG_SOLVE, Word};
 use self::wording::Program;
 use crate::prelude::*;
-use crate::{Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup, Shape, Start, Table};
+use crate::{
+    Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup, Shape, Start, Table,
+};
 
 static MASK: Criterion = Criterion { id: "mask", title: Phrase("Palabra oculta", "Mask"), weight: 15 };
 static MISSES: Criterion = Criterion { id: "misses", title: Phrase("Fallos", "Misses"), weight: 10 };
@@ -19,7 +21,8 @@ static REPEATS: Criterion =
 static NO_VOWELS: Criterion = Criterion { id: "vowels", title: Phrase("Vocales", "Vowels"), weight: 10 };
 static SYMBOLS: Criterion =
     Criterion { id: "symbols", title: Phrase("Otros caracteres", "Symbols"), weight: 5 };
-static LIMIT: Criterion = Criterion { id: "limit", title: Phrase("Límite de fallos", "Miss limit"), weight: 10 };
+static LIMIT: Criterion =
+    Criterion { id: "limit", title: Phrase("Límite de fallos", "Miss limit"), weight: 10 };
 static SOLVING: Criterion = Criterion { id: "solving", title: Phrase("Resolver", "Solving"), weight: 15 };
 static GALLOWS: Criterion = Criterion { id: "gallows", title: Phrase("Horca", "Gallows"), weight: 5 };
 static LIST: Criterion =
@@ -81,7 +84,8 @@ impl Game for Ahorcado {
 
     fn looks_like_move(&self, text: &str, _: &Options) -> bool {
         let mut characters = text.chars();
-        characters.next().is_some_and(|only| only.is_alphabetic() || only == '*') && characters.next().is_none()
+        characters.next().is_some_and(|only| only.is_alphabetic() || only == '*')
+            && characters.next().is_none()
     }
 
     fn starts(&self, typed: &[Option<&str>], _: &Options) -> Vec<Start> {

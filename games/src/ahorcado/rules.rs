@@ -4,8 +4,8 @@ use core::fmt;
 
 use crate::Standing::{AgainstSample, Reading, Variant};
 use crate::prelude::*;
-use arbitro_base::fold_letter;
 use crate::{OptionKind, OptionSpec, Options};
+use arbitro_base::fold_letter;
 
 pub(super) static VOWELS: OptionSpec = OptionSpec {
     key: "vowels",
@@ -215,7 +215,12 @@ impl Board {
 
     /// The word with a star for each hidden letter.
     pub fn masked(&self) -> String {
-        self.secret.0.iter().zip(&self.revealed).map(|(letter, shows)| if *shows { *letter } else { '*' }).collect()
+        self.secret
+            .0
+            .iter()
+            .zip(&self.revealed)
+            .map(|(letter, shows)| if *shows { *letter } else { '*' })
+            .collect()
     }
 
     /// The used letters, parted by spaces.

@@ -20,12 +20,15 @@ static MISS_COUNT: FactSpec = FactSpec {
     may_count_down: true,
     ..FactSpec::new("misses", Phrase("el número de fallos", "the number of misses"), &MISSES)
 };
-static USED: FactSpec =
-    FactSpec { labels: &["used"], ..FactSpec::new("used", Phrase("las letras utilizadas", "the used letters"), &LIST) };
+static USED: FactSpec = FactSpec {
+    labels: &["used"],
+    ..FactSpec::new("used", Phrase("las letras utilizadas", "the used letters"), &LIST)
+};
 static DRAWING: FactSpec = FactSpec::new("gallows", Phrase("la horca", "the gallows"), &GALLOWS);
 static RESULT: FactSpec =
     FactSpec::new("ending", Phrase("si se gana o se pierde", "whether the game is won or lost"), &SOLVING);
-static CLEAR_SCREEN: FactSpec = FactSpec::new("secrecy", Phrase("la pantalla limpia", "a clear screen"), &SECRECY);
+static CLEAR_SCREEN: FactSpec =
+    FactSpec::new("secrecy", Phrase("la pantalla limpia", "a clear screen"), &SECRECY);
 
 /// Lines before the word were refused.
 pub(super) fn start(typed: &[Option<&str>]) -> Option<Start> {
@@ -58,7 +61,8 @@ pub(super) fn truth(laws: &impl Laws, start: &Start, moves: &[&str], explains: b
     let mut opening = Truth::new(Stake::risks(&MASK));
     let Some(word) = &start.terms.word else { return vec![opening] };
     let mut teller = Teller { laws, board: Board::new(Word::new(word)), typed: Vec::new(), explains };
-    opening.facts = teller.screen(Stake::risks(&MISSES), &Text::default(), [Due::Always, Due::Never, Due::Never]);
+    opening.facts =
+        teller.screen(Stake::risks(&MISSES), &Text::default(), [Due::Always, Due::Never, Due::Never]);
     let why = why!(
         explains,
         "La palabra secreta todavía se ve en pantalla al pedir la primera letra.",
@@ -126,8 +130,13 @@ impl<L: Laws> Teller<'_, L> {
 
     fn ending(&self, last_move: &'static Criterion, truth: &mut Truth) {
         let (label, ending) = match self.board.outcome {
-            Outcome::Won => ("win", why!(self.explains, "La partida termina aquí, ganada.", "The game ends here, won.")),
-            _ => ("lose", why!(self.explains, "La partida termina aquí, perdida.", "The game ends here, lost.")),
+            Outcome::Won => {
+                ("win", why!(self.explains, "La partida termina aquí, ganada.", "The game ends here, won."))
+            }
+            _ => (
+                "lose",
+                why!(self.explains, "La partida termina aquí, perdida.", "The game ends here, lost."),
+            ),
         };
         truth.why = truth.why.then(&ending);
         truth.course = match self.board.outcome {
@@ -180,7 +189,9 @@ impl<L: Laws> Teller<'_, L> {
         let list_stake = if required.is_empty() { Stake::risks(&LIST) } else { Stake::tests(&LIST) };
         let list_why = match laws.rules().listed {
             _ if !explains => Text::default(),
-            Listed::Hits => text!("Las letras acertadas son: {}.", "The letters that hit are: {}.", board.list()),
+            Listed::Hits => {
+                text!("Las letras acertadas son: {}.", "The letters that hit are: {}.", board.list())
+            }
             _ => text!("Las letras utilizadas son: {}.", "The used letters are: {}.", board.list()),
         };
         let list = Fact::new(&USED, Value::Letters { required, allowed }, list_stake, list_why);

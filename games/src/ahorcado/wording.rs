@@ -180,7 +180,9 @@ pub(super) fn handout(options: &Options) -> String {
     };
     let misses = rules.misses;
     let drawing = match misses {
-        6 => "Cada fallo añade una parte al dibujo: cabeza, tronco, brazo izquierdo, brazo derecho, pierna izquierda y pierna derecha.",
+        6 => {
+            "Cada fallo añade una parte al dibujo: cabeza, tronco, brazo izquierdo, brazo derecho, pierna izquierda y pierna derecha."
+        }
         _ => "El dibujo cambia con cada fallo.",
     };
     format!(

@@ -169,8 +169,11 @@ pub(super) fn suite(rules: Rules) -> Vec<Plan> {
 /// taken to a bounce and to a finish.
 pub(super) fn detours(rules: Rules) -> Vec<Plan> {
     /// Which darts of a turn score, and the highest multiplier that they have.
-    const FORMS: [(&str, [bool; DARTS_PER_TURN], u32); 3] =
-        [("last-dart", [false, false, true], 3), ("first-dart", [true, false, false], 3), ("singles", [true; 3], 1)];
+    const FORMS: [(&str, [bool; DARTS_PER_TURN], u32); 3] = [
+        ("last-dart", [false, false, true], 3),
+        ("first-dart", [true, false, false], 3),
+        ("singles", [true; 3], 1),
+    ];
     /// Beyond this, such games would take too long.
     const HIGHEST_START: i64 = 1001;
     let mut plans = Vec::new();
@@ -188,7 +191,9 @@ pub(super) fn detours(rules: Rules) -> Vec<Plan> {
                 throw
             })
         };
-        for (ending, last_turns) in [("first-wins", [[10, 5]].as_slice()), ("second-bounces", &[[3, 20], [3, 5]])] {
+        for (ending, last_turns) in
+            [("first-wins", [[10, 5]].as_slice()), ("second-bounces", &[[3, 20], [3, 5]])]
+        {
             let mut draft = Draft::new(rules);
             while !draft.board.is_over() && draft.board.scores[0] > 10 {
                 let [first, second] = draft.board.scores;

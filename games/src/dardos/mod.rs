@@ -10,7 +10,10 @@ use self::faults::Faulty;
 use self::rules::{BOTH_ZERO, FINISH, OVERSHOOT, Rules, START, Throw};
 use self::wording::Program;
 use crate::prelude::*;
-use crate::{Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup, Shape, Start, Table, Variant};
+use crate::{
+    Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup, Shape, Start, Table,
+    Variant,
+};
 
 static NICKNAMES: Criterion = Criterion { id: "nicknames", title: Phrase("Apodos", "Nicknames"), weight: 15 };
 static SCORING: Criterion = Criterion { id: "scoring", title: Phrase("Puntaje", "Scoring"), weight: 30 };
@@ -93,7 +96,9 @@ impl Game for Dardos {
     }
 
     fn scenario(&self, start: &Start, moves: &[&str], _: &Options) -> Inputs<'static> {
-        Inputs::default().with("players", start.terms.names.iter().map(|names| &names[0])).with("throws", moves)
+        Inputs::default()
+            .with("players", start.terms.names.iter().map(|names| &names[0]))
+            .with("throws", moves)
     }
 
     fn generate(&self, rng: &mut Rng, options: &Options) -> Inputs<'static> {
@@ -115,7 +120,11 @@ impl Game for Dardos {
     fn lines(&self, plan: &Plan, _: &Options, manner: u8) -> Option<Vec<String>> {
         let names: Vec<String> = plan.inputs.list("players").iter().map(|name| name.to_string()).collect();
         let lead = if manner == 0 { vec![names.join(" ")] } else { names };
-        Some(lead.into_iter().chain(plan.inputs.list("throws").iter().map(|throw| throw.to_string())).collect())
+        Some(
+            lead.into_iter()
+                .chain(plan.inputs.list("throws").iter().map(|throw| throw.to_string()))
+                .collect(),
+        )
     }
 
     fn variants(&self, options: &Options, numbers: &[i64]) -> Vec<Variant> {
@@ -124,7 +133,10 @@ impl Game for Dardos {
         let variant = |own: u32| Variant {
             options: options.with(&START, own),
             fault: &faults::WRONG_START,
-            why: text!("Se empieza con {start} puntos, no con {own}.", "The players start with {start} points, not {own}."),
+            why: text!(
+                "Se empieza con {start} puntos, no con {own}.",
+                "The players start with {start} points, not {own}."
+            ),
         };
         others.filter(|own| *own != start && (100..=10_000).contains(own)).map(variant).collect()
     }

@@ -8,7 +8,11 @@ use crate::prelude::*;
 const ROUND: usize = 2 * DARTS_PER_TURN;
 
 const fn score(id: &'static str) -> FactSpec {
-    FactSpec { is_core: true, carries_on: true, ..FactSpec::new(id, Phrase("los puntajes", "the scores"), &SCORING) }
+    FactSpec {
+        is_core: true,
+        carries_on: true,
+        ..FactSpec::new(id, Phrase("los puntajes", "the scores"), &SCORING)
+    }
 }
 
 const fn nickname_fact(id: &'static str) -> FactSpec {
@@ -22,10 +26,15 @@ static WINNER: FactSpec = FactSpec {
     is_closing: true,
     ..FactSpec::new("winner", Phrase("quién gana", "who wins"), &ENDING)
 };
-static RESULT: FactSpec = FactSpec::new("ending", Phrase("cómo acaba la partida", "how the game ends"), &ENDING);
+static RESULT: FactSpec =
+    FactSpec::new("ending", Phrase("cómo acaba la partida", "how the game ends"), &ENDING);
 static COMPLAINT: FactSpec = FactSpec {
     carries_on: true,
-    ..FactSpec::new("complaint", Phrase("un aviso ante un lanzamiento erróneo", "a message about a bad throw"), &BAD_THROWS)
+    ..FactSpec::new(
+        "complaint",
+        Phrase("un aviso ante un lanzamiento erróneo", "a message about a bad throw"),
+        &BAD_THROWS,
+    )
 };
 
 /// The names come on one line, or on one each. Lines before them were refused.
@@ -39,7 +48,11 @@ pub(super) fn start(typed: &[Option<&str>]) -> Option<Start> {
         }
         _ => {
             let at = words.iter().position(|words| words.len() == 2)?;
-            ([words[at][0], words[at][1]], typed[..=at].iter().flatten().map(|line| line.to_string()).collect(), at + 1)
+            (
+                [words[at][0], words[at][1]],
+                typed[..=at].iter().flatten().map(|line| line.to_string()).collect(),
+                at + 1,
+            )
         }
     };
     let mut aliases = names.map(|name| vec![name.into(), nickname(name)]);
@@ -73,7 +86,11 @@ pub(super) fn truth(laws: &impl Laws, start: &Start, moves: &[&str], explains: b
             teller.turn(&board, turn, &mut truth);
         } else if board.left_after_darts() <= 0 {
             truth.course = Stake::risks(&ENDING).resting_on(&SCORING);
-            truth.why = why!(explains, "El turno son tres dardos, y solo cuenta su suma.", "A turn is three darts, and only their sum counts.");
+            truth.why = why!(
+                explains,
+                "El turno son tres dardos, y solo cuenta su suma.",
+                "A turn is three darts, and only their sum counts."
+            );
         }
         truth.outcome = board.outcome;
         if matches!(board.outcome, Outcome::Won | Outcome::Tie) {
@@ -93,9 +110,16 @@ impl<L: Laws> Teller<'_, L> {
         let start = self.laws.rules().start;
         for (spec, player) in SCORES.iter().zip(0..) {
             let nickname = &self.nicknames[player];
-            let why = why!(self.explains, "{nickname} empieza con {start} puntos.", "{nickname} starts with {start} points.");
+            let why = why!(
+                self.explains,
+                "{nickname} empieza con {start} puntos.",
+                "{nickname} starts with {start} points."
+            );
             let score = Fact::new(spec, Value::Number(start), Stake::risks(&SCORING), why);
-            truth.facts.extend([Fact { due: Due::Never, ..score }, Fact { due: Due::Never, ..self.nickname(player) }]);
+            truth.facts.extend([
+                Fact { due: Due::Never, ..score },
+                Fact { due: Due::Never, ..self.nickname(player) },
+            ]);
         }
         truth
     }
@@ -145,7 +169,11 @@ impl<L: Laws> Teller<'_, L> {
         let is_last = board.scores.iter().any(|score| self.laws.has_finished(*score));
         let score = Fact::new(&SCORES[player], Value::Number(score), stake.resting_on(&SCORING), why);
         for fact in [score, self.nickname(player)] {
-            truth.facts.push(Fact { due: if is_last { Due::Never } else { Due::Always }, within: ROUND - 1, ..fact });
+            truth.facts.push(Fact {
+                due: if is_last { Due::Never } else { Due::Always },
+                within: ROUND - 1,
+                ..fact
+            });
         }
         truth.why = why!(self.explains, "Nadie ha ganado todavía.", "Nobody has won yet.");
     }
@@ -154,7 +182,8 @@ impl<L: Laws> Teller<'_, L> {
         let stake = Stake::risks(&ENDING).resting_on(&SCORING);
         truth.course = stake.proving(&ENDING);
         let Some(winner) = board.winner else {
-            truth.why = why!(self.explains, "Los dos llegan a 0: es un empate.", "Both reach 0: it is a tie.");
+            truth.why =
+                why!(self.explains, "Los dos llegan a 0: es un empate.", "Both reach 0: it is a tie.");
             return truth.facts.push(Fact::new(&RESULT, Value::Message("tie"), stake, truth.why.clone()));
         };
         let name = self.names[winner];
@@ -170,7 +199,8 @@ impl<L: Laws> Teller<'_, L> {
             "«{line}» no es un lanzamiento válido: hay que avisar y terminar.",
             "\"{line}\" is not a valid throw: the program must say so and end."
         );
-        let complaint = Fact::new(&COMPLAINT, Value::Message("error"), Stake::risks(&BAD_THROWS), why.clone());
+        let complaint =
+            Fact::new(&COMPLAINT, Value::Message("error"), Stake::risks(&BAD_THROWS), why.clone());
         Truth {
             facts: vec![Fact { within: darts_left, ..complaint }],
             why,

@@ -57,7 +57,11 @@ pub(super) fn suite(rules: &Rules) -> Vec<Plan> {
             _ => ("search", false, Vec::new()),
         };
         let inputs = Inputs::default().with("secret", [secret]).with("guesses", guesses);
-        plans.push(Plan { teases, leads_in: name == "search", ..Plan::new(&format!("{name}-{number}"), inputs) });
+        plans.push(Plan {
+            teases,
+            leads_in: name == "search",
+            ..Plan::new(&format!("{name}-{number}"), inputs)
+        });
     }
     if let Some(limit) = rules.attempt_limit {
         let guesses = (0..=limit).map(|_| space.draw(&mut rng)).collect();

@@ -11,7 +11,10 @@ use self::faults::Faulty;
 use self::rules::{ATTEMPT_LIMIT, DIGITS, LEADING_ZERO, REFUSALS_COUNT, REPEATS, Rules};
 use crate::codes::LENGTH;
 use crate::prelude::*;
-use crate::{Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup, Shape, Start, Table, Variant, Code, Codebook, Draws, Hidden};
+use crate::{
+    Code, Codebook, Draws, Field, Game, Hidden, Hypothesis, Info, InputError, Inputs, Options, Plan, Script,
+    Setup, Shape, Start, Table, Variant,
+};
 
 static SECRET: Criterion = Criterion { id: "secret", title: Phrase("Código secreto", "Secret"), weight: 20 };
 static COUNTS: Criterion =
@@ -134,7 +137,10 @@ impl Game for Mastermind {
         let variant = |own: u32| Variant {
             options: options.with(&LENGTH, own),
             fault: &faults::WRONG_LENGTH,
-            why: text!("El código debe tener {length} cifras, y tiene {own}.", "The code must have {length} digits, and it has {own}."),
+            why: text!(
+                "El código debe tener {length} cifras, y tiene {own}.",
+                "The code must have {length} digits, and it has {own}."
+            ),
         };
         lengths.into_iter().filter(|own| *own != length && *own <= digits).map(variant).collect()
     }

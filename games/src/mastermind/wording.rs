@@ -137,7 +137,8 @@ pub(super) fn handout(options: &Options) -> String {
         true => " Una propuesta que empieza por 0 se rechaza con un mensaje y no cuenta como intento.",
         false => "",
     };
-    let limit = attempt_limit.map(|limit| format!("5. Tras {limit} intentos sin acertar, la partida se pierde.\n"));
+    let limit =
+        attempt_limit.map(|limit| format!("5. Tras {limit} intentos sin acertar, la partida se pierde.\n"));
     let limit = limit.unwrap_or_default();
     format!(
         "1. El programa sortea un código de {length} cifras distintas {range}, nuevo en cada partida.\n\

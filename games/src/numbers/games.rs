@@ -93,7 +93,10 @@ pub(super) fn suite(options: &Options) -> Vec<Plan> {
         ("long-game", 2, 4, 0),
         ("three-players", 3, 2, 2),
     ] {
-        plans.push(Plan { leads_in: rounds > 3, ..Plan::new(name, game(&mut rng, space, players, rounds, winner)) });
+        plans.push(Plan {
+            leads_in: rounds > 3,
+            ..Plan::new(name, game(&mut rng, space, players, rounds, winner))
+        });
     }
     for (twist, (name, _)) in (1..).zip(PROBES) {
         plans.push(Plan { twist, ..Plan::new(name, game(&mut rng, space, 2, 1, 0)) });
@@ -116,7 +119,8 @@ pub(super) fn lines(plan: &Plan, space: Space, gives_count: bool) -> Option<Vec<
     let mut secrets: Vec<String> = list("secrets").collect();
     let players = secrets.len();
     // Whoever starts, and whichever secrets the program kept, some player soon says the right one.
-    let mut closing: Vec<String> = list("secrets").flat_map(|secret| core::iter::repeat_n(secret, players)).collect();
+    let mut closing: Vec<String> =
+        list("secrets").flat_map(|secret| core::iter::repeat_n(secret, players)).collect();
     let like = space.parse(secrets.get(1)?)?.rotated();
     if let Some(invalid) = probe(plan.twist, like, space) {
         secrets.insert(PROBES[usize::from(plan.twist) - 1].1, invalid);
@@ -128,7 +132,8 @@ pub(super) fn lines(plan: &Plan, space: Space, gives_count: bool) -> Option<Vec<
         secrets[players] = giveaway;
     }
     let count = gives_count.then(|| players.to_string());
-    (gives_count || players == 2).then(|| count.into_iter().chain(secrets).chain(list("guesses")).chain(closing).collect())
+    (gives_count || players == 2)
+        .then(|| count.into_iter().chain(secrets).chain(list("guesses")).chain(closing).collect())
 }
 
 /// The text says nothing of invalid guesses, so they are typed only where the teacher has ruled on them.

@@ -11,7 +11,10 @@ use self::rules::{DIGITS, GUESSES_PREVIOUS, INVALID_GUESS, MOST_PLAYERS, Rules};
 use self::wording::Program;
 use crate::codes::{Code, LENGTH};
 use crate::prelude::*;
-use crate::{Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup, Shape, Start, Table, Codebook};
+use crate::{
+    Codebook, Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup, Shape, Start,
+    Table,
+};
 
 static SECRETS: Criterion =
     Criterion { id: "secrets", title: Phrase("Números secretos", "Secrets"), weight: 20 };
@@ -148,7 +151,12 @@ impl Game for Numbers {
         let mut lines = unseen.iter().map(|secret| &**secret).chain(moves.iter().copied());
         let secrets: Vec<Code> = lines.by_ref().filter_map(|line| space.parse(line)).take(players).collect();
         let inputs = Inputs::default().with("secrets", secrets);
-        start.setup.first.iter().fold(inputs, |inputs, first| inputs.with("first", [first])).with("guesses", lines)
+        start
+            .setup
+            .first
+            .iter()
+            .fold(inputs, |inputs, first| inputs.with("first", [first]))
+            .with("guesses", lines)
     }
 
     fn generate(&self, rng: &mut Rng, options: &Options) -> Inputs<'static> {

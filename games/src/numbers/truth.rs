@@ -9,14 +9,23 @@ use crate::prelude::*;
 use crate::{Code, Codebook, Counts, Hidden, Setup, Space, Start};
 
 static EXACT: FactSpec = count(true, Phrase("las cifras BIEN", "the digits in place"), &COUNTS);
-static MISPLACED: FactSpec = count(false, Phrase("las cifras REGULAR", "the digits in another place"), &COUNTS);
+static MISPLACED: FactSpec =
+    count(false, Phrase("las cifras REGULAR", "the digits in another place"), &COUNTS);
 static GUESSER: FactSpec = FactSpec::new("guesser", Phrase("a quién le toca", "whose turn it is"), &TURNS);
-static WINNER: FactSpec =
-    FactSpec { labels: &["win"], is_closing: true, ..FactSpec::new("winner", Phrase("quién gana", "who wins"), &WINNING) };
-static RESULT: FactSpec = FactSpec::new("ending", Phrase("que alguien ha ganado", "that somebody has won"), &WINNING);
+static WINNER: FactSpec = FactSpec {
+    labels: &["win"],
+    is_closing: true,
+    ..FactSpec::new("winner", Phrase("quién gana", "who wins"), &WINNING)
+};
+static RESULT: FactSpec =
+    FactSpec::new("ending", Phrase("que alguien ha ganado", "that somebody has won"), &WINNING);
 static REFUSAL: FactSpec = FactSpec {
     carries_on: true,
-    ..FactSpec::new("refusal", Phrase("un aviso ante un número no válido", "a message about an invalid number"), &SECRETS)
+    ..FactSpec::new(
+        "refusal",
+        Phrase("un aviso ante un número no válido", "a message about an invalid number"),
+        &SECRETS,
+    )
 };
 
 impl Codebook for Faulty {
@@ -37,15 +46,21 @@ impl Codebook for Faulty {
 pub(super) fn starts(typed: &[Option<&str>], rules: &Rules) -> Vec<Start> {
     let count_of = |line: &str| line.parse().ok().filter(|count| (2..=MOST_PLAYERS).contains(count));
     // Where a secret is as short as a count, the correct program's order settles which comes first.
-    let is_count = |(line, at): &(&str, usize)| line.len() <= 2 && (*at == 0 || line.len() < rules.space.length.into());
-    let asked: Vec<&str> = typed.iter().map_while(|line| *line).zip(0..).take_while(is_count).map(|(line, _)| line).collect();
-    let (players, mut lead, mut lead_lines) = match asked.iter().zip(1..).find_map(|(line, lines)| Some((count_of(line)?, lines))) {
-        Some((players, lines)) => (players, asked[..lines].iter().map(|line| line.to_string()).collect(), lines),
-        None if typed.is_empty() => return vec![Start::default()],
-        None => (2, vec!["2".into()], 0),
-    };
+    let is_count =
+        |(line, at): &(&str, usize)| line.len() <= 2 && (*at == 0 || line.len() < rules.space.length.into());
+    let asked: Vec<&str> =
+        typed.iter().map_while(|line| *line).zip(0..).take_while(is_count).map(|(line, _)| line).collect();
+    let (players, mut lead, mut lead_lines) =
+        match asked.iter().zip(1..).find_map(|(line, lines)| Some((count_of(line)?, lines))) {
+            Some((players, lines)) => {
+                (players, asked[..lines].iter().map(|line| line.to_string()).collect(), lines)
+            }
+            None if typed.is_empty() => return vec![Start::default()],
+            None => (2, vec!["2".into()], 0),
+        };
     let unseen = typed[lead_lines..].iter().take(players).take_while(|line| line.is_none()).count();
-    let hidden: Vec<Hidden> = (0..unseen).map(|secret| Hidden { secret, lead: Some(lead.len() + secret) }).collect();
+    let hidden: Vec<Hidden> =
+        (0..unseen).map(|secret| Hidden { secret, lead: Some(lead.len() + secret) }).collect();
     let any: Code = rules.space.allowed().take(rules.space.length.into()).collect();
     lead.extend(hidden.iter().map(|_| any.to_string()));
     lead_lines += unseen;
@@ -95,7 +110,10 @@ pub(super) fn truth(laws: &Faulty, start: &Start, moves: &[&str], explains: bool
         let guesser = board.guesser + 1;
         let why = why!(explains, "Le toca al jugador {guesser}.", "It is player {guesser}'s turn.");
         let turn = Fact::new(&GUESSER, Value::Player(board.guesser), Stake::risks(&TURNS), why);
-        truths.last_mut().into_iter().for_each(|truth| truth.facts.push(Fact { due: Due::Never, ..turn.clone() }));
+        truths
+            .last_mut()
+            .into_iter()
+            .for_each(|truth| truth.facts.push(Fact { due: Due::Never, ..turn.clone() }));
         let Some(line) = moves.next() else { break };
         truths.push(Truth { is_unsure, ..guess(laws, &mut board, line, guesses, explains) });
         guesses += 1;
