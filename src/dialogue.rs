@@ -97,7 +97,7 @@ impl Dialogue {
     }
 
     pub fn typed(&self) -> Vec<Option<&str>> {
-        self.steps[1..].iter().map(|step| step.typed.as_deref()).collect()
+        self.steps[1..].iter().map(|step| step.typed.as_deref().map(str::trim)).collect()
     }
 
     /// The last thing that a step shows, or else its move.

@@ -4,8 +4,8 @@
 use arbitro_base::{Due, Outcome, Stake, Value};
 
 use super::{Binder, Case, Ground, Lapse, Slip};
-use crate::dialogue::{Ending, Spot};
-use crate::read::KeySet;
+use crate::dialogue::{Ending, Line, Spot};
+use crate::read::{KeySet, Row};
 
 impl Binder<'_> {
     pub(super) fn follow_courses(&mut self) {
@@ -132,7 +132,16 @@ impl Binder<'_> {
                     .iter()
                     .zip(&dialogue.latest().lines)
                     .filter(|_| end > case.lead && case.replies[end].prompt == 0);
-                let mut closing = rows.filter(|(row, _)| row.has_cue("win") || row.has_cue("lose"));
+                let is_new = |row: &Row| {
+                    case.replies[..end]
+                        .iter()
+                        .flat_map(|reply| &reply.rows)
+                        .all(|seen| seen.shape != row.shape)
+                };
+                let is_read = |line: &Line| {
+                    self.binding.hits.iter().any(|hit| hit.game == game && hit.spot.line == line.index)
+                };
+                let mut closing = rows.filter(|(row, line)| row.words > 0 && is_new(row) && !is_read(line));
                 closing.next_back().map(|(_, line)| lapse(end, end, Slip::EndsEarly, line.whole(), None))
             }
             (Outcome::Unfinished, Ending::Waiting) => None,
@@ -190,7 +199,7 @@ impl Binder<'_> {
             let until = refusal.map_or(lapse.step, |refusal| since + refusal.within);
             let is_closing = |step: usize| step == case.dialogue.moves() && lapse.slip == Slip::Dies;
             let says_news = self.news(lapse.game, since, until).iter().any(|(step, ..)| !is_closing(*step));
-            if self.is_thin() && lapse.ground == Some(Ground::OwnLine) {
+            if self.is_thin() && (lapse.ground == Some(Ground::OwnLine) || bad.is_none()) {
                 continue;
             }
             let asks_too_soon = |step: usize| {

@@ -115,6 +115,14 @@ impl Binder<'_> {
                 .filter(|glimpse| own.contains(&glimpse.place))
                 .for_each(|glimpse| glimpse.grip = Grip::Own);
         }
+        // What the assignment's own prompts hold is known.
+        found.retain(|glimpse| {
+            let (lines, rows) = (&case.dialogue.steps[glimpse.step].lines, &case.replies[glimpse.step].rows);
+            let is_in_prompt = lines.last().is_some_and(|last| last.index == glimpse.spot.line);
+            glimpse.grip == Grip::Own
+                || !is_in_prompt
+                || !self.house.prompts.contains(&rows[rows.len() - 1].shape)
+        });
         found
     }
 
@@ -129,8 +137,8 @@ impl Binder<'_> {
                 .iter()
                 .find(|mask| mask.shown == shown || may_reveal && !mask.shown.contains(&false));
             let mask = right.or(row.masks.first());
-            // An ending may tell the word, or anything else.
-            if may_reveal && mask.is_none_or(|mask| !mask.shown.contains(&false)) {
+            // An ending may tell the word.
+            if may_reveal && mask.is_some_and(|mask| !mask.shown.contains(&false)) {
                 continue;
             }
             let after_label = line

@@ -34,6 +34,13 @@ impl Binder<'_> {
             .iter()
             .find(|hit| (hit.game, hit.step) == (occasion.game, step) && hit.fact.is_core)
             .map(|hit| hit.spot);
+        // A word that was there before any letter was typed lists none.
+        let fixed: Vec<Vec<char>> = case.dialogue.steps[case.lead]
+            .lines
+            .iter()
+            .flat_map(|line| words(&line.text))
+            .map(|(word, _)| word)
+            .collect();
         let (mut found, mut listed): (Vec<Glimpse>, Vec<char>) = Default::default();
         for (row, line) in case.replies[step].rows.iter().zip(&case.dialogue.steps[step].lines) {
             let taken = taken
@@ -43,10 +50,10 @@ impl Binder<'_> {
             let mut runs: Vec<(Vec<char>, Range<usize>)> = vec![Default::default()];
             for (letters, bytes) in words(&line.text).filter(|(_, bytes)| !taken.contains(&bytes.start)) {
                 let is_label = line.text[bytes.end..].starts_with(['=', ':']);
-                match runs
-                    .last_mut()
-                    .filter(|_| !is_label && (letters.len() == 1 || letters.iter().all(belongs)))
-                {
+                match runs.last_mut().filter(|_| {
+                    !is_label
+                        && (letters.len() == 1 || !fixed.contains(&letters) && letters.iter().all(belongs))
+                }) {
                     // "b, c y d" does not list a y.
                     Some((run, _))
                         if matches!(letters[..], ['y' | 'e'])
@@ -60,6 +67,8 @@ impl Binder<'_> {
                     None => {
                         // The list may be stuck to its label.
                         let is_stuck = letters.len() > 6
+                            && taken.is_empty()
+                            && !fixed.contains(&letters)
                             && row.tokens.iter().all(|token| {
                                 token.bytes.start < bytes.end || token.is_sign() || token.bytes.len() <= 2
                             });
@@ -86,17 +95,23 @@ impl Binder<'_> {
                     place: row.head,
                     grip,
                     is_right,
-                    value: run.len() as i64,
+                    value: run.iter().filter(|letter| required.contains(letter)).count() as i64,
                     step,
                     spot,
                     is_plain: row.head != 0,
                 });
             }
         }
+        let own = self.house.places.get(occasion.fact.spec.id);
+        let has_stray =
+            |glimpse: &Glimpse| !glimpse.is_right && own.is_some_and(|own| own.contains(&glimpse.place));
+        if found.iter().any(has_stray) {
+            found.retain(has_stray);
+        }
         if required.is_empty() {
             return found;
         }
-        if required.iter().all(|letter| listed.contains(letter)) {
+        if required.iter().all(|letter| listed.contains(letter)) && !found.iter().any(has_stray) {
             let longest = found
                 .iter()
                 .filter(|glimpse| glimpse.is_right)

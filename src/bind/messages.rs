@@ -104,8 +104,14 @@ impl<'a> Binder<'a> {
                 .filter(|hit| hit.fact.is_core)
                 .filter_map(|hit| self.binding.places.get(hit.fact.id)?.first());
             let mut answers = core.take(2).filter_map(|place| case.replies[step].number_at(*place));
-            match answers.next().map(|answer| answer.spot) {
+            let mut rows = case.replies[step].rows.iter().zip(&steps[0].lines);
+            let own =
+                rows.find(|(row, _)| self.house.answers.contains(&row.shape)).map(|(_, line)| line.whole());
+            match answers.next().map(|answer| answer.spot).or(own) {
                 Some(spot) => self.lapse(occasion, step, Slip::Wrong, spot, Some(Ground::Place)),
+                None if self.is_thin() && occasion.fact.within == 0 => {
+                    self.lapse(occasion, step, Slip::Absent, steps[0].spot, None)
+                }
                 None => self.hit(occasion, step, steps[0].spot),
             }
         } else if occasion.is_due()

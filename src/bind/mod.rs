@@ -70,6 +70,8 @@ pub struct House {
     pub openers: KeySet,
     /// The prompts at which a move with an answer is typed.
     pub for_moves: KeySet,
+    /// The lines that answer such a move.
+    pub answers: KeySet,
 }
 
 /// How a program departs from the truth.
@@ -120,6 +122,13 @@ pub struct Lapse {
     pub is_in_step: bool,
     /// Whether the program may fairly have gone its own way by then.
     pub is_excused: bool,
+}
+
+impl Lapse {
+    /// Whether a core fact is wrong, missing or found nowhere, as against oddly worded.
+    pub fn is_miscount(&self) -> bool {
+        self.fact.is_some_and(|fact| fact.is_core) && self.slip != Slip::Crossed
+    }
 }
 
 /// A fact that was seen to be right.
@@ -235,7 +244,7 @@ impl Binder<'_> {
     }
 
     fn note_ordinary_lines(&mut self) {
-        self.ordinary.clear();
+        self.ordinary.clone_from(&self.house.answers);
         for (case, horizon) in self.cases.iter().zip(&self.binding.horizons) {
             let is_usual = |truth: &Truth| {
                 let is_told = truth.facts.iter().any(|fact| matches!(fact.value, Value::Message(_)));

@@ -89,7 +89,7 @@ impl Places {
                     Grip::Count => is_whole && tally.hits >= COUNTED_HITS && is_varied,
                     Grip::Loose => is_whole || is_partial && 2 * tally.met >= due,
                     Grip::Firm => is_whole || is_partial,
-                    Grip::Own => true,
+                    Grip::Own => tally.values != 0,
                 }
         };
         let trusted: KeySet =
@@ -172,7 +172,12 @@ impl Binder<'_> {
                     && (longest == 0 || glimpse.grip >= Grip::Firm)
             });
             let lapses_before = self.binding.lapses.len();
-            match (own, seen.iter().filter(is_found).max_by_key(|glimpse| glimpse.grip), at_best) {
+            // Beside the assignment's own lines, a nothing elsewhere in a lone game is chance.
+            let found = seen
+                .iter()
+                .filter(is_found)
+                .filter(|_| occasion.is_telling() || !(has_own && self.is_thin()));
+            match (own, found.max_by_key(|glimpse| glimpse.grip), at_best) {
                 (Some(own), ..) if !own.is_right => {
                     self.lapse(occasion, own.step, Slip::Wrong, own.spot, Some(Ground::OwnLine))
                 }
@@ -197,9 +202,7 @@ impl Binder<'_> {
                     );
                 }
                 _ if !self.is_owed(occasion) && !(has_own && self.is_thin() && self.is_habit(occasion)) => {}
-                _ if !occasion.is_telling()
-                    && !(has_own && self.is_thin() && !spec.is_core
-                        || matches!(occasion.fact.value, Value::Mask(_)) && has_own) => {}
+                _ if !occasion.is_telling() && self.may_go_unsaid(occasion, has_own) => {}
                 _ => {
                     let case = &self.cases[occasion.game];
                     let steps = occasion.step..=self.window(occasion, longest).unwrap_or(occasion.step);
@@ -244,20 +247,19 @@ impl Binder<'_> {
             }
         }
         self.doubt_labels(occasions, &glimpses, &places, has_own);
+        let is_learning = self.house.places.is_empty();
+        let is_own = |tally: &Tally| {
+            if is_learning { tally.hits >= PARTIAL_HITS } else { tally.grip == Grip::Own && has_own }
+        };
         let mut found: Vec<(Key, Tally)> =
             places.trusted.iter().map(|place| (*place, places.tallies[place])).chain(places.best).collect();
         found.extend(
-            places
-                .tallies
-                .iter()
-                .filter(|(_, tally)| tally.grip == Grip::Own && has_own)
-                .map(|(place, tally)| (*place, *tally)),
+            places.tallies.iter().filter(|(_, tally)| is_own(tally)).map(|(place, tally)| (*place, *tally)),
         );
         found
             .sort_by_key(|(place, tally)| Reverse((tally.grip == Grip::Own, tally.hits, tally.grip, *place)));
-        let is_learning = self.house.places.is_empty();
         found.retain(|(_, tally)| !is_learning || tally.grip == Grip::Firm && tally.wrongs == 0);
-        self.binding.is_understood |= spec.is_core && !found.is_empty();
+        self.binding.is_understood |= spec.is_core && !found.is_empty() || has_own;
         self.binding.places.insert(spec.id, found.into_iter().map(|(place, _)| place).collect());
     }
 
@@ -265,6 +267,16 @@ impl Binder<'_> {
     fn is_owed(&self, occasion: &Occasion<'_>) -> bool {
         let last = self.window(occasion, occasion.fact.within);
         occasion.is_due() && last.is_some_and(|last| !self.cases[occasion.game].breaks_off_at(last))
+    }
+
+    /// Whether a fact that is nothing may be shown by saying nothing. In a lone game that is as likely
+    /// to be a line that went missing.
+    fn may_go_unsaid(&self, occasion: &Occasion<'_>, has_own: bool) -> bool {
+        let (spec, lines) =
+            (occasion.fact.spec, &self.cases[occasion.game].dialogue.steps[occasion.step].lines);
+        let is_silent = spec.is_core && lines.iter().all(|line| line.is_prompt || line.is_blank());
+        let is_expected = has_own && (!spec.is_core || spec.carries_on) || is_silent;
+        !(self.is_thin() && is_expected || has_own && matches!(occasion.fact.value, Value::Mask(_)))
     }
 
     fn is_habit(&self, occasion: &Occasion<'_>) -> bool {

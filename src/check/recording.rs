@@ -1,12 +1,12 @@
 //! Judging the games of a recording.
 
-use arbitro_base::{Outcome, Text, text};
+use arbitro_base::{Due, Outcome, Text, text};
 use arbitro_games::FaultKind;
 
 use super::diff::visible;
 use super::{Checked, Remark, Verdict};
 use crate::bind::{Ground, Lapse};
-use crate::dialogue::Spot;
+use crate::dialogue::{Ending, Spot};
 use crate::judge::{Difference, Fit, Likeness, Secret, WordingCheck};
 use crate::problem::{Excerpt, Problem};
 use crate::recording::{self, Beginning, Judges, Page, Recorded, Unreadable};
@@ -146,6 +146,12 @@ fn has_enough(game: &Recorded<'_>, fit: &Fit) -> bool {
     let (house, replies) = (game.judge.house(), &game.record.replies);
     let is_own = replies.iter().any(|reply| house.prompts.contains(&reply.prompt));
     let hits = fit.binding.hits.iter().filter(|hit| hit.is_telling).count();
+    let (dialogue, last) = (&game.record.dialogue, fit.truth(0, game.record.dialogue.moves()));
+    let owes_answer =
+        last.is_some_and(|last| last.facts.iter().any(|fact| fact.due == Due::Always && fact.within == 0));
+    if owes_answer && dialogue.ending == Ending::Unknown && dialogue.latest().is_blank() {
+        return false;
+    }
     is_own && (fit.binding.is_understood || game.beginning == Beginning::Shown)
         || fit.binding.is_understood && (hits >= FEWEST_HITS || fit.outcome(0) != Outcome::Unfinished)
 }

@@ -68,7 +68,7 @@ pub fn inquire(exam: &mut Exam<'_>) -> io::Result<Findings> {
 
 fn flaws(findings: &Findings) -> usize {
     if findings.fit.binding.is_understood {
-        findings.charges.len() + findings.doubts.len()
+        2 * findings.charges.len() + findings.doubts.len()
     } else {
         usize::MAX
     }

@@ -13,7 +13,7 @@ use crate::results::Proof;
 use crate::shrink::shrink;
 
 /// How many of the games that showed a claim are played again before giving it up.
-const MOST_REPEATS: usize = 6;
+const MOST_REPEATS: usize = 12;
 /// How many times a program is run again to shorten one proof.
 const RUNS: usize = 16;
 /// How many shorter games are tried on the rules alone, which costs next to nothing.
@@ -74,12 +74,17 @@ pub fn prove(exam: &mut Exam<'_>, claim: &Claim, lapses: &[Lapse]) -> io::Result
     exam.start_afresh_from_now();
     let (fit, mut ranked) = exam.judge.bearing_out(&exam.records(), claim, lapses);
     ranked.sort_by_cached_key(|lapse| rank(exam, &exam.bouts[lapse.game], &fit, lapse));
+    let mut best: Option<Shown> = None;
     for lapse in ranked.iter().take(MOST_REPEATS) {
-        if let Some(shown) = show(exam, claim, lapses, exam.bouts[lapse.game].game.clone())? {
-            return shorten(exam, claim, lapses, shown).map(Some);
+        let shown = show(exam, claim, lapses, exam.bouts[lapse.game].game.clone())?;
+        let is_slow = shown.as_ref().map_or(exam.bouts[lapse.game].is_slow(), |shown| shown.bout.is_slow());
+        best = best.into_iter().chain(shown).min_by_key(|shown| shown.rank(exam));
+        // A fresh start may draw another secret, and that game may not give it away.
+        if is_slow || best.as_ref().is_some_and(|best| best.fit.secrets[best.lapse.game] <= fit.secrets[lapse.game]) {
+            break;
         }
     }
-    Ok(None)
+    best.map(|best| shorten(exam, claim, lapses, best)).transpose()
 }
 
 fn shorten(exam: &mut Exam<'_>, claim: &Claim, like: &[Lapse], mut best: Shown) -> io::Result<Shown> {

@@ -30,6 +30,7 @@ pub(super) fn explained(without: &Fit, with: &Fit) -> Option<Vec<Lapse>> {
             !stays(old) && (with.lapses(game).count() == 0 || is_comparable && !old.is_excused)
         };
         // Nor is a lapse explained by calling a game over that went on.
+
         let last_hit = |fit: &Fit| {
             fit.binding
                 .hits
@@ -39,7 +40,10 @@ pub(super) fn explained(without: &Fit, with: &Fit) -> Option<Vec<Lapse>> {
                 .max()
         };
         let is_cut_off = last_hit(without) >= Some(with.starts[game].lead_lines + with.truths[game].len());
-        gained.extend(without.lapses(game).filter(is_gain).filter(|_| !is_cut_off));
+        if is_cut_off || !is_comparable && after > before {
+            return None;
+        }
+        gained.extend(without.lapses(game).filter(is_gain));
     }
     Some(gained)
 }

@@ -7,10 +7,7 @@ use crate::bind::{Lapse, Slip};
 
 impl Judge {
     pub fn explain(&self, record: &Record, fit: &Fit, lapse: &Lapse) -> Text {
-        if fit.secrets[lapse.game] == Secret::Impossible
-            && lapse.fact.is_some_and(|fact| fact.is_core)
-            && lapse.slip == Slip::Wrong
-        {
+        if fit.secrets[lapse.game] == Secret::Impossible && lapse.is_miscount() && lapse.slip == Slip::Wrong {
             return text!(
                 "Ningún secreto da a la vez esta respuesta y las anteriores.",
                 "No secret gives both this answer and the earlier ones."

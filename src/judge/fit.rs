@@ -50,8 +50,7 @@ impl Fit {
     pub fn drawn_secret(&self, game: usize) -> Option<&str> {
         let is_revealed = self.truths[game].last().is_some_and(|last| last.reveals_secret)
             && self.lapses(game).all(|lapse| lapse.fact.is_some());
-        let is_deduced = self.lapses(game).all(|lapse| lapse.fact.is_none_or(|fact| !fact.is_core))
-            && self.truths[game].len() > 2;
+        let is_deduced = !self.lapses(game).any(Lapse::is_miscount) && self.truths[game].len() > 2;
         let secret = self.starts[game].setup.secrets.first();
         secret
             .filter(|_| self.secrets[game] == Secret::Known && (is_revealed || is_deduced))
@@ -141,17 +140,13 @@ impl Judge {
             }
             let other = begun(&|game| choices[game] + if fit.lapses(game).count() > 0 { shift } else { 0 });
             // Where a game ends says more of who began it than one count does.
-            let badness = |fit: &Fit, game| {
-                let weights = fit.lapses(game).map(|lapse| {
-                    lapse.fact.map_or(2, |fact| {
-                        if fact.is_core { 1 } else { 2 * usize::from(lapse.slip == Slip::Absent) }
-                    })
-                });
-                (
-                    weights.sum::<usize>(),
-                    fit.lapses(game).filter(|lapse| lapse.fact.is_some_and(|fact| !fact.is_core)).count(),
-                )
+            let weight = |lapse: &Lapse| match lapse.slip {
+                Slip::Crossed => 0,
+                _ if lapse.is_miscount() => 2,
+                Slip::Wrong | Slip::Unbound => 1,
+                _ => 4,
             };
+            let badness = |fit: &Fit, game| fit.lapses(game).map(weight).sum::<usize>();
             let gaining: Vec<usize> =
                 (0..records.len()).filter(|game| badness(&other, *game) < badness(&fit, *game)).collect();
             gaining.iter().for_each(|game| choices[*game] += shift);
@@ -203,10 +198,27 @@ impl Judge {
         let (steps, clues): (Vec<usize>, Vec<Clue<'_>>) =
             self.clues(record, start, hidden, &fit.hypothesis).into_iter().unzip();
         let has_ended = steps.last() == Some(&record.dialogue.moves()) && has_stopped(record);
-        // One game may bind one count by chance, or miss one for a wrong last guess.
+        let is_cut_off = record.dialogue.ending == Ending::Unknown && record.dialogue.latest().is_blank();
+        let has_ended = has_ended || is_cut_off;
+        let own = book
+            .facts()
+            .map(|fact| Vec::from_iter(self.house().places.get(fact.id).into_iter().flatten().copied()));
+        let is_own =
+            record.replies.iter().flat_map(|reply| &reply.numbers).any(|seen| own[0].contains(&seen.address));
         let places = fit.places_of(&*book);
-        let is_partial = fit.starts.len() == 1 && places.iter().any(|places| places.is_empty());
-        Some(solve(&*book, &clues, if is_partial { [&[]; 2] } else { places }, has_ended))
+        // One game may bind one count by chance, or miss one for a wrong last guess.
+        if fit.starts.len() > 1
+            || (!is_own || fit.is_clean() && start.hidden.len() == 1)
+                && places.iter().all(|places| !places.is_empty())
+        {
+            return Some(solve(&*book, &clues, places, has_ended));
+        }
+        let places = if is_own { own.each_ref().map(|own| &**own) } else { [&[][..]; 2] };
+        let answered: Vec<_> =
+            clues.iter().map(|clue| Clue { is_open: clue.guess.has_repeats(), ..*clue }).collect();
+        let strictly =
+            Some(solve(&*book, &answered, places, has_ended)).filter(|solution| solution.fitting() > 0);
+        strictly.or_else(|| Some(solve(&*book, &clues, places, has_ended)))
     }
 
     /// The steps of the fewest earlier answers that leave no secret for the one at `lapse`.
@@ -237,17 +249,29 @@ impl Judge {
 
     /// Where taking the last guess for the secret explains a game badly, searches for a better one.
     fn with_secrets(&self, records: &[&Record], fit: Fit) -> Fit {
+        let is_revealed = |game: usize| fit.truths[game].last().is_some_and(|last| last.reveals_secret);
         let is_open = |game: usize| {
             fit.lapses(game).count() > 0
-                || fit.starts[game].hidden.len() > 1
+                || records.len() == 1
                 || !has_stopped(records[game])
-                || fit.outcome(game) != Outcome::Won
+                || !is_revealed(game)
         };
         let open: Vec<usize> = (0..records.len())
             .filter(|game| !fit.starts[*game].hidden.is_empty() && is_open(*game))
             .collect();
-        // Among many games, places that were not found by the last guesses will not be found at all.
-        if open.is_empty() || records.len() > 1 && !fit.binding.is_understood {
+        let Some(book) = self.game.codebook(&fit.hypothesis).filter(|_| !open.is_empty()) else { return fit };
+        let is_placed = |fit: &Fit| fit.places_of(&*book).iter().all(|places| !places.is_empty());
+        // Games that were not won may hide the places. Then those that fit by themselves are the guide.
+        let guide = (records.len() > 1 && !is_placed(&fit)).then(|| {
+            let bind = |games: &[usize]| {
+                let (records, starts): (Vec<_>, _) =
+                    games.iter().map(|game| (records[*game], fit.starts[*game].clone())).unzip();
+                self.bind_with(&records, starts, &fit.hypothesis, self.house())
+            };
+            bind(&(0..records.len()).filter(|game| is_placed(&bind(&[*game]))).collect::<Vec<_>>())
+        });
+        let guide = guide.filter(|guide| is_placed(guide) && guide.starts.len() >= FEWEST_GUIDES);
+        if records.len() > 1 && guide.is_none() && !fit.binding.is_understood {
             return fit;
         }
         let (mut starts, mut found) = (fit.starts.clone(), Vec::new());
@@ -256,7 +280,10 @@ impl Judge {
             let (mut secret, mut is_refuted) =
                 (Secret::Known, start.hidden.len() > 1 || start.supposed(start.hidden[0]).is_none());
             for hidden in &start.hidden {
-                let Some(solution) = self.solution(record, start, *hidden, &fit) else { continue };
+                let Some(solution) = self.solution(record, start, *hidden, guide.as_ref().unwrap_or(&fit))
+                else {
+                    continue;
+                };
                 let is_won = fit.truths[game].last().is_some_and(|last| {
                     last.outcome == Outcome::Won && last.scored_against == Some(hidden.secret)
                 });
@@ -270,7 +297,7 @@ impl Judge {
                     .is_some_and(|(guess, book)| book.space().parse(guess).is_some());
                 is_refuted |= solution.scores_a_miss || !is_legal && solution.fitting() > 0;
                 secret = secret
-                    .max([Secret::Impossible, Secret::Known, Secret::Fitting][solution.fitting().min(2)]);
+                    .max([Secret::Impossible, Secret::Known, Secret::Fitting][solution.fitting().min(if solution.is_told { 1 } else { 2 })]);
             }
             found.push((game, secret, is_refuted));
         }
@@ -278,25 +305,36 @@ impl Judge {
         let (mut starts, mut secrets) = (fit.starts.clone(), fit.secrets.clone());
         for (game, secret, is_refuted) in found {
             let (before, after) = (fit.lapses(game).count(), other.lapses(game).count());
-            let is_miscounted = fit.lapses(game).any(|lapse| {
-                lapse.fact.is_some_and(|fact| fact.is_core)
+            let is_astray = |lapse: &Lapse| {
+                lapse.is_miscount() && lapse.slip != Slip::Unbound
                     || lapse.slip == Slip::Absent && lapse.ground == Some(Ground::Place)
-            });
-            // In one game some other secret fits nearly any slip, so there it has to explain everything.
-            let is_better = if records.len() == 1 {
-                after == 0 && before > 0
-            } else {
-                after < before || after == before && is_miscounted
+            };
+            let is_better = match other.lapses(game).any(|lapse| lapse.fact.is_none()) {
+                // In one game some other secret fits nearly any slip, so there it has to explain everything.
+                _ if records.len() == 1 => after == 0 && before > 0,
+                // Odd words at the end are no reason to think that the game was not won.
+                true => after <= before && fit.lapses(game).any(is_astray),
+                false => after < before,
             };
             if is_refuted || is_better && secret != Secret::Impossible {
                 (starts[game], secrets[game]) = (other.starts[game].clone(), secret);
-            } else if !has_stopped(records[game]) {
+            } else if !has_stopped(records[game]) || !is_revealed(game) {
                 secrets[game] = secret;
             }
         }
-        let hypothesis = fit.hypothesis.clone();
+        let (hypothesis, was_placed) = (fit.hypothesis.clone(), guide.is_some() || is_placed(&fit));
+
         let known = [fit, other].into_iter().find(|fit| fit.starts == starts);
-        Fit { secrets, ..known.unwrap_or_else(|| self.bind_with(records, starts, &hypothesis, self.house())) }
+        let fit = Fit {
+            secrets,
+            ..known.unwrap_or_else(|| self.bind_with(records, starts, &hypothesis, self.house()))
+        };
+        // Secrets that were chosen by one count must also answer to the other, once it is found.
+        if !was_placed && is_placed(&fit) && records.len() > 1 {
+            self.with_secrets(records, fit)
+        } else {
+            fit
+        }
     }
 
     /// The fit under the reading that suits the games best. A program must keep to one throughout.
@@ -310,6 +348,7 @@ impl Judge {
                         fit.binding
                             .lapses
                             .iter()
+                            .filter(|lapse| lapse.is_in_step)
                             .map(|lapse| records[lapse.game].dialogue.moves() as u32)
                             .filter(|moves| *moves >= least_own)
                     };
@@ -321,13 +360,22 @@ impl Judge {
                     options: fit.hypothesis.options.with(spec, value),
                     faults: fit.hypothesis.faults.clone(),
                 };
-                others.extend(
-                    values.into_iter().filter_map(|value| self.refit(records, &fit, &reading(value))),
-                );
+                // A limit changes nothing for a game taken to be won, but may show that it was lost.
+                let is_limit = matches!(spec.kind, OptionKind::Limit { .. });
+                let fits = |reading: Hypothesis| {
+                    if is_limit {
+                        Some(self.fit(records, &reading))
+                    } else {
+                        self.refit(records, &fit, &reading)
+                    }
+                };
+                others.extend(values.into_iter().map(reading).filter_map(fits));
             }
             // A reading that only trades one lapse for another would hide the fault behind them.
+            let is_unbound = fit.binding.lapses.iter().any(|lapse| lapse.slip == Slip::Unbound);
             let is_better = |other: &Fit| {
-                2 * other.binding.lapses.len() <= fit.binding.lapses.len() || explained(&fit, other).is_some()
+                is_unbound && 2 * other.binding.lapses.len() <= fit.binding.lapses.len()
+                    || explained(&fit, other).is_some()
             };
             match others
                 .into_iter()
@@ -398,6 +446,8 @@ impl Judge {
 
 /// How many ways of beginning are tried for one game.
 const MOST_STARTS: usize = 6;
+/// Fewer games than this may fit by chance.
+const FEWEST_GUIDES: usize = 5;
 /// How many earlier answers are tried for their part in a contradiction.
 const MOST_CONFLICTS: usize = 40;
 

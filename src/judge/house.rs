@@ -58,6 +58,9 @@ impl Model {
             let Some(truth) = fit.truths[hit.game].get(hit.step - fit.starts[hit.game].lead_lines) else {
                 continue;
             };
+            let row =
+                step.lines.iter().position(|line| line.index == hit.spot.line).map(|row| &reply.rows[row]);
+            house.answers.extend(row.filter(|row| hit.fact.is_core && row.words > 1).map(|row| row.shape));
             let mut height = 1;
             house.for_moves.extend(
                 (hit.fact.is_core && hit.step > fit.starts[hit.game].lead_lines)
@@ -67,8 +70,7 @@ impl Model {
                 Some(Value::Message(label))
                     if !matches!(truth.outcome, Outcome::Unfinished | Outcome::Aborted) =>
                 {
-                    let row = step.lines.iter().position(|line| line.index == hit.spot.line);
-                    house.endings.extend(row.map(|row| (reply.rows[row].shape, *label)));
+                    house.endings.extend(row.map(|row| (row.shape, *label)));
                 }
                 Some(Value::Drawing { level, .. }) => {
                     let rows = figure(reply, step).into_iter().map(|(row, _)| row).collect();

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use arbitro_games::{Code, Codebook, Counts};
 
-use crate::read::{Key, KeyMap, Reply};
+use crate::read::{Grip, Key, KeyMap, Reply};
 
 /// A value in each of the first answers, four bits to each.
 pub type Series = u128;
@@ -80,6 +80,8 @@ pub fn traced(book: &dyn Codebook, secret: Code, clues: &[Clue<'_>]) -> [Series;
 #[derive(Debug, Default)]
 pub struct Solution {
     pub secret: Code,
+    /// Whether the program printed it at the end.
+    pub is_told: bool,
     /// For each number of answers from 0, how many secrets explain that many.
     pub candidates: Vec<usize>,
     /// Whether the last answer has counts that say that its guess was wrong.
@@ -93,11 +95,11 @@ impl Solution {
     }
 }
 
-/// The two counts of an answer, read at their `places`. None if it has neither.
-pub fn shown(reply: &Reply, places: [&[Key]; 2]) -> Option<Counts> {
-    let [exact, misplaced] = places.map(|places| {
-        places.iter().take(12).find_map(|place| reply.number_at(*place)).map(|seen| seen.value as u32)
-    });
+/// The two counts of an answer, read at those of their `places` that hold as firmly as `grip`.
+fn shown(reply: &Reply, places: [&[Key]; 2], grip: Grip) -> Option<Counts> {
+    let at =
+        |place: &Key| reply.number_at(*place).filter(|seen| seen.grip >= grip).map(|seen| seen.value as u32);
+    let [exact, misplaced] = places.map(|places| places.iter().take(24).find_map(at));
     exact.or(misplaced).map(|_| Counts { exact: exact.unwrap_or(0), misplaced: misplaced.unwrap_or(0) })
 }
 
@@ -109,8 +111,10 @@ pub fn solve(book: &dyn Codebook, clues: &[Clue<'_>], places: [&[Key]; 2], has_e
         (places[0].is_empty() || shown.exact == due.exact)
             && (places[1].is_empty() || shown.misplaced == due.misplaced)
     };
-    let answers: Vec<Option<Counts>> =
-        clues.iter().map(|clue| shown(clue.reply, places).filter(|_| is_placed)).collect();
+    // The words that end a game may put another number where a count loosely was.
+    let grip = |number: usize| if has_ended && number == clues.len() { Grip::Firm } else { Grip::Count };
+    let answers: Vec<_> =
+        clues.iter().zip(1..).map(|(clue, number)| shown(clue.reply, places, grip(number))).collect();
     let loosely: Vec<Clue<'_>> = clues
         .iter()
         .zip(1..)
@@ -119,7 +123,11 @@ pub fn solve(book: &dyn Codebook, clues: &[Clue<'_>], places: [&[Key]; 2], has_e
     let sieve = Sieve::new(
         &observed(if is_placed { &[] } else { &loosely }, false).into_values().chain([0]).collect(),
     );
-    let (mut candidates, mut best) = (vec![0; clues.len() + 1], None);
+    // A program that ends a lost game may say what the secret was.
+let last = clues.last().filter(|_| has_ended).into_iter().flat_map(|last| &last.reply.numbers);
+let width = usize::from(book.space().length);
+let told: Vec<Code> = last.filter(|seen| (seen.spot.end - seen.spot.start) as usize == width && width > 2).filter_map(|seen| book.space().parse(&format!("{:0width$}", seen.value))).collect();
+let (mut candidates, mut best) = (vec![0; clues.len() + 1], None);
     book.space().each(&mut |secret| {
         let (mut counts, mut wins, mut alive) = (Counts::default(), false, [u128::MAX; 2]);
         let is_explained = |position: &usize| {
@@ -131,15 +139,16 @@ pub fn solve(book: &dyn Codebook, clues: &[Clue<'_>], places: [&[Key]; 2], has_e
                     alive[1] & sieve.showing(*position, counts.misplaced),
                 ];
             }
-            let is_free = answer.is_none() && (clue.is_open || position + 1 == clues.len());
+            let is_free = answer.is_none() && (clue.is_open || has_ended && position + 1 == clues.len());
             !was_won && !alive.contains(&0) && (is_free || is_same(answer.unwrap_or_default(), counts))
         };
         let explained = (0..clues.len()).take_while(is_explained).count();
         candidates[..=explained].iter_mut().for_each(|count| *count += 1);
         let is_last_guess = clues.last().is_some_and(|last| last.guess == secret);
-        best = best.max(Some((explained, !is_last_guess, wins == has_ended, std::cmp::Reverse(secret))));
+        best = best.max(Some((explained, told.contains(&secret), !is_last_guess, wins == has_ended, std::cmp::Reverse(secret))));
     });
     let scores_a_miss =
         answers.last().copied().flatten().is_some_and(|last| last.exact < book.space().length.into());
-    Solution { secret: best.map(|best| best.3.0).unwrap_or_default(), candidates, scores_a_miss }
+    let secret = best.map(|best| best.4.0).unwrap_or_default();
+Solution { secret, is_told: told.contains(&secret), candidates, scores_a_miss }
 }

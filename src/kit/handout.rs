@@ -1,22 +1,36 @@
 //! The handout for students. Its sample game is replayed from the assignment's own rules.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use arbitro_base::{Lang, Outcome};
-use arbitro_games::Hypothesis;
+use arbitro_games::{Hypothesis, Inputs, Output};
 
 use crate::assignment::Assignment;
 use crate::audit::pool;
-use crate::replay::{behaviour, within_game};
+use crate::replay::{View, behaviour, play_inputs, within_game};
 use crate::results::rounded;
 use crate::scenario::Scenario;
 
-/// The first built-in or generated game that is won under the assignment's rules.
+/// The first built-in or generated game that is won under the assignment's rules, and that shows
+/// every line that carries wording marks.
 pub fn sample(assignment: &Assignment) -> Option<Scenario<'static>> {
+    const CANDIDATES: usize = 60;
     let (game, options) = (assignment.game, &assignment.options);
+    let right = Hypothesis::right(options.clone());
     let suite_sample = game.suite(options).into_iter().take(1).map(|plan| plan.inputs);
     let games = suite_sample.chain(pool(game, options, assignment.seed).skip(game.suite(options).len()));
-    let (inputs, _) = games
-        .filter_map(|inputs| within_game(game, &inputs, &Hypothesis::right(options.clone())))
-        .find(|(_, outcome)| *outcome == Outcome::Won)?;
+    let won = games
+        .filter_map(|inputs| within_game(game, &inputs, &right))
+        .filter(|(_, outcome)| *outcome == Outcome::Won);
+    let lines_left_out = |(inputs, _): &(Inputs<'static>, Outcome)| {
+        let mut output = Output { passages: Some(Vec::new()), ..Output::default() };
+        let _ = play_inputs(game, inputs, &right, View::Stdout, &mut output);
+        let shown: BTreeSet<_> =
+            output.passages.iter().flatten().filter_map(|passage| passage.graded_as).collect();
+        Reverse(shown.len())
+    };
+    let (inputs, _) = won.take(CANDIDATES).min_by_key(lines_left_out)?;
     Some(Scenario::new(game, Some("ejemplo".into()), options.clone(), inputs))
 }
 

@@ -205,7 +205,7 @@ impl<'a> Exam<'a> {
             let is_played = other.binding.hits.iter().any(|hit| hit.game == game)
                 && (other.outcome(game) != Outcome::Unfinished || fit.outcome(game) == Outcome::Unfinished);
             let (is_slow, is_better) =
-                (bout.is_slow(), other.lapses(game).count() < fit.lapses(game).count().max(1));
+                (bout.is_slow(), way_in::badness(&other, game) < way_in::badness(fit, game).max((0, 1)));
             if is_played && is_better && replays < MOST_REPLAYS {
                 replays += 1;
                 let before = *before.get_or_insert_with(|| flaws(self));

@@ -6,7 +6,7 @@ use arbitro_base::Rng;
 use arbitro_games::{Code, Codebook, Counts, Plan, Space};
 
 use crate::judge::secrets::{Clue, Series, Sieve, observed, traced};
-use crate::read::{Key, KeyMap, Reply, join};
+use crate::read::{Grip, Key, KeyMap, Reply, join};
 
 const LONGEST_GAME: usize = 30;
 /// With nothing to go by, this many guesses are enough to show the answers.
@@ -20,23 +20,34 @@ pub struct Lore([KeyMap<u32>; 2]);
 /// program that counts wrongly can still be played to its end.
 #[derive(Clone, Copy)]
 struct Tier {
-    trusts_lore: bool,
+    places: Places,
     needs_both_counts: bool,
     allows_repeats: bool,
 }
 
-const fn tier(trusts_lore: bool, needs_both_counts: bool, allows_repeats: bool) -> Tier {
-    Tier { trusts_lore, needs_both_counts, allows_repeats }
+/// Where the counts are looked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Places {
+    /// Where earlier games had them.
+    Known,
+    /// Among the numbers that every answer prints.
+    Printed,
+    Anywhere,
 }
 
-const TIERS: [Tier; 7] = [
-    tier(true, true, false),
-    tier(false, true, false),
-    tier(true, true, true),
-    tier(true, false, false),
-    tier(true, false, true),
-    tier(false, false, false),
-    tier(false, false, true),
+const fn tier(places: Places, needs_both_counts: bool, allows_repeats: bool) -> Tier {
+    Tier { places, needs_both_counts, allows_repeats }
+}
+
+const TIERS: [Tier; 8] = [
+    tier(Places::Known, true, false),
+    tier(Places::Printed, true, false),
+    tier(Places::Anywhere, true, false),
+    tier(Places::Known, true, true),
+    tier(Places::Known, false, false),
+    tier(Places::Known, false, true),
+    tier(Places::Anywhere, false, false),
+    tier(Places::Anywhere, false, true),
 ];
 
 pub struct Guesser {
@@ -112,10 +123,14 @@ impl Guesser {
         let series: Vec<(Key, Series)> = Guesser::series(&clues).collect();
         let [exact, other] = lore.0.each_ref().map(|votes| {
             let most = votes.values().copied().max().unwrap_or(0);
-            let trusted =
-                series.iter().filter(|(address, _)| !tier.trusts_lore || votes.get(address) == Some(&most));
+            let is_printed = |address: Key| clues.iter().all(|clue| clue.is_open || clue.reply.number_at(address).is_some_and(|seen| seen.grip >= Grip::Firm));
+let trusted = series.iter().filter(|(address, _)| match tier.places {
+Places::Known => votes.get(address) == Some(&most),
+Places::Printed => is_printed(*address),
+Places::Anywhere => true,
+});
             let found: BTreeSet<Series> = trusted.map(|(_, series)| *series).collect();
-            let may_be_silent = !tier.trusts_lore || found.is_empty() && most > 0;
+            let may_be_silent = tier.places == Places::Anywhere || found.is_empty() && most > 0;
             found.into_iter().chain(may_be_silent.then_some(0)).collect::<BTreeSet<_>>()
         });
         let sieves = [&exact, &other].map(Sieve::new);
@@ -240,7 +255,14 @@ impl Guesser {
         self.replies.truncate(self.guesses.len() - 1);
         let clues = self.clues();
         let [in_place, misplaced, present] = traced(&*self.book, secret, &clues);
-        for (address, series) in Guesser::series(&clues).filter(|(_, series)| *series != 0) {
+        // Guesses that were chosen to fit a constant would vouch for it for ever.
+        let is_varied = |series: Series| {
+            let mut values = (0..clues.len())
+                .filter(|position| !clues[*position].is_open)
+                .map(|position| series >> (4 * position) & 15);
+            values.next().is_some_and(|first| values.any(|value| value != first))
+        };
+        for (address, series) in Guesser::series(&clues).filter(|(_, series)| is_varied(*series)) {
             for (votes, follows) in
                 lore.0.iter_mut().zip([series == in_place, series == misplaced || series == present])
             {

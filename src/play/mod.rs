@@ -10,6 +10,8 @@ pub mod fake;
 mod guesser;
 mod prompt;
 mod route;
+#[cfg(test)]
+pub mod tests;
 mod way_in;
 
 use std::io;

@@ -12,7 +12,7 @@ use crate::judge::{Fit, Judge};
 use crate::read::{Grip, KeySet};
 
 const MOST_RUNS: usize = 60;
-const VARIANT_GAMES: usize = 5;
+const SAMPLED_GAMES: usize = 5;
 /// At how many of a game's prompts that took a move something else is tried.
 const MOST_DOUBTED_PROMPTS: usize = 3;
 
@@ -21,7 +21,7 @@ fn suggests_misstep(fit: &Fit, lapse: &Lapse) -> bool {
     // A game that ends when it should was played in step, whatever it counted.
     let ends_well = fit.outcome(lapse.game) != Outcome::Unfinished
         && fit.lapses(lapse.game).all(|lapse| lapse.fact.is_some());
-    let is_lost = lapse.fact.is_some_and(|fact| fact.is_core) && (lapse.slip == Slip::Absent || !ends_well);
+    let is_lost = lapse.is_miscount() && (lapse.slip == Slip::Absent || !ends_well);
     !lapse.is_in_step || lapse.ground != Some(Ground::OwnLine) && (is_lost || lapse.slip == Slip::Dies)
 }
 
@@ -71,6 +71,16 @@ pub(super) fn neighbours(judge: &Judge, route: &Route, bout: &Bout, fit: &Fit, g
     routes
 }
 
+/// How many of a game's lapses are in what it does, and how many there are with those of its words.
+pub(super) fn badness(fit: &Fit, game: usize) -> (usize, usize) {
+    let is_of_words = |lapse: &&Lapse| matches!(lapse.slip, Slip::Unbound | Slip::Crossed);
+    (fit.lapses(game).filter(|lapse| !is_of_words(lapse)).count(), fit.lapses(game).count())
+}
+
+fn counts_rightly(binding: &Binding) -> bool {
+    binding.is_understood && !binding.lapses.iter().any(Lapse::is_miscount)
+}
+
 struct Attempt {
     route: Route,
     bout: Bout,
@@ -78,12 +88,8 @@ struct Attempt {
 }
 
 impl Attempt {
-    /// Whether the game binds, and nothing is wrong with its counts.
     fn gets_in(&self) -> bool {
-        let is_miscounted =
-            self.fit.binding.lapses.iter().any(|lapse| lapse.fact.is_some_and(|fact| fact.is_core));
-        self.fit.binding.is_understood
-            && !is_miscounted
+        counts_rightly(&self.fit.binding)
             && !self.fit.binding.lapses.iter().any(|lapse| suggests_misstep(&self.fit, lapse))
     }
 
@@ -95,10 +101,15 @@ impl Attempt {
             && self.fit.outcome(0) != Outcome::Unfinished
             && lapses.iter().all(|lapse| lapse.fact.is_some());
         let hits = hits.iter().filter(|hit| hit.fact.is_core && hit.is_telling).take(ENOUGH_HITS).count();
-        let prompts: KeySet =
-            self.bout.asked.iter().map(|asked| asked.prompt.key).filter(|_| !is_understood).collect();
+        let prompts: KeySet = self
+            .bout
+            .asked
+            .iter()
+            .map(|asked| asked.prompt.key)
+            .filter(|_| !is_understood && self.route.spelling == Spelling::Joined)
+            .collect();
         // A line of the lead that is not needed was refused, or taken for something else.
-        let flaws = is_finished.then(|| Reverse((lapses.len(), self.fit.starts[0].lead_lines)));
+        let flaws = is_finished.then(|| Reverse((badness(&self.fit, 0), self.fit.starts[0].lead_lines)));
         (flaws, *is_understood, hits, prompts.len())
     }
 }
@@ -111,14 +122,13 @@ impl Exam<'_> {
         Ok(bout.map(|bout| Attempt { route, fit: self.judge.fairest_fit(&[&bout.record]), bout }))
     }
 
-    /// Whether a few games bind without a wrong count. One alone may fit another size by chance.
-    fn is_borne_out(&mut self) -> io::Result<bool> {
-        self.play(self.matches().into_iter().take(VARIANT_GAMES))?;
-        let Binding { is_understood, lapses, .. } = self.judge.fairest_fit(&self.records()).binding;
-        let spoilt = lapses.iter().filter(|lapse| lapse.fact.is_some_and(|fact| fact.is_core)).count();
+    /// How a few games bind by the present route. One alone may fit by chance.
+    fn sampled(&mut self) -> io::Result<Binding> {
+        self.play(self.matches().into_iter().take(SAMPLED_GAMES))?;
+        let binding = self.judge.fairest_fit(&self.records()).binding;
         (self.bouts, self.is_cut_short) = (Vec::new(), false);
         self.forget_lore();
-        Ok(is_understood && spoilt == 0)
+        Ok(binding)
     }
 
     /// Settles on the route by which the first game binds best, and on the game's size.
@@ -143,13 +153,18 @@ impl Exam<'_> {
         let (mut untried, mut slow) = (around(&first, &self.judge), usize::from(first.bout.is_slow()));
         let mut best = first;
         for _ in 0..MOST_RUNS {
-            if best.gets_in() && best.fit.binding.lapses.is_empty() {
+            if best.gets_in()
+                && best.fit.binding.lapses.is_empty()
+                && best.fit.outcome(0) != Outcome::Unfinished
+            {
                 untried.retain(|route| route.manner > best.route.manner);
             }
             let Some(route) = untried.pop().filter(|_| slow < 2) else { break };
             let Some(attempt) = self.attempt(route)? else { continue };
             slow += usize::from(attempt.bout.is_slow());
-            if attempt.rank() > best.rank() {
+            let is_plain = !attempt.fit.binding.is_understood
+                || attempt.fit.outcome(0) == Outcome::Won && attempt.fit.is_clean();
+            if attempt.rank() > best.rank() && (is_plain || self.sampled()?.is_understood) {
                 untried.extend(around(&attempt, &self.judge));
                 best = attempt;
             }
@@ -168,7 +183,7 @@ impl Exam<'_> {
                 self.judge = Judge::new(assigned.game, variant.options.clone(), assigned.labels.clone());
                 self.variant = Some(variant);
                 if self.attempt(route.clone())?.is_some_and(|attempt| attempt.gets_in())
-                    && self.is_borne_out()?
+                    && counts_rightly(&self.sampled()?)
                 {
                     self.is_understood = true;
                     return Ok(());

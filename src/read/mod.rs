@@ -90,7 +90,7 @@ impl Reader {
     }
 
     pub fn step(&self, step: &Step, terms: &Terms) -> Reply {
-        let mut lexer = Lexer::new(terms, step.typed.as_deref().unwrap_or_default());
+        let mut lexer = Lexer::new(terms, step.typed.as_deref().unwrap_or_default().trim());
         let word: Vec<char> = terms.word.iter().flat_map(|word| word.chars()).map(fold_letter).collect();
         let rows: Vec<Row> = step.lines.iter().map(|line| self.row(&line.text, &mut lexer, &word)).collect();
         let [numbers, names] = sightings::sightings(step, &rows);

@@ -8,6 +8,9 @@ use super::tokens::{Kind, Token};
 use super::{Row, Step};
 use crate::dialogue::Spot;
 
+/// How many words away from its value a word of the vocabulary may be.
+const FARTHEST_LABEL: usize = 4;
+
 /// How firmly an address holds on to one thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grip {
@@ -132,7 +135,8 @@ fn values(step: &Step, rows: &[Row], value_of: &dyn Fn(&Token) -> Option<i64>) -
     ends.finish()
 }
 
-/// The labels of the value at `at`. In each clause they stand either all before their values or all after.
+/// The labels of the value at `at`. In each clause they stand either all before their values or all after,
+/// and where that cannot be told there are none.
 fn label_of<'t>(tokens: &'t [Token], at: usize, value_of: &dyn Fn(&Token) -> Option<i64>) -> Vec<&'t Token> {
     let is_value = |token: &Token| value_of(token).is_some();
     let is_break =
@@ -146,14 +150,23 @@ fn label_of<'t>(tokens: &'t [Token], at: usize, value_of: &dyn Fn(&Token) -> Opt
     };
     let stand_before = match (both.next(), both.next_back()) {
         (Some(first), Some(last)) if first != last => last,
-        _ => tokens[start..end].windows(2).any(introduces),
+        _ if tokens[start..end].windows(2).any(introduces) => true,
+        _ => match tokens[start..end].iter().position(is_label).map(|label| start + label) {
+            Some(label) if label > start && is_value(&tokens[label - 1]) => false,
+            Some(label) if tokens[label + 1..end].first().is_some_and(is_value) => true,
+            _ => return Vec::new(),
+        },
     };
     let side: Vec<&Token> = if stand_before {
         tokens[start..at].iter().rev().collect()
     } else {
         tokens[at + 1..end].iter().collect()
     };
-    side.into_iter().take_while(|token| !is_value(token)).filter(|token| is_label(token)).collect()
+    let near =
+        side.into_iter().take_while(|token| !is_value(token)).filter(|token| !token.is_sign()).zip(1..);
+    near.filter(|(token, distance)| is_label(token) && (token.is_taught || *distance <= FARTHEST_LABEL))
+        .map(|(token, _)| token)
+        .collect()
 }
 
 /// Pegs and hearts are numbers too.

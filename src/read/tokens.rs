@@ -75,6 +75,13 @@ impl<'a> Lexer<'a> {
                 at += first.len_utf8();
                 continue;
             }
+            // Python 2 prints the accents of a tuple as escapes, whose digits are no numbers.
+            if rest.starts_with("\\x")
+                && rest.get(2..4).is_some_and(|hex| hex.bytes().all(|digit| digit.is_ascii_hexdigit()))
+            {
+                at += 4;
+                continue;
+            }
             let (kind, key, length, cue) = if let Some((kind, length)) = self.number(&text[..at], rest) {
                 (kind, NUMBER, length, None)
             } else if first.is_alphabetic() {

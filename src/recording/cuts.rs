@@ -34,7 +34,7 @@ impl Cut {
         let rest = &lines[line].text[start..];
         let is_hidden =
             rest.trim().is_empty() || rest.trim().len() > 1 && rest.trim().chars().all(|sign| sign == '*');
-        let start = start + usize::from(rest.starts_with(' '));
+        let start = start + rest.chars().next().filter(|gap| gap.is_whitespace()).map_or(0, char::len_utf8);
         Cut { line: Some(line), start, text: (!is_hidden).then(|| lines[line].text[start..].into()) }
     }
 }
@@ -178,7 +178,7 @@ pub(super) fn game<'j>(judge: &'j Judge, lines: &[Line]) -> Option<Recorded<'j>>
             // A lead that is in plain sight is not traded for one that hides a mistake.
             let rank = (
                 fit.binding.is_understood,
-                beginning == Beginning::Shown && cuts.iter().all(|cut| cut.text.is_some()) || lapses == 0,
+                beginning == Beginning::Shown || lapses == 0,
                 hits as i64 - 2 * lapses as i64,
             );
             let is_settled = fit.binding.is_understood && lapses == 0 && hits > 0;
@@ -198,7 +198,9 @@ pub(super) fn game<'j>(judge: &'j Judge, lines: &[Line]) -> Option<Recorded<'j>>
         }
         let others: Vec<&Group> =
             chosen.iter().copied().filter(|group| !std::ptr::eq(*group, &groups[dropped])).collect();
-        if let Some(other) = read(&others).filter(|other| best.as_ref().is_none_or(|best| other.0 > best.0)) {
+        if let Some(other) = read(&others).filter(|other| {
+            best.as_ref().is_none_or(|best| other.0 > best.0 && other.3 != Beginning::Missing)
+        }) {
             (chosen, best) = (others, Some(other));
         }
     }

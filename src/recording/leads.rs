@@ -85,6 +85,7 @@ fn masked_words(lines: &[Line], cuts: &[Cut]) -> Vec<String> {
             .next()
             .map(fold_letter)
     };
+    let mut length = None;
     let mut masks: Vec<(Vec<Option<char>>, Option<char>)> = Vec::new();
     for (position, line) in lines.iter().enumerate().filter(|_| cuts.iter().any(|cut| letter(cut).is_some()))
     {
@@ -95,13 +96,12 @@ fn masked_words(lines: &[Line], cuts: &[Cut]) -> Vec<String> {
                 mask::cells(text, hiding).into_iter().map(|(cell, _)| cell).collect();
             let is_mask = cells.len() >= 3
                 && cells.iter().flatten().all(|shown| typed.iter().any(|cut| letter(cut) == Some(*shown)));
-            masks.extend(
-                (is_mask && (text.len() < line.text.len() || cells.iter().any(Option::is_some)))
-                    .then(|| (cells, typed.last().and_then(letter))),
-            );
+            let is_mask = is_mask && (text.len() < line.text.len() || cells.iter().any(Option::is_some));
+            length = length.or(is_mask.then_some(cells.len()));
+            masks.extend(length.is_some().then(|| (cells, typed.last().and_then(letter))));
         }
     }
-    let Some(length) = masks.first().map(|(cells, _)| cells.len()) else { return Vec::new() };
+    let Some(length) = length else { return Vec::new() };
     let revealed = |at: usize| {
         masks.iter().find_map(|(cells, just_typed)| {
             cells.get(at).copied().flatten().filter(|shown| Some(*shown) == *just_typed)

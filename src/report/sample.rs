@@ -51,7 +51,7 @@ pub fn students(results: &Results) -> Vec<Submission> {
 
 /// One student of each kind.
 pub fn class() -> Results {
-    let kinds = [passing, wrong, reworded, unbuilt, in_review, hidden, marked_by_teacher];
+    let kinds = [passing, wrong, reworded, unbuilt, in_review, hidden, marked_by_teacher, asked];
     results(kinds.iter().enumerate().map(|(index, kind)| kind(&format!("alumno-{:02}", index + 1))).collect())
 }
 
@@ -70,10 +70,12 @@ pub fn passing(id: &str) -> Submission {
         faults: Vec::new(),
         games: 24,
         language: Some("python".into()),
+        entry: Some("dardos.py".into()),
         summary: text!("Cumple las reglas en las 24 partidas.", "It follows the rules in all 24 games."),
         log: None,
         criteria: CRITERIA.map(mark).into(),
         mistakes: Vec::new(),
+        doubts: Vec::new(),
         wording: Vec::new(),
         notes: Vec::new(),
         teacher: None,
@@ -108,6 +110,7 @@ pub fn wrong(id: &str) -> Submission {
         expected: Some(expected.into()),
         actual: actual.into(),
         wrong: typed == Some("1 5"),
+        ..Step::default()
     };
     let steps = vec![
         step(None, "", "Jugadores: "),
@@ -134,6 +137,7 @@ pub fn wrong(id: &str) -> Submission {
                 "Con 41 puntos, una ronda de 65 deja 24, no 14.",
                 "From 41 points, a round of 65 leaves 24, not 14."
             ),
+            preparation: None,
             typed: steps.iter().filter_map(|step| step.typed.clone()).collect(),
             scenario: None,
             steps,
@@ -153,10 +157,12 @@ fn proof_of(text: &str, hidden: bool) -> Proof {
         expected: Some(format!("{text} 1")),
         actual: text.into(),
         wrong: true,
+        ..Step::default()
     };
     Proof {
         hidden,
         finding: both(text),
+        preparation: Some(both(text)),
         typed: vec![text.into(); 2],
         scenario: Some(text.into()),
         steps: vec![step],
@@ -204,6 +210,37 @@ pub fn in_review(id: &str) -> Submission {
     }
 }
 
+/// Waits on a question about a game that ends too soon.
+pub fn asked(id: &str) -> Submission {
+    let in_words = Contrast {
+        expected: text!("La partida sigue.", "The game goes on."),
+        actual: text!("La partida termina.", "The game ends."),
+    };
+    let mut mistake = wrong(id).mistakes.remove(0);
+    let step = mistake.proof.iter_mut().flat_map(|proof| &mut proof.steps).last().unwrap();
+    (step.expected_mark, step.actual_mark, step.in_words) = (Some([4, 6]), Some([4, 6]), Some(in_words));
+    let question = text!(
+        "Puede ser un error. ¿Se da por bueno «Rebote»?",
+        "It may be a mistake. Accept it for \"Bounce\"?"
+    );
+    let doubt = Doubt {
+        id: "3f9a1c".into(),
+        criterion: "bounce".into(),
+        subject: mistake.title.clone(),
+        question,
+        mistake,
+        answer: None,
+    };
+    let summary = text!("Pendiente de una pregunta al profesor.", "Waits on a question to the teacher.");
+    Submission {
+        verdict: Verdict::Review,
+        score: None,
+        summary,
+        doubts: vec![doubt],
+        ..losing(passing(id), 2, MarkStatus::Open, 0.0)
+    }
+}
+
 pub fn marked_by_teacher(id: &str) -> Submission {
     let teacher =
         TeacherReview { score: Some(6.5), judge_score: None, comment: Some("Corregido en clase.".into()) };
@@ -216,7 +253,22 @@ pub fn hostile() -> Submission {
     let mistake = &mut submission.mistakes[0];
     (mistake.title, mistake.explanation, mistake.hint) = (both(HOSTILE), both(HOSTILE), Some(both(HOSTILE)));
     mistake.proof = Some(proof_of(HOSTILE, false));
+    let (id, mut marked) = (HOSTILE.to_owned(), mistake.clone());
+    let step = marked.proof.iter_mut().flat_map(|proof| &mut proof.steps).last().unwrap();
+    (step.actual_mark, step.in_words) =
+        (Some([3, 20]), Some(Contrast { expected: both(HOSTILE), actual: both(HOSTILE) }));
+    submission.mistakes.push(marked.clone());
+    submission.criteria[3].status = MarkStatus::Open;
+    let doubt = Doubt {
+        id,
+        criterion: "finish".into(),
+        subject: both(HOSTILE),
+        question: both(HOSTILE),
+        mistake: marked,
+        answer: None,
+    };
     Submission {
+        doubts: vec![doubt],
         summary: both(HOSTILE),
         log: Some(HOSTILE.into()),
         wording: vec![WordingDifference { expected: "x".into(), actual: Some(HOSTILE.into()) }],

@@ -8,7 +8,8 @@ use crate::support::*;
 const FAULTS: [(&str, &str, &str); 4] = [
     (
         "mastermind",
-        "exact-counted-twice counts-swapped counts-not-reset attempts-off-by-one wins-early",
+        "exact-counted-twice counts-swapped counts-not-reset attempts-off-by-one wins-early \
+         attempt-limit wrong-length",
         "secret-repeats secret-fixed digit-never-drawn",
     ),
     (
@@ -25,7 +26,7 @@ const FAULTS: [(&str, &str, &str); 4] = [
     (
         "dardos",
         "bounce-per-dart negative-kept no-bounce bust-keeps-score win-mid-turn bulls-swapped clash-unmarked \
-         clash-case-sensitive no-range-check plays-on-after-error",
+         clash-case-sensitive no-range-check plays-on-after-error wrong-start",
         "",
     ),
 ];

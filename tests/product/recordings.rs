@@ -135,8 +135,10 @@ fn what_cannot_be_read_is_never_a_pass() {
 
 #[test]
 fn unknown_words_pass_for_a_score_only_where_nothing_matches() {
-    let game =
-        |guess: &str| format!("Tu jugada: {guess}\nFrío, frío\nTu jugada: 6940\nGanaste en 2 intentos!\n");
+    let scored = "Tu jugada: 1234\n0 bien, 1 regular\nTu jugada: 0963\n1 bien, 2 regular\n";
+    let game = |guess: &str| {
+        format!("{scored}Tu jugada: {guess}\nFrío, frío\nTu jugada: 6940\nGanaste en 4 intentos!\n")
+    };
     assert_eq!(check("--game mastermind", game("1278"), 0)["verdict"], "pass");
     assert_eq!(check("--game mastermind", game("1274"), 2)["verdict"], "unreadable");
 }

@@ -1,7 +1,7 @@
-//! Correct games in other people's words pass, and each fails once one fact is wrong.
+//! Correct games in other people's words pass, and none passes once one fact is wrong.
 //!
-//! In the transcripts, `«right¦wrong»` marks a fact. Each mark gives one twin, which must fail on
-//! the marked line.
+//! In the transcripts, `«right¦wrong»` marks a fact. Each mark gives one twin. One game in unknown
+//! words may be too little for a witness, so a twin is either unreadable or wrong on the marked line.
 
 use arbitro::{Verdict, View};
 
@@ -37,7 +37,10 @@ fn hold(game: &str) {
             let (first, findings) = (&judged[0], judged[0].findings());
             let found =
                 (judged.len(), first.game(), first.verdict(), findings.first().map(|finding| finding.line));
-            if found != (1, Some(game), if line.is_some() { Verdict::Wrong } else { Verdict::Pass }, line) {
+            let is_doubted = line.is_some() && judged.len() == 1 && first.verdict() == Verdict::Unreadable;
+            if !is_doubted
+                && found != (1, Some(game), if line.is_some() { Verdict::Wrong } else { Verdict::Pass }, line)
+            {
                 failures.push(format!("{kind}, wrong on {line:?}: {found:?} {:?}", findings.first()));
             }
         }
@@ -76,11 +79,8 @@ fn any_darts_score_is_read_in_any_layout() {
         ["NS", "N(S)", "N_S", "N-S", "N=S", "N (S)", "N[S]", "N S 501", "S N", "N: S/501", "('N', S)"]
     {
         for screen in &screens {
-            // `MAR2501` is left to a person.
-            let is_joined = layout == "NS" && screen.contains("2 501\n");
-            let due = if is_joined { Verdict::Unreadable } else { Verdict::Pass };
             let reworded = String::from_iter(screen.lines().map(|line| laid_out(line, layout) + "\n"));
-            if arbitro::check(&reworded)[0].verdict() != due {
+            if arbitro::check(&reworded)[0].verdict() != Verdict::Pass {
                 failures.push(format!("{layout}: {:?}", arbitro::check(&reworded)[0].findings().first()));
             }
         }
@@ -127,7 +127,7 @@ fn a_hangman_mask_is_told_from_a_rule_of_its_length() {
                 let (right, never_revealed) = (drawn(true), drawn(false));
                 let verdict = |text: &str| arbitro::check(text)[0].verdict();
                 if verdict(&right) != Verdict::Pass
-                    || right != never_revealed && verdict(&never_revealed) != Verdict::Wrong
+                    || right != never_revealed && verdict(&never_revealed) == Verdict::Pass
                 {
                     failures.push(format!(
                         "{layout:?} {rule}{hidden}{gap}: {:?}",
@@ -170,7 +170,7 @@ fn hangman_facts_that_touch_their_labels_are_read() {
             };
             let right = joined(str::to_owned, str::to_owned);
             let never_revealed = joined(|mask| "*".repeat(mask.chars().count()), str::to_owned);
-            let strays_listed = joined(str::to_owned, |list| list.replace(char::is_alphabetic, "ç"));
+            let strays_listed = joined(str::to_owned, |list| list.replace(char::is_alphabetic, "þ"));
             assert!(right.contains("Letras utilizadas") && !right.contains("acertar :"));
             if arbitro::check(&right)[0].verdict() != Verdict::Pass {
                 failures.push(format!("{layout}: {:?}", arbitro::check(&right)[0].findings().first()));

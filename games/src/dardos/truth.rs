@@ -170,7 +170,7 @@ impl<L: Laws> Teller<'_, L> {
         let score = Fact::new(&SCORES[player], Value::Number(score), stake.resting_on(&SCORING), why);
         for fact in [score, self.nickname(player)] {
             truth.facts.push(Fact {
-                due: if is_last { Due::Never } else { Due::Always },
+                due: if is_last { Due::IfHabit } else { Due::Always },
                 within: ROUND - 1,
                 ..fact
             });

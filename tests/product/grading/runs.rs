@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 use std::process::Stdio;
 use std::time::Duration;
 
-use arbitro_games::Rng;
+use arbitro_base::Rng;
 
 use super::*;
 
