@@ -33,6 +33,7 @@ def gallery() -> list[Program]:
                 frozenset(row["faults"].split(",")) - {"-"},
             )
             for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+            if row["rule"] == "-"
         ]
 
 

@@ -73,8 +73,14 @@ impl Exhibit<'_> {
         let secret = start.setup.secrets.first().filter(|_| is_possible && judge.game.info().draws_secret());
         let preparation = secret.map(|secret| {
             let drawn = match fit.secrets[lapse.game] {
-                Secret::Known => text!("En esta partida tu programa sorteó {secret}.", "In this game your program drew {secret}."),
-                _ => text!("La partida no dejó ver el secreto, pero {secret} da estas mismas respuestas.", "The game did not give its secret away, but {secret} gives these same answers."),
+                Secret::Known => text!(
+                    "En esta partida tu programa sorteó {secret}.",
+                    "In this game your program drew {secret}."
+                ),
+                _ => text!(
+                    "La partida no dejó ver el secreto, pero {secret} da estas mismas respuestas.",
+                    "The game did not give its secret away, but {secret} gives these same answers."
+                ),
             };
             drawn.then(&text!(
                 "Para repetirla, cambia antes en tu código el sorteo por ese valor fijo.",

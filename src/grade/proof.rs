@@ -80,7 +80,9 @@ pub fn prove(exam: &mut Exam<'_>, claim: &Claim, lapses: &[Lapse]) -> io::Result
         let is_slow = shown.as_ref().map_or(exam.bouts[lapse.game].is_slow(), |shown| shown.bout.is_slow());
         best = best.into_iter().chain(shown).min_by_key(|shown| shown.rank(exam));
         // A fresh start may draw another secret, and that game may not give it away.
-        if is_slow || best.as_ref().is_some_and(|best| best.fit.secrets[best.lapse.game] <= fit.secrets[lapse.game]) {
+        if is_slow
+            || best.as_ref().is_some_and(|best| best.fit.secrets[best.lapse.game] <= fit.secrets[lapse.game])
+        {
             break;
         }
     }

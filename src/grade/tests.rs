@@ -36,7 +36,7 @@ fn evidence_is_confirmed_contradicted_or_unknown() {
     let fake = Fake::new("mastermind").with_fault("exact-counted-twice");
     let found = evidence(fake.saying(&[("Adivinaste el código en", "Eres el número"), (" intentos", "000")]));
     assert_eq!(found[0], "secret: unknown: not reached");
-    assert!(found[1].starts_with("counts: contradicted by exact-counted-twice in game 1, step"), "{found:?}");
+    assert!(found[1].starts_with("counts: contradicted by exact-counted-twice in game "), "{found:?}");
     assert_eq!(found[2..], ["win: confirmed", "attempts: unknown: NeverShown"]);
 }
 
@@ -51,7 +51,7 @@ fn the_rules_themselves_get_full_marks() {
 #[test]
 fn each_listed_fault_is_named_and_costs_its_own_criterion() {
     for info in GAMES.iter().map(|game| game.info()) {
-        let is_scripted = |kind| !matches!(kind, FaultKind::Drawn | FaultKind::Any(_));
+        let is_scripted = |kind| !matches!(kind, FaultKind::Drawn | FaultKind::Resized | FaultKind::Any(_));
         for fault in info.faults.iter().filter(|fault| is_scripted(fault.kind)) {
             let submission = graded(Fake::new(info.id).with_fault(fault.id));
             assert_eq!(submission.faults, [fault.id]);

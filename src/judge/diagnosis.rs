@@ -6,11 +6,18 @@ use arbitro_games::{FaultKind, FaultSpec, Hypothesis};
 use super::{Fit, Judge, Record};
 use crate::bind::{Lapse, Slip};
 
+/// Whether one lapse is as early and as bad as another of the same fact.
+fn covers(one: &Lapse, other: &Lapse) -> bool {
+    one.fact == other.fact
+        && one.due <= other.due
+        && (one.slip != Slip::Crossed || other.slip == Slip::Crossed)
+}
+
 /// The lapses of `without` that `with` does not have. None if `with` goes wrong where `without` is right.
 pub(super) fn explained(without: &Fit, with: &Fit) -> Option<Vec<Lapse>> {
     let mut gained = Vec::new();
     for game in 0..without.starts.len() {
-        let is_old = |new: &Lapse| without.lapses(game).any(|old| old.fact == new.fact && old.due <= new.due);
+        let is_old = |new: &Lapse| without.lapses(game).any(|old| covers(old, new));
         let judged = without.binding.horizons[game]
             .saturating_add(without.lapses(game).any(|old| old.slip == Slip::EndsEarly).into());
         let is_setback = |new: &Lapse| !new.is_excused && !is_old(new) && new.due < judged;
@@ -23,7 +30,7 @@ pub(super) fn explained(without: &Fit, with: &Fit) -> Option<Vec<Lapse>> {
         // A fact that is found nowhere is not explained by falling due less often.
         let stays = |old: &Lapse| {
             with.binding.lapses.iter().any(|new| {
-                new.fact == old.fact && (new.game == game && new.due <= old.due || new.slip == Slip::Unbound)
+                new.game == game && covers(new, old) || new.fact == old.fact && new.slip == Slip::Unbound
             })
         };
         let is_gain = |old: &&Lapse| {

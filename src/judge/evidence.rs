@@ -218,6 +218,7 @@ impl Judge {
             let lapses = explained(&self.fit(records, &against), &findings.fit).unwrap_or_default();
             let is_left = |left: &Lapse| {
                 !left.is_excused
+                    && left.slip != Slip::Crossed
                     && left.stake.criterion == fault.criterion
                     && lapses.iter().any(|lapse| lapse.fact == left.fact)
             };
@@ -248,9 +249,13 @@ impl Judge {
         self.weigh_unlisted(&mut findings);
         if !findings.fit.binding.is_understood {
             // Where the game itself was never seen, only breaking off at the assignment's own prompts tells.
-            findings.charges.retain(|charge| {
-                charge.lapses().iter().any(|lapse| lapse.fact.is_none() && lapse.ground.is_some())
-            });
+            let is_ours = |lapse: &Lapse| {
+                lapse.step == 0 || model.house.prompts.contains(&records[lapse.game].replies[0].prompt)
+            };
+            let breaks_off = |lapse: &Lapse| {
+                lapse.fact.is_none() && lapse.slip != Slip::GoesOn && lapse.ground.is_some() && is_ours(lapse)
+            };
+            findings.charges.retain(|charge| charge.lapses().iter().any(breaks_off));
             findings.confirmed.clear();
         }
         findings

@@ -68,7 +68,11 @@ impl Fit {
     /// The lower, the better the games fit.
     pub fn misfit(&self) -> impl Ord + Copy + use<> {
         let Binding { lapses, hits, .. } = &self.binding;
-        (lapses.iter().filter(|lapse| !lapse.is_excused).count(), lapses.len(), Reverse(hits.len()))
+        (
+            lapses.iter().filter(|lapse| !lapse.is_excused && lapse.slip != Slip::Crossed).count(),
+            lapses.len(),
+            Reverse(hits.len()),
+        )
     }
 }
 
@@ -296,8 +300,10 @@ impl Judge {
                     .zip(self.game.codebook(&fit.hypothesis))
                     .is_some_and(|(guess, book)| book.space().parse(guess).is_some());
                 is_refuted |= solution.scores_a_miss || !is_legal && solution.fitting() > 0;
-                secret = secret
-                    .max([Secret::Impossible, Secret::Known, Secret::Fitting][solution.fitting().min(if solution.is_told { 1 } else { 2 })]);
+                secret = secret.max(
+                    [Secret::Impossible, Secret::Known, Secret::Fitting]
+                        [solution.fitting().min(if solution.is_told { 1 } else { 2 })],
+                );
             }
             found.push((game, secret, is_refuted));
         }
@@ -319,7 +325,9 @@ impl Judge {
             if is_refuted || is_better && secret != Secret::Impossible {
                 (starts[game], secrets[game]) = (other.starts[game].clone(), secret);
             } else if !has_stopped(records[game]) || !is_revealed(game) {
-                secrets[game] = secret;
+                // Where no other secret fits and the last guess does, that is the one.
+                let is_alone = secret == Secret::Impossible && !fit.lapses(game).any(Lapse::is_miscount);
+                secrets[game] = if is_alone { Secret::Known } else { secret };
             }
         }
         let (hypothesis, was_placed) = (fit.hypothesis.clone(), guide.is_some() || is_placed(&fit));

@@ -124,10 +124,13 @@ pub fn solve(book: &dyn Codebook, clues: &[Clue<'_>], places: [&[Key]; 2], has_e
         &observed(if is_placed { &[] } else { &loosely }, false).into_values().chain([0]).collect(),
     );
     // A program that ends a lost game may say what the secret was.
-let last = clues.last().filter(|_| has_ended).into_iter().flat_map(|last| &last.reply.numbers);
-let width = usize::from(book.space().length);
-let told: Vec<Code> = last.filter(|seen| (seen.spot.end - seen.spot.start) as usize == width && width > 2).filter_map(|seen| book.space().parse(&format!("{:0width$}", seen.value))).collect();
-let (mut candidates, mut best) = (vec![0; clues.len() + 1], None);
+    let last = clues.last().filter(|_| has_ended).into_iter().flat_map(|last| &last.reply.numbers);
+    let width = usize::from(book.space().length);
+    let told: Vec<Code> = last
+        .filter(|seen| (seen.spot.end - seen.spot.start) as usize == width && width > 2)
+        .filter_map(|seen| book.space().parse(&format!("{:0width$}", seen.value)))
+        .collect();
+    let (mut candidates, mut best) = (vec![0; clues.len() + 1], None);
     book.space().each(&mut |secret| {
         let (mut counts, mut wins, mut alive) = (Counts::default(), false, [u128::MAX; 2]);
         let is_explained = |position: &usize| {
@@ -145,10 +148,16 @@ let (mut candidates, mut best) = (vec![0; clues.len() + 1], None);
         let explained = (0..clues.len()).take_while(is_explained).count();
         candidates[..=explained].iter_mut().for_each(|count| *count += 1);
         let is_last_guess = clues.last().is_some_and(|last| last.guess == secret);
-        best = best.max(Some((explained, told.contains(&secret), !is_last_guess, wins == has_ended, std::cmp::Reverse(secret))));
+        best = best.max(Some((
+            explained,
+            told.contains(&secret),
+            !is_last_guess,
+            wins == has_ended,
+            std::cmp::Reverse(secret),
+        )));
     });
     let scores_a_miss =
         answers.last().copied().flatten().is_some_and(|last| last.exact < book.space().length.into());
     let secret = best.map(|best| best.4.0).unwrap_or_default();
-Solution { secret, is_told: told.contains(&secret), candidates, scores_a_miss }
+    Solution { secret, is_told: told.contains(&secret), candidates, scores_a_miss }
 }

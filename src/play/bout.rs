@@ -180,7 +180,7 @@ impl Player<'_> {
             })
         };
         Progress {
-            begun: likeliest.iter().position(answers).map(|turn| starts[0].lead_lines + turn),
+            begun: likeliest.iter().skip(1).position(answers).map(|turn| starts[0].lead_lines + 1 + turn),
             outcome: likeliest
                 .last()
                 .filter(|last| is_over(last) && is_surely_over())
@@ -242,7 +242,12 @@ impl Player<'_> {
                 && (progress.is_between_moves || is_over)
                 && progress.begun.is_some_and(|begun| step > begun || is_over);
         if is_new && (has_left || is_back_at_start) {
-            return Err(Ending::Exited);
+            // That a guess has won is our own inference, and must not pass for the program's doing.
+            return Err(if is_back_at_start || self.guesser.is_none() {
+                Ending::Exited
+            } else {
+                Ending::Unknown
+            });
         }
         let in_a_row = self.asked.iter().filter(|asked| asked.step == step).count();
         if answer != Answer::Move

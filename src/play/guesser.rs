@@ -6,7 +6,7 @@ use arbitro_base::Rng;
 use arbitro_games::{Code, Codebook, Counts, Plan, Space};
 
 use crate::judge::secrets::{Clue, Series, Sieve, observed, traced};
-use crate::read::{Grip, Key, KeyMap, Reply, join};
+use crate::read::{Grip, Key, KeyMap, Reply, Row, Token, join};
 
 const LONGEST_GAME: usize = 30;
 /// With nothing to go by, this many guesses are enough to show the answers.
@@ -123,12 +123,16 @@ impl Guesser {
         let series: Vec<(Key, Series)> = Guesser::series(&clues).collect();
         let [exact, other] = lore.0.each_ref().map(|votes| {
             let most = votes.values().copied().max().unwrap_or(0);
-            let is_printed = |address: Key| clues.iter().all(|clue| clue.is_open || clue.reply.number_at(address).is_some_and(|seen| seen.grip >= Grip::Firm));
-let trusted = series.iter().filter(|(address, _)| match tier.places {
-Places::Known => votes.get(address) == Some(&most),
-Places::Printed => is_printed(*address),
-Places::Anywhere => true,
-});
+            let is_printed = |address: Key| {
+                clues.iter().all(|clue| {
+                    clue.is_open || clue.reply.number_at(address).is_some_and(|seen| seen.grip >= Grip::Firm)
+                })
+            };
+            let trusted = series.iter().filter(|(address, _)| match tier.places {
+                Places::Known => votes.get(address) == Some(&most),
+                Places::Printed => is_printed(*address),
+                Places::Anywhere => true,
+            });
             let found: BTreeSet<Series> = trusted.map(|(_, series)| *series).collect();
             let may_be_silent = tier.places == Places::Anywhere || found.is_empty() && most > 0;
             found.into_iter().chain(may_be_silent.then_some(0)).collect::<BTreeSet<_>>()
@@ -164,12 +168,21 @@ Places::Anywhere => true,
         if self.was_viable && self.tier < TIERS.len() {
             let before = self.candidates.clone();
             self.narrow(lore);
-            let most = lore.0[0].values().copied().max();
-            let is_scored = self.replies[last].numbers.iter().any(|seen| {
-                most.is_some()
-                    && lore.0[0].get(&seen.address).copied() == most
-                    && (1..self.book.space().length.into()).contains(&seen.value)
-            });
+            let length = i64::from(self.book.space().length);
+            let is_score = |row: &Row| {
+                let mut numbers = row.tokens.iter().filter_map(Token::number).peekable();
+                let was_printed = || {
+                    self.replies[..last]
+                        .iter()
+                        .flat_map(|reply| &reply.rows)
+                        .any(|seen| seen.shape == row.shape)
+                };
+                numbers.peek().is_some() && numbers.all(|number| number < length) && was_printed()
+            };
+            let is_scored = self.replies[last]
+                .rows
+                .iter()
+                .any(|row| row.shape != self.replies[last].prompt && is_score(row));
             self.has_won = self.candidates.as_ref().is_some_and(Vec::is_empty)
                 && !self.is_usual(last)
                 && !is_scored

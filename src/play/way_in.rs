@@ -43,11 +43,7 @@ pub(super) fn neighbours(judge: &Judge, route: &Route, bout: &Bout, fit: &Fit, g
         routes.extend(spellings.map(|spelling| Route { spelling, ..route.clone() }));
     }
     let (mut seen, mut doubted) = (KeySet::default(), 0);
-    for asked in bout
-        .asked
-        .iter()
-        .filter(|asked| seen.insert(asked.prompt.key) && !route.answers.contains_key(&asked.prompt.key))
-    {
+    for asked in bout.asked.iter().filter(|asked| seen.insert(asked.prompt.key)) {
         let answers = &asked.prompt.answers;
         let is_doubted =
             misstep.is_some_and(|step| asked.step < step || !is_understood) && doubted < MOST_DOUBTED_PROMPTS;
@@ -55,7 +51,7 @@ pub(super) fn neighbours(judge: &Judge, route: &Route, bout: &Bout, fit: &Fit, g
         let suggested = answers.iter().position(|answer| *answer == Answer::Move).map_or(0, |at| at + 1);
         let tried = if is_doubted {
             answers.len()
-        } else if asked.answer == Answer::Move {
+        } else if asked.answer == Answer::Move && !route.answers.contains_key(&asked.prompt.key) {
             0
         } else {
             suggested
@@ -131,6 +127,18 @@ impl Exam<'_> {
         Ok(binding)
     }
 
+    /// Whether as much of a few games binds by one route as by another.
+    fn outdoes(&mut self, route: &Route, other: &Route) -> io::Result<bool> {
+        let mut merit = |route: &Route| {
+            self.route = route.clone();
+            let Binding { hits, lapses, .. } = self.sampled()?;
+            let hits = hits.iter().filter(|hit| hit.fact.is_core && hit.is_telling).count();
+            io::Result::Ok((hits > 0).then_some(hits as i64 - lapses.len() as i64))
+        };
+        let ours = merit(route)?;
+Ok(ours.is_some() && ours >= merit(other)?)
+    }
+
     /// Settles on the route by which the first game binds best, and on the game's size.
     pub(super) fn find_way_in(&mut self) -> io::Result<()> {
         let Some(first) = self.attempt(self.route.clone())? else { return Ok(()) };
@@ -151,7 +159,7 @@ impl Exam<'_> {
         numbers.sort_unstable();
         numbers.dedup();
         let (mut untried, mut slow) = (around(&first, &self.judge), usize::from(first.bout.is_slow()));
-        let mut best = first;
+        let (mut best, mut tried) = (first, vec![usual.clone()]);
         for _ in 0..MOST_RUNS {
             if best.gets_in()
                 && best.fit.binding.lapses.is_empty()
@@ -159,12 +167,20 @@ impl Exam<'_> {
             {
                 untried.retain(|route| route.manner > best.route.manner);
             }
-            let Some(route) = untried.pop().filter(|_| slow < 2) else { break };
-            let Some(attempt) = self.attempt(route)? else { continue };
+            untried.retain(|route| !tried.contains(route));
+let Some(route) = untried.pop().filter(|_| slow < 2) else { break };
+            tried.push(route.clone());
+let Some(attempt) = self.attempt(route)? else { continue };
             slow += usize::from(attempt.bout.is_slow());
             let is_plain = !attempt.fit.binding.is_understood
-                || attempt.fit.outcome(0) == Outcome::Won && attempt.fit.is_clean();
-            if attempt.rank() > best.rank() && (is_plain || self.sampled()?.is_understood) {
+                || attempt.fit.outcome(0) == Outcome::Won && attempt.gets_in() && badness(&attempt.fit, 0).0 == 0;
+            if attempt.rank() > best.rank()
+                && (is_plain
+                    || self.outdoes(
+                        &attempt.route,
+                        if best.fit.binding.is_understood { &best.route } else { &usual },
+                    )?)
+            {
                 untried.extend(around(&attempt, &self.judge));
                 best = attempt;
             }

@@ -212,3 +212,42 @@ fn replay_prints_what_a_recording_should_have_shown() {
         assert_eq!(screen(&scenario), sample_screen(game));
     }
 }
+
+#[test]
+fn a_game_whose_beginning_is_missing_is_never_wrong() {
+    for game in GAMES {
+        let screen = sample_screen(game);
+        let lines = Vec::from_iter(screen.split_inclusive('\n'));
+        for skipped in 1..lines.len() {
+            let tail = lines[skipped..].concat();
+            assert!(
+                arbitro::check(&tail).iter().all(|judged| judged.verdict() != arbitro::Verdict::Wrong),
+                "{tail}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_folder_of_answers_has_its_zips_and_typed_texts_read_and_the_rest_counted() {
+    let desk = Desk::new();
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in [("Ana/partida.txt", wrong_darts()), ("Ana/foto.png", String::new())] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
+    }
+    let typed = String::from_iter(
+        sample_screen("ahorcado").lines().map(|line| format!("<p>{}</p>", line.replace(' ', "&nbsp;"))),
+    );
+    desk.write("all/class.zip", zip.finish().unwrap().into_inner()).write("all/Eva/onlinetext.html", typed);
+    desk.write("all/memoria.pdf", "%PDF").write("all/dibujo.txt", "  o\n /|\\\n_ _ _ _\nO\n");
+    let ran = desk.run("check all --format json").exits(2);
+    let found = Vec::from_iter(ran.json_lines().iter().map(|game| json!([game["source"], game["verdict"]])));
+    let expected = json!([
+        ["all/Eva/onlinetext.html", "pass"],
+        ["all/class.zip/Ana/partida.txt", "wrong"],
+        ["all/dibujo.txt", "unreadable"]
+    ]);
+    assert_eq!(json!(found), expected);
+    assert_has(&ran.stderr, "Files skipped, being of no kind that is read: 2.");
+}

@@ -84,6 +84,7 @@ fn bad_assignment_files_are_refused() {
             "rules: {finish: never}",
             "labels: {colour: [rojo]}",
             "fixtures: [absent]",
+            "answers: {3f9a1c: maybe}",
             "students: {ana: {score: 11}}",
         ] {
             desk.write("tarea.yaml", format!("game: dardos\n{line}\n"));
@@ -120,5 +121,15 @@ fn init_writes_sound_fixtures_for_every_game() {
         desk.run(&format!("init {game} kit")).exits(0);
         desk.run("check kit/fixtures kit/fixtures-ocultas").exits(0);
         desk.run("audit kit/tarea.yaml kit/fixtures kit/fixtures-ocultas").exits(0);
+    }
+}
+
+#[test]
+fn a_handouts_sample_shows_every_line_with_marks_under_any_rules() {
+    for rule in ["length=5", "digits=1234567", "attempts=3"] {
+        let handout = run(&format!("export mastermind --format handout --rule {rule}")).exits(0).stdout;
+        for line in ["Que código propones?", "Tu propuesta (", "Propone otro código", "Felicitaciones!"] {
+            assert_has(&handout, line);
+        }
     }
 }

@@ -16,18 +16,26 @@ struct Row {
     game: String,
     id: String,
     language: String,
+    /// A rule to grade it under.
+    rule: String,
+    /// Whether the program is `right` or `wrong`, where that is the point of it.
+    is: String,
     verdict: String,
     faults: BTreeSet<String>,
+    /// The criteria that it does not earn, wording apart. `?` marks an open one and `!` an unreached one.
+    unearned: BTreeSet<String>,
     exact_wording: bool,
 }
 
 fn table() -> Vec<Row> {
     let row = |line: &str| {
         let cells = Vec::from_iter(line.split('\t').map(String::from));
-        let [game, id, language, verdict, faults, wording, _] = cells.try_into().expect("seven cells");
-        assert!(["exact", "own"].contains(&&*wording), "{line}");
-        let faults = faults.split(',').filter(|fault| *fault != "-").map(String::from).collect();
-        Row { game, id, language, verdict, faults, exact_wording: wording == "exact" }
+        let [game, id, language, rule, is, verdict, faults, unearned, wording, _] =
+            cells.try_into().expect("ten cells");
+        assert!(["exact", "own"].contains(&&*wording) && ["right", "wrong", "-"].contains(&&*is), "{line}");
+        let [faults, unearned] = [faults, unearned]
+            .map(|cell| cell.split(',').filter(|item| *item != "-").map(String::from).collect());
+        Row { game, id, language, rule, is, verdict, faults, unearned, exact_wording: wording == "exact" }
     };
     read(repo("fixtures/gallery/expected.tsv")).lines().skip(1).map(row).collect()
 }
@@ -42,45 +50,31 @@ fn programs(game: &str) -> Vec<(String, String)> {
     folder.map(|found| entry(&found.unwrap().path())).filter(|(id, _)| id != "__pycache__").collect()
 }
 
-/// The criterion of the rule that a fault breaks.
-fn criterion(fault: &str) -> &'static str {
-    match fault {
-        "exact-counted-twice" | "counts-swapped" | "counts-not-reset" => "counts",
-        "attempts-off-by-one" => "attempts",
-        "wins-early" => "win",
-        "secret-repeats" | "secret-fixed" | "digit-never-drawn" => "secret",
-        "zero-allowed" | "repeats-allowed" => "secrets",
-        "own-secret" | "turn-not-passed" => "turns",
-        "repeat-is-free" => "repeats",
-        "first-occurrence-only" => "mask",
-        "vowels-allowed" => "vowels",
-        "symbol-is-free" => "symbols",
-        "wrong-miss-limit" => "limit",
-        "wins-without-solving" | "wrong-solve-loses" => "solving",
-        "gallows-order" => "gallows",
-        "secret-shown" => "secrecy",
-        "bounce-per-dart" | "negative-kept" | "no-bounce" | "bust-keeps-score" => "bounce",
-        "win-mid-turn" => "finish",
-        "bulls-swapped" => "scoring",
-        "clash-unmarked" | "clash-case-sensitive" => "nicknames",
-        "no-range-check" | "plays-on-after-error" => "bad-throws",
-        _ => panic!("{fault} has no criterion here"),
-    }
+fn unearned(result: &Value) -> BTreeSet<String> {
+    let marks = items(&result["criteria"])
+        .iter()
+        .filter(|mark| mark["status"] != "earned" && mark["id"] != "wording");
+    let sign = |status: &Value| {
+        if status == "open" {
+            "?"
+        } else if status == "unreached" {
+            "!"
+        } else {
+            ""
+        }
+    };
+    marks.map(|mark| format!("{}{}", mark["id"].as_str().unwrap(), sign(&mark["status"]))).collect()
 }
 
 fn has_right_mark(row: &Row, result: &Value) -> bool {
     let score = result["score"].as_f64();
-    let lost = items(&result["criteria"]).iter().filter(|mark| mark["status"] != "earned");
-    let lost =
-        BTreeSet::from_iter(lost.map(|mark| mark["id"].as_str().unwrap()).filter(|id| *id != "wording"));
     match &*row.verdict {
         "pass" if row.exact_wording => score == Some(10.0),
-        "pass" => lost.is_empty() && score >= Some(9.0),
+        "pass" => score >= Some(9.0),
         "review" => score.is_none(),
         "build" => score == Some(0.0),
         _ if row.exact_wording && row.faults.iter().eq(["bounce-per-dart"]) => score == Some(8.0),
-        _ if row.faults.is_empty() => score.is_some_and(|score| score < 10.0),
-        _ => lost == row.faults.iter().map(|fault| criterion(fault)).collect(),
+        _ => score.is_some_and(|score| score < 10.0),
     }
 }
 
@@ -88,31 +82,52 @@ fn enforce(game: &str, basic: bool) {
     let mut rows = table();
     rows.retain(|row| row.game == game && BASIC_LANGUAGES.contains(&&*row.language) == basic);
     assert!(!rows.is_empty());
-    let desk = Desk::new();
+    rows.sort_by(|one, other| one.rule.cmp(&other.rule));
+    let failures = Vec::from_iter(rows.chunk_by(|one, other| one.rule == other.rule).flat_map(misgraded));
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// Grades some programs of one game and rule, and says which do not get what their rows say.
+fn misgraded(rows: &[Row]) -> Vec<String> {
+    let (desk, Row { game, rule, .. }) = (Desk::new(), &rows[0]);
     let mut command = desk.command(&["grade", game, "--single", "--format", "json"]);
     let programs = programs(game);
     command
         .args(programs.iter().filter(|(id, _)| rows.iter().any(|row| row.id == *id)).map(|(_, path)| path));
+    if rule != "-" {
+        command.args(["--rule", rule]);
+    }
     for (variable, flag) in [("ARBITRO_GALLERY_JOBS", "--jobs"), ("ARBITRO_GALLERY_SEED", "--seed")] {
         if let Ok(value) = std::env::var(variable) {
             command.args([flag, &value]);
         }
     }
     let results = Ran::of(&mut command).exits(0).json();
-    let mut failures = Vec::new();
-    for row in rows {
+    let failure = |row: &Row| {
         let result = student(&results, &row.id);
         let faults = BTreeSet::from_iter(strings(&result["faults"]).into_iter().map(String::from));
-        if result["verdict"] != row.verdict || faults != row.faults || !has_right_mark(&row, result) {
-            let marks = items(&result["criteria"]).iter().filter(|mark| mark["status"] != "earned");
-            let lost = Vec::from_iter(marks.filter_map(|mark| mark["id"].as_str()));
-            failures.push(format!(
-                "{game}/{}: expected {} {:?}, got {} {faults:?}, mark {}, lost {lost:?}: {}",
-                row.id, row.verdict, row.faults, result["verdict"], result["score"], result["summary"]["en"]
-            ));
-        }
-    }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+        let found = (result["verdict"].as_str().unwrap(), &faults, &unearned(result));
+        let expected = (&*row.verdict, &row.faults, &row.unearned);
+        (found != expected || !has_right_mark(row, result)).then(|| {
+            format!(
+                "{game}/{}: expected {expected:?}, got {found:?}, mark {}: {}",
+                row.id, result["score"], result["summary"]["en"]
+            )
+        })
+    };
+    rows.iter().filter_map(failure).collect()
+}
+
+#[test]
+fn no_right_program_fails_no_wrong_one_passes_and_few_need_a_person() {
+    let rows = table();
+    let [right, wrong] = ["right", "wrong"].map(|is| Vec::from_iter(rows.iter().filter(|row| row.is == is)));
+    assert!(right.iter().all(|row| ["pass", "review"].contains(&&*row.verdict)));
+    assert!(wrong.iter().all(|row| row.verdict != "pass"));
+    let passed = right.iter().filter(|row| row.verdict == "pass").count();
+    let unasked = |row: &&&Row| row.verdict == "wrong" && !row.unearned.iter().any(|id| id.ends_with('?'));
+    assert!(100 * passed >= 95 * right.len(), "{passed} of {}", right.len());
+    assert!(100 * wrong.iter().filter(unasked).count() >= 85 * wrong.len());
 }
 
 #[test]

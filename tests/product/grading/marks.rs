@@ -136,18 +136,3 @@ fn a_program_for_another_game_goes_to_review() {
     let summary = student(&results, "ana")["summary"]["en"].as_str().unwrap();
     assert!(summary.starts_with("The program seems to play Dardos, not Mastermind."), "{summary}");
 }
-
-#[test]
-fn a_bug_that_has_no_name_costs_one_criterion() {
-    for (game, id, criterion) in
-        [("mastermind", "bug-never-a-coincidence", "counts"), ("ahorcado", "bug-part-of-the-word", "solving")]
-    {
-        let desk = Desk::new();
-        desk.write("ana.py", read(repo(&format!("fixtures/gallery/{game}/{id}.py"))));
-        let results = grade(&desk, &format!("{game} ana.py"));
-        let lost =
-            items(&student(&results, "ana")["criteria"]).iter().filter(|mark| mark["status"] != "earned");
-        let lost = Vec::from_iter(lost.map(|mark| mark["id"].as_str().unwrap()));
-        assert_eq!(lost, [criterion, "wording"], "{id}");
-    }
-}

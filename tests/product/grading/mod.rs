@@ -4,6 +4,8 @@ mod assignment;
 mod exports;
 mod gallery;
 mod marks;
+mod proofs;
+mod questions;
 mod runs;
 
 use serde_json::Value;
