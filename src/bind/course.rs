@@ -201,15 +201,18 @@ impl Binder<'_> {
             let says_news = self.news(lapse.game, since, until).iter().any(|(step, ..)| !is_closing(*step));
             // It went on to the moves, or answered one, while the rules were still asking for something else.
             let is_ahead = |step: usize| {
-                let (reply, facts) = (&case.replies[step], case.truth(step).map_or(&[][..], |truth| &truth.facts));
+                let (reply, facts) =
+                    (&case.replies[step], case.truth(step).map_or(&[][..], |truth| &truth.facts));
                 let answers = reply.rows.iter().any(|row| self.house.answers.contains(&row.shape));
-                facts.is_empty() && for_moves.contains(&reply.prompt) || answers && facts.iter().all(|fact| !fact.spec.is_core)
+                facts.is_empty() && for_moves.contains(&reply.prompt)
+                    || answers && facts.iter().all(|fact| !fact.spec.is_core)
             };
             lapse.is_excused = bad.is_none() && (since..lapse.step).any(is_ahead);
             if self.is_thin() && (lapse.ground == Some(Ground::OwnLine) || bad.is_none()) {
                 continue;
             }
-            lapse.is_excused |= says_news || known.contains(&(lapse.fact, lapse.slip)) || bad.is_some() && refusal.is_none();
+            lapse.is_excused |=
+                says_news || known.contains(&(lapse.fact, lapse.slip)) || bad.is_some() && refusal.is_none();
             match refusal {
                 Some(refusal) => {
                     (lapse.stake, lapse.is_in_step) =

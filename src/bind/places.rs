@@ -261,8 +261,10 @@ impl Binder<'_> {
         found.retain(|(_, tally)| !is_learning || tally.grip == Grip::Firm && tally.wrongs == 0);
         let is_lost =
             self.binding.lapses.iter().any(|lapse| lapse.is_miscount() && lapse.slip == Slip::Unbound);
-        self.binding.is_understood |=
-            spec.is_core && !found.is_empty() || has_own && !is_lost && !spec.carries_on;
+        self.binding.is_understood |= spec.is_core && !found.is_empty()
+            || has_own
+                && !is_lost
+                && (!spec.carries_on || self.house.prompts.contains(&self.cases[0].replies[0].prompt));
         self.binding.places.insert(spec.id, found.into_iter().map(|(place, _)| place).collect());
     }
 
@@ -329,7 +331,8 @@ impl Binder<'_> {
         let twin = spec
             .twin
             .filter(|twin| places.trusted.contains(&labelled(twin)) && places.label(kind) != Some(true));
-        let is_inverted = |tally: &Tally| 4 * tally.hits < tally.wrongs && tally.wrongs >= occasions.len().div_ceil(2);
+        let is_inverted =
+            |tally: &Tally| 4 * tally.hits < tally.wrongs && tally.wrongs >= occasions.len().div_ceil(2);
         let suspect = |glimpse: &&Glimpse| match twin {
             Some(twin) => {
                 glimpse.place == labelled(twin) && !self.is_thin()

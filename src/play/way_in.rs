@@ -43,7 +43,9 @@ pub(super) fn neighbours(judge: &Judge, route: &Route, bout: &Bout, fit: &Fit, g
         routes.extend(spellings.map(|spelling| Route { spelling, ..route.clone() }));
     }
     let (mut seen, mut doubted) = (KeySet::default(), 0);
-    for asked in bout.asked.iter().filter(|asked| seen.insert(asked.prompt.key)) {
+    for asked in bout.asked.iter().filter(|asked| {
+        seen.insert(asked.prompt.key) && (is_understood || !route.answers.contains_key(&asked.prompt.key))
+    }) {
         let answers = &asked.prompt.answers;
         let is_doubted =
             misstep.is_some_and(|step| asked.step < step || !is_understood) && doubted < MOST_DOUBTED_PROMPTS;
@@ -136,7 +138,7 @@ impl Exam<'_> {
             io::Result::Ok((hits > 0).then_some(hits as i64 - lapses.len() as i64))
         };
         let ours = merit(route)?;
-Ok(ours.is_some() && ours >= merit(other)?)
+        Ok(ours.is_some() && ours >= merit(other)?)
     }
 
     /// Settles on the route by which the first game binds best, and on the game's size.
@@ -168,12 +170,14 @@ Ok(ours.is_some() && ours >= merit(other)?)
                 untried.retain(|route| route.manner > best.route.manner);
             }
             untried.retain(|route| !tried.contains(route));
-let Some(route) = untried.pop().filter(|_| slow < 2) else { break };
+            let Some(route) = untried.pop().filter(|_| slow < 2) else { break };
             tried.push(route.clone());
-let Some(attempt) = self.attempt(route)? else { continue };
+            let Some(attempt) = self.attempt(route)? else { continue };
             slow += usize::from(attempt.bout.is_slow());
             let is_plain = !attempt.fit.binding.is_understood
-                || attempt.fit.outcome(0) == Outcome::Won && attempt.gets_in() && badness(&attempt.fit, 0).0 == 0;
+                || attempt.fit.outcome(0) == Outcome::Won
+                    && attempt.gets_in()
+                    && badness(&attempt.fit, 0).0 == 0;
             if attempt.rank() > best.rank()
                 && (is_plain
                     || self.outdoes(

@@ -31,7 +31,9 @@ pub(super) fn leads(judge: &Judge, lines: &[Line], mut cuts: Vec<Cut>) -> Vec<(V
         let cut = Cut::at(lines, line, prompt_ends(&lines[line].text).next().unwrap_or(0));
         let is_short = |text: &str| {
             (1..=2).contains(&text.split_whitespace().count())
-                && text.chars().all(|next| next.is_alphanumeric() || next == ' ')
+                && [char::is_alphabetic, char::is_numeric]
+                    .iter()
+                    .any(|is| text.split_whitespace().all(|word| word.chars().all(is)))
         };
         cut.text.as_deref().map_or(cut.start > 0, is_short).then_some(cut)
     };

@@ -61,8 +61,11 @@ pub(super) fn truth(laws: &impl Laws, start: &Start, moves: &[&str], explains: b
     let mut opening = Truth::new(Stake::risks(&MASK));
     let Some(word) = &start.terms.word else { return vec![opening] };
     let mut teller = Teller { laws, board: Board::new(Word::new(word)), typed: Vec::new(), explains };
-    opening.facts =
-        teller.screen(Stake::risks(&MISSES), &Text::default(), [Due::Always, Due::Never, Due::Never]);
+    opening.facts = teller.screen(
+        Stake::risks(&MISSES),
+        &why!(explains, "Todavía no hay fallos.", "There are no misses yet."),
+        [Due::Always, Due::Never, Due::Never],
+    );
     let why = why!(
         explains,
         "La palabra secreta todavía se ve en pantalla al pedir la primera letra.",

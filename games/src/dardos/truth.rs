@@ -78,7 +78,8 @@ pub(super) fn truth(laws: &impl Laws, start: &Start, moves: &[&str], explains: b
     for line in moves {
         let before = board;
         let step = board.enter(laws, line);
-        let mut truth = Truth::new(Stake::risks(&SCORING));
+        let why = why!(explains, "«{line}» es un lanzamiento válido.", "\"{line}\" is a valid throw.");
+        let mut truth = Truth { why, ..Truth::new(Stake::risks(&SCORING)) };
         if step.is_bad {
             truth = teller.complaint(line, before.darts_left_in_round() - 1);
         } else if let Some(turn) = step.turn {

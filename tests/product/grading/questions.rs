@@ -20,7 +20,7 @@ fn one_question_settles_everyone_with_the_same_doubt() {
     let desk = class();
     let results = grade(&desk, "mastermind class --out out");
     schemas::assert_fits(&schemas::validator("results"), &results);
-    assert_eq!(marks(&results), ["ana review -", "beto review -", "caro pass 9"]);
+    assert_eq!(marks(&results), ["ana review -", "beto review -", "caro pass 9.83"]);
     let [question] = &items(&results["questions"])[..] else { panic!("{}", results["questions"]) };
     assert_eq!(question["submissions"], json!(["ana", "beto"]));
     let (id, text) = (question["id"].as_str().unwrap(), question["text"].as_str().unwrap());
@@ -31,11 +31,11 @@ fn one_question_settles_everyone_with_the_same_doubt() {
     }
 
     for (settings, expected) in [
-        (format!("answers: {{{id}: accept}}"), ["ana pass 9", "beto pass 9", "caro pass 9"]),
-        (format!("answers: {{{id}: Reject}}"), ["ana wrong 7.5", "beto wrong 7.5", "caro pass 9"]),
+        (format!("answers: {{{id}: accept}}"), ["ana pass 9", "beto pass 9", "caro pass 9.83"]),
+        (format!("answers: {{{id}: Reject}}"), ["ana wrong 7.5", "beto wrong 7.5", "caro pass 9.83"]),
         (
             format!("answers: {{{id}: accept}}\nstudents: {{beto: {{answers: {{{id}: reject}}}}}}"),
-            ["ana pass 9", "beto wrong 7.5", "caro pass 9"],
+            ["ana pass 9", "beto wrong 7.5", "caro pass 9.83"],
         ),
     ] {
         desk.write("tarea.yaml", format!("game: mastermind\n{settings}\n"));
