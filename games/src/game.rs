@@ -209,7 +209,5 @@ pub enum Draws {
         fault: &'static FaultSpec,
         /// How they show it.
         why: Text,
-        /// The position of a secret that shows it alone, if one does.
-        secret: Option<usize>,
     },
 }

@@ -201,7 +201,7 @@ impl Binder<'_> {
                         (places.is_credible && is_clean).then_some(Ground::Place),
                     );
                 }
-                _ if !self.is_owed(occasion) && !(has_own && self.is_thin() && self.is_habit(occasion)) => {}
+                _ if !(self.is_owed(occasion) || has_own && self.is_thin() && self.is_habit(occasion)) => {}
                 _ if !occasion.is_telling() && self.may_go_unsaid(occasion, has_own) => {}
                 _ => {
                     let case = &self.cases[occasion.game];

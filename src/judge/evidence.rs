@@ -151,7 +151,7 @@ impl Findings {
         match draws {
             Draws::Fair => self.confirmed.push(criterion),
             Draws::TooFew => {}
-            Draws::Faulty { fault, why, .. } => self.charge_whole(fault, why),
+            Draws::Faulty { fault, why } => self.charge_whole(fault, why),
         }
     }
 

@@ -12,6 +12,7 @@ mod evidence;
 mod expected;
 mod explain;
 mod fit;
+mod hidden;
 mod house;
 pub mod secrets;
 mod wording;

@@ -92,9 +92,10 @@ fn rematches<'j>(whole: &Recorded<'j>, lines: &[Line]) -> Option<Vec<Recorded<'j
     let offers_another = |line: &Line| {
         line.text.contains('?') && judge.reader.line(&line.text, &Terms::default()).has_cue("again")
     };
-    let partings: [&dyn Fn(&Line, &Line) -> bool; 2] =
-        [&|before, _| offers_another(before), &|_, line| line.text == title.text];
-    partings.into_iter().find_map(|parts| {
+    [false, true].into_iter().find_map(|by_title| {
+        let parts = |before: &Line, line: &Line| {
+            if by_title { line.text == title.text } else { offers_another(before) }
+        };
         let pieces: Vec<&[Line]> = lines.chunk_by(|before, line| !parts(before, line)).collect();
         let (last, earlier) = pieces.split_last().filter(|(_, earlier)| !earlier.is_empty())?;
         let is_finished = |game: &Recorded<'_>| {

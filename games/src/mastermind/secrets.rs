@@ -11,11 +11,11 @@ const RISK: f64 = 1e-6;
 pub(super) fn judge(secrets: &[String], space: Space) -> Draws {
     let mut drawn: Vec<Code> =
         secrets.iter().filter_map(|secret| Code::parse(secret, space.length)).collect();
-    if let Some((position, secret)) = drawn.iter().enumerate().find(|(_, secret)| secret.has_repeats()) {
-        let why = text!("El código de esta partida fue {secret}.", "The code of this game was {secret}.");
-        return Draws::Faulty { fault: &SECRET_REPEATS, why, secret: Some(position) };
+    if let Some(secret) = drawn.iter().find(|secret| secret.has_repeats()) {
+        let why = text!("En una partida el código fue {secret}.", "In one game the code was {secret}.");
+        return Draws::Faulty { fault: &SECRET_REPEATS, why };
     }
-    let faulty = |fault, why| Draws::Faulty { fault, why, secret: None };
+    let faulty = |fault, why| Draws::Faulty { fault, why };
     let (games, digits, length) =
         (drawn.len(), f64::from(space.digits.count_ones()), f64::from(space.length));
     // Games started in one tick of the clock share a secret, and count as one draw.

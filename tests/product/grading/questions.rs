@@ -21,7 +21,7 @@ fn one_question_settles_everyone_with_the_same_doubt() {
     let results = grade(&desk, "mastermind class --out out");
     schemas::assert_fits(&schemas::validator("results"), &results);
     assert_eq!(marks(&results), ["ana review -", "beto review -", "caro pass 9.83"]);
-    let [question] = &items(&results["questions"])[..] else { panic!("{}", results["questions"]) };
+    let [question] = items(&results["questions"]) else { panic!("{}", results["questions"]) };
     assert_eq!(question["submissions"], json!(["ana", "beto"]));
     let (id, text) = (question["id"].as_str().unwrap(), question["text"].as_str().unwrap());
     assert_has(text, "number of attempts");
