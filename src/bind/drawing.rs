@@ -128,7 +128,10 @@ impl Binder<'_> {
                         Some(Ground::Place),
                     );
                 }
-                None if occasion.is_due() && (is_stuck(*level) || is_another_level) => {
+                // The last screen need not be drawn, but if it is, it has the last part.
+                None if (occasion.is_due() || *level as usize == expected.len() && grows && *level > 0)
+                    && (is_stuck(*level) || is_another_level) =>
+                {
                     let slip = if grows { Slip::Wrong } else { Slip::Unbound };
                     self.lapse(
                         occasion,

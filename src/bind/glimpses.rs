@@ -88,7 +88,7 @@ impl Binder<'_> {
                         sighting.grip != Grip::Count
                             && tokens.any(|token| {
                                 token.bytes.start == sighting.spot.start as usize
-                                    && matches!(token.kind, Kind::Number(1..=9))
+                                    && matches!(token.kind, Kind::Number(-9..=9))
                             })
                     };
                     let mentions = reply

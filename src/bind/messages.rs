@@ -1,6 +1,6 @@
 //! Finding the messages that set a turn apart: lines that the program does not print in other turns.
 
-use arbitro_base::{Outcome, Value};
+use arbitro_base::{Due, Outcome, Value};
 
 use super::{Binder, Ground, Occasion, Slip};
 use crate::dialogue::{Ending, Line};
@@ -79,10 +79,10 @@ impl<'a> Binder<'a> {
                     self.lapse(occasion, *step, Slip::Wrong, line.whole(), Some(Ground::OwnLine))
                 }
                 _ if is_own => self.hit(occasion, *step, line.whole()),
-                _ if is_shared && occasion.is_due() => {
+                _ if is_shared && occasion.fact.due != Due::Never => {
                     self.lapse(occasion, *step, Slip::Absent, case.dialogue.end_of(*step), None)
                 }
-                (_, Some((step, _, line))) if occasion.is_due() => {
+                (_, Some((step, _, line))) if occasion.fact.due != Due::Never => {
                     self.lapse(occasion, *step, Slip::Crossed, line.whole(), None)
                 }
                 _ => self.hit(occasion, *step, line.whole()),

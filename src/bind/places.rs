@@ -237,7 +237,8 @@ impl Binder<'_> {
                         let is_clean = strange.is_none()
                             && !is_elsewhere
                             && (places.is_credible || has_own && !self.is_thin())
-                            && occasion.is_due();
+                            && occasion.is_due()
+                            && occasion.is_telling();
                         self.lapse(occasion, step, Slip::Absent, spot, is_clean.then_some(Ground::Place));
                     }
                 }
@@ -274,14 +275,16 @@ impl Binder<'_> {
         occasion.is_due() && last.is_some_and(|last| !self.cases[occasion.game].breaks_off_at(last))
     }
 
-    /// Whether a fact that is nothing may be shown by saying nothing. In a lone game that is as likely
-    /// to be a line that went missing.
+    /// Whether a fact that is nothing may be left out of an answer. The answer itself may not, and in a
+    /// lone game a missing line of the assignment's may have been lost.
     fn may_go_unsaid(&self, occasion: &Occasion<'_>, has_own: bool) -> bool {
         let (spec, lines) =
             (occasion.fact.spec, &self.cases[occasion.game].dialogue.steps[occasion.step].lines);
         let is_silent = spec.is_core && lines.iter().all(|line| line.is_prompt || line.is_blank());
-        let is_expected = has_own && (!spec.is_core || spec.carries_on) || is_silent;
-        !(self.is_thin() && is_expected || has_own && matches!(occasion.fact.value, Value::Mask(_)))
+        let is_expected = has_own && (!spec.is_core || spec.carries_on);
+        !(is_silent
+            || self.is_thin() && is_expected
+            || has_own && matches!(occasion.fact.value, Value::Mask(_)))
     }
 
     fn is_habit(&self, occasion: &Occasion<'_>) -> bool {

@@ -11,7 +11,7 @@ use crate::bind::{Binding, Ground, Lapse, Slip};
 use crate::judge::{Fit, Judge};
 use crate::read::{Grip, KeySet};
 
-const MOST_RUNS: usize = 60;
+const MOST_RUNS: usize = 80;
 const SAMPLED_GAMES: usize = 5;
 /// At how many of a game's prompts that took a move something else is tried.
 const MOST_DOUBTED_PROMPTS: usize = 3;
@@ -185,7 +185,9 @@ impl Exam<'_> {
                         if best.fit.binding.is_understood { &best.route } else { &usual },
                     )?)
             {
-                untried.extend(around(&attempt, &self.judge));
+                // Reaching new prompts may be a blind alley, so what was waiting is tried first.
+                let next = if attempt.fit.binding.is_understood { untried.len() } else { 0 };
+                untried.splice(next..next, around(&attempt, &self.judge));
                 best = attempt;
             }
         }

@@ -169,6 +169,10 @@ impl Feedback {
                         &said(&step.actual, &words.actual),
                     );
                 }
+                (Some(expected), _) if step.expected_mark.or(step.actual_mark).is_some() => {
+                    self.labelled(Role::Expected, lang.pick("esperado", "expected"), &excerpt(expected));
+                    self.labelled(Role::Actual, lang.pick("obtenido", "actual"), &excerpt(&step.actual));
+                }
                 (Some(expected), _) if step.wrong => {
                     let needs_legend = self.compare(expected, &step.actual);
                     self.legend(needs_legend);

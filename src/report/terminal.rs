@@ -91,8 +91,9 @@ fn questions(questions: &[Question], lang: Lang) -> Vec<String> {
         feedback.grounds(question);
         lines.extend(painted(&feedback).chain([String::new()]));
     }
-    lines
-        .extend([words::HOW_TO_ANSWER.get(lang).to_owned(), format!("  {}", words::answers_line(questions))]);
+    let mut advice = Feedback::new(lang);
+    advice.prose(words::HOW_TO_ANSWER.get(lang));
+    lines.extend([advice.text(), format!("  {}", words::answers_line(questions))]);
     lines
 }
 

@@ -19,8 +19,8 @@ pub const UNREACHED: Phrase = Phrase(
     "A criterion that was never reached earns nothing: another mistake kept the games from getting that far.",
 );
 pub const HOW_TO_ANSWER: Phrase = Phrase(
-    "Responde en el archivo de la tarea con `accept` (da los puntos) o `reject` (los quita), y corrige de nuevo:",
-    "Answer in the assignment file with `accept` (gives the points) or `reject` (takes them), and grade again:",
+    "Responde en el archivo de la tarea con `accept` (da los puntos) o `reject` (los quita), y corrige de nuevo. A un alumno cuyo caso sea distinto se le responde aparte, en `students`.",
+    "Answer in the assignment file with `accept` (gives the points) or `reject` (takes them), and grade again. A student whose case differs can have answers of their own, under `students`.",
 );
 pub const NOTHING: Phrase = Phrase("(nada)", "(nothing)");
 

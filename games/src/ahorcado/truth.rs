@@ -149,7 +149,9 @@ impl<L: Laws> Teller<'_, L> {
         };
         let stake = Stake::risks(if label == "win" { &SOLVING } else { &LIMIT });
         let stake = if label == "win" { stake } else { stake.resting_on(&SOLVING) };
-        truth.facts.push(Fact::new(&RESULT, Value::Message(label), stake, truth.why.clone()));
+        // The text prints no closing line, so none is required.
+        let result = Fact::new(&RESULT, Value::Message(label), stake, truth.why.clone());
+        truth.facts.push(Fact { due: Due::IfHabit, ..result });
     }
 
     fn explain(&self, line: &str, kind: Move, cost: Cost) -> Text {

@@ -120,3 +120,18 @@ fn shards_merge_to_one_run_and_only_a_whole_set_does() {
         desk.run(&format!("grade dardos class --shard {shard}")).exits(2);
     }
 }
+
+#[test]
+fn what_the_first_release_stored_still_opens() {
+    let (desk, folder) = (Desk::new(), repo("tests/data/format-1"));
+    let stored: Value = serde_json::from_str(&read(format!("{folder}/results.json"))).unwrap();
+    let opened =
+        desk.run_with("report --format json --out out", &[&format!("{folder}/results.json")]).exits(0).json();
+    for (key, value) in stored["submissions"][0].as_object().unwrap() {
+        assert_eq!(&opened["submissions"][0][key], value, "{key}");
+    }
+    assert_has(&desk.read("out/students/fault-vowels-allowed.html"), "It goes wrong here");
+    for (cast, code) in [("right.cast", 0), ("wrong.cast", 1)] {
+        desk.run_with("check", &[&format!("{folder}/{cast}")]).exits(code);
+    }
+}
