@@ -205,10 +205,18 @@ impl Judge {
         let (hypothesis, was_placed) = (fit.hypothesis.clone(), guide.is_some() || is_placed(&fit));
 
         let known = [fit, other].into_iter().find(|fit| fit.starts == starts);
-        let fit = Fit {
+        let mut fit = Fit {
             secrets,
             ..known.unwrap_or_else(|| self.bind_with(records, starts, &hypothesis, self.house()))
         };
+        // Where no secret fits, the one taken says nothing of when the game should end.
+        for lapse in
+            fit.binding.lapses.iter_mut().filter(|lapse| fit.secrets[lapse.game] == Secret::Impossible)
+        {
+            if matches!(lapse.slip, Slip::GoesOn | Slip::EndsEarly) {
+                (lapse.ground, lapse.is_in_step) = (None, false);
+            }
+        }
         // Secrets that were chosen by one count must also answer to the other, once it is found.
         if !was_placed && is_placed(&fit) && records.len() > 1 {
             self.with_secrets(records, fit)

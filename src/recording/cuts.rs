@@ -86,7 +86,8 @@ fn groups(judge: &Judge, lines: &[Line]) -> Vec<Group> {
         let Some(end) = end.or(is_bare(line).then_some(0)).or_else(unsigned) else { continue };
         let (group, cut) = (groups.entry(key(&line.text[..end])).or_default(), Cut::at(lines, position, end));
         if cut.text.is_some() || lines.get(position + 1).is_some_and(|next| !is_bare(next)) {
-            group.moves += usize::from(is_move(&line.text[end..]));
+            group.moves +=
+                usize::from(is_move(&line.text[end..]) || line.text[end..].trim().chars().count() == 1);
             group.cuts.push(cut);
         }
     }

@@ -184,3 +184,12 @@ fn hangman_facts_that_touch_their_labels_are_read() {
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
+
+#[test]
+fn a_game_too_short_to_learn_from_is_never_wrong() {
+    let secrets = "Jugador 1, tu secreto: 1895\nJugador 2, tu secreto: 8195\nJugador 3, tu secreto: 9238\n";
+    let text = format!(
+        "¿Cuántos son? 3\n{secrets}Turno del jugador 1. Tu intento: 8195\n¡El jugador 1 ha ganado!\n"
+    );
+    assert_ne!(arbitro::check(text)[0].verdict(), Verdict::Wrong);
+}
