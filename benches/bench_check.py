@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -58,11 +59,15 @@ def _against_cat(bench: Bench, is_reworded: bool) -> Row:
     count = each * len(GAMES)
     folder = bench.folder / "recordings"
     _record(folder, each, is_reworded)
-    lines = arbitro("check", folder, "--format", "json").splitlines()
-    verdicts = [json.loads(line)["verdict"] for line in lines]
+    done = subprocess.run([binary(), "check", folder, "--format", "json"], capture_output=True, check=False)
+    games = [json.loads(line) for line in done.stdout.splitlines()]
     # In a program's own words, a game won at the first guess shows too little to be judged.
-    least = 0.9 * count if is_reworded else count
-    require("wrong" not in verdicts and verdicts.count("pass") >= least, "too few games passed")
+    too_short = [game["source"] for game in games if is_reworded and game["verdict"] == "unreadable"]
+    for source in too_short:
+        Path(source).unlink()
+    count -= len(too_short)
+    passed = sum(game["verdict"] == "pass" for game in games)
+    require(passed == count and len(too_short) < count / 10, "not every game passed")
     check: Command = [binary(), "check", folder]
     cat: Command = ["find", folder, "-type", "f", "-exec", "cat", "{}", "+"]
     ours, plain = bench.medians(lambda: run(check), lambda: run(cat))

@@ -88,13 +88,20 @@ impl Binder<'_> {
                         sighting.grip != Grip::Count
                             && tokens.any(|token| {
                                 token.bytes.start == sighting.spot.start as usize
-                                    && matches!(token.kind, Kind::Number(-9..=9))
+                                    && matches!(token.kind, Kind::Number(1..=9))
                             })
                     };
                     let mentions = reply
                         .numbers
                         .iter()
-                        .filter(is_digit)
+                        .filter(|sighting| {
+                            is_digit(sighting)
+                                || self
+                                    .house
+                                    .places
+                                    .get(spec.id)
+                                    .is_some_and(|own| own.contains(&sighting.address))
+                        })
                         .filter(|_| reply.names.is_empty())
                         .chain(&reply.names);
                     let is_fit = |sighting: &&Sighting| {

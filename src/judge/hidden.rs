@@ -171,7 +171,11 @@ impl Judge {
                     .supposed(*hidden)
                     .zip(self.game.codebook(&fit.hypothesis))
                     .is_some_and(|(guess, book)| book.space().parse(guess).is_some());
-                is_refuted |= solution.scores_a_miss || !is_legal && solution.fitting() > 0;
+                let was_tried_before = is_won
+                    && fit.truth(game, record.dialogue.moves()).is_none()
+                    && fit.hypothesis.faults.is_empty();
+                is_refuted |=
+                    solution.scores_a_miss || was_tried_before || !is_legal && solution.fitting() > 0;
                 secret = secret.max(
                     [Secret::Impossible, Secret::Known, Secret::Fitting]
                         [solution.fitting().min(if solution.is_told { 1 } else { 2 })],
@@ -192,7 +196,11 @@ impl Judge {
                 _ if records.len() == 1 => after == 0 && before > 0,
                 // Odd words at the end are no reason to think that the game was not won.
                 true => after <= before && fit.lapses(game).any(is_astray),
-                false => after < before,
+                false => {
+                    after < before
+                        && (!other.lapses(game).any(Lapse::is_miscount)
+                            || fit.lapses(game).any(Lapse::is_miscount))
+                }
             };
             if is_refuted || is_better && secret != Secret::Impossible {
                 (starts[game], secrets[game]) = (other.starts[game].clone(), secret);
