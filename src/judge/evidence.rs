@@ -263,8 +263,19 @@ impl Judge {
 
     /// One slip costs one criterion, so a lapse does not count if a more basic one would explain it.
     fn weigh_unlisted(&self, findings: &mut Findings) {
-        let lapses: Vec<Lapse> =
-            findings.fit.binding.lapses.iter().copied().filter(|lapse| !lapse.is_excused).collect();
+        let fit = &findings.fit;
+        // In a program that plays on after a win, a guess with no answer may have been the secret.
+        let plays_on = fit.binding.lapses.iter().any(|lapse| lapse.slip == Slip::GoesOn && has_ground(lapse));
+        let may_have_won = |lapse: &Lapse| {
+            plays_on && lapse.slip == Slip::Absent && !fit.starts[lapse.game].hidden.is_empty()
+        };
+        let lapses: Vec<Lapse> = fit
+            .binding
+            .lapses
+            .iter()
+            .copied()
+            .filter(|lapse| !lapse.is_excused && !may_have_won(lapse))
+            .collect();
         let follows_on = |lapse: &Lapse| {
             let is_cause = |cause: &Lapse| {
                 Some(cause.stake.criterion) == lapse.stake.base
