@@ -3,15 +3,17 @@
 use std::fmt;
 use std::path::Path;
 
-use arbitro_base::{Lang, Outcome};
+use arbitro_base::Lang;
 use arbitro_games::Output;
 
 use crate::check::{Checked, RecordingChecker, Verdict, visible};
 use crate::encoding;
+use crate::exercise::Solutions;
 use crate::problem::Problem;
 use crate::recording::Judges;
 use crate::replay::{self, View};
-use crate::scenario::{Chunks, Document, Syntax};
+use crate::results::EXERCISE;
+use crate::scenario::{Chunks, Document, Loaded, Syntax};
 use crate::source::Source;
 
 /// A scenario that cannot be replayed. It displays with its line, cause and remedy.
@@ -44,7 +46,7 @@ impl std::error::Error for Error {}
 pub struct Replay {
     game: &'static str,
     name: String,
-    outcome: Outcome,
+    outcome: &'static str,
     winner: Option<String>,
     screen: String,
     stdout: String,
@@ -52,8 +54,24 @@ pub struct Replay {
 }
 
 impl Replay {
-    fn new(document: &Document<'_>) -> Result<Replay, Problem> {
-        let scenario = document.scenario()?;
+    fn new(document: &Document<'_>, solutions: &Solutions) -> Result<Replay, Problem> {
+        let scenario = match document.load()? {
+            Loaded::Game(scenario) => scenario,
+            Loaded::Exercise(script) => {
+                let run = solutions.replay(document, &script)?;
+                let [screen, stdout, stdin] =
+                    [View::Screen, View::Stdout, View::Stdin].map(|view| run.view(view));
+                return Ok(Replay {
+                    game: EXERCISE,
+                    name: script.name,
+                    outcome: run.outcome(),
+                    winner: None,
+                    screen,
+                    stdout,
+                    stdin,
+                });
+            }
+        };
         let view = |view| {
             let mut output = Output::default();
             let played = replay::replay(&scenario, view, &mut output)
@@ -64,7 +82,7 @@ impl Replay {
         Ok(Replay {
             game: scenario.game.info().id,
             name: document.name_of(&scenario).into_owned(),
-            outcome: table.outcome(),
+            outcome: table.outcome().id(),
             winner: table.status().winner,
             screen,
             stdout: view(View::Stdout)?.0,
@@ -72,7 +90,7 @@ impl Replay {
         })
     }
 
-    /// The game's id.
+    /// The game's id, or `exercise`.
     pub fn game(&self) -> &str {
         self.game
     }
@@ -82,9 +100,9 @@ impl Replay {
         &self.name
     }
 
-    /// `won`, `lost`, `tie`, `aborted` or `unfinished`.
+    /// `won`, `lost`, `tie`, `aborted` or `unfinished`. An exercise is `finished` or `unfinished`.
     pub fn outcome(&self) -> &str {
-        self.outcome.id()
+        self.outcome
     }
 
     /// The winner's name or number, in games of several players.
@@ -134,10 +152,10 @@ pub fn replay_file(path: impl AsRef<Path>) -> Result<Vec<Replay>, Error> {
 fn replay_source(source: Source, bytes: &[u8]) -> Result<Vec<Replay>, Error> {
     let text = encoding::decode(bytes);
     let syntax = Syntax::of(&text, &source.extension());
-    let mut games = Vec::new();
+    let (mut games, solutions) = (Vec::new(), Solutions::default());
     for chunk in Chunks::new(source.into(), syntax, Box::new(text.as_bytes())) {
         for document in chunk.map_err(Error)?.documents() {
-            games.push(Replay::new(&document).map_err(Error)?);
+            games.push(Replay::new(&document, &solutions).map_err(Error)?);
         }
     }
     Ok(games)

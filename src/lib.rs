@@ -24,6 +24,7 @@ mod class;
 mod cli;
 mod dialogue;
 mod encoding;
+mod exercise;
 mod file_name;
 mod grade;
 mod judge;

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 use crate::results::Answer;
 use crate::run::{LanguageSpec, Limits};
 
-/// What a teacher decides about grading one game. Only `game` is required.
+/// What a teacher decides about grading one game or exercise. It needs either `game`, or `solution` and `examples`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(title = "arbitro assignment")]
@@ -19,7 +19,15 @@ pub struct AssignmentFile {
     /// The format number of this file.
     pub(super) format: Option<u32>,
     /// The game's id.
-    pub(super) game: String,
+    pub(super) game: Option<String>,
+    /// In place of a game: your own program, relative to this file. It may be a folder.
+    pub(super) solution: Option<String>,
+    /// What you would type to the solution, a list of lines for each run.
+    #[schemars(with = "Option<Vec<Vec<serde_json::Value>>>")]
+    pub(super) examples: Option<Vec<Vec<String>>>,
+    /// The least and greatest value to type at a prompt, or else all its values, by some of its words or its number.
+    #[schemars(with = "Option<BTreeMap<String, Vec<serde_json::Value>>>")]
+    pub(super) ranges: Option<Entries<Vec<String>>>,
     /// The heading of the reports.
     pub(super) title: Option<String>,
     /// Rule options. One that is set here is the only reading accepted.
@@ -33,7 +41,7 @@ pub struct AssignmentFile {
     pub(super) max_score: Option<Decimal>,
     /// The seed of the generated games and of the programs' randomness.
     pub(super) seed: Option<u64>,
-    /// How many generated games are added to the fixed ones.
+    /// How many generated games or inputs are added to the fixed ones.
     pub(super) generated: Option<u32>,
     /// Files or folders of scenarios that students may be shown, relative to this file.
     pub(super) fixtures: Option<Vec<String>>,
@@ -50,6 +58,9 @@ pub struct AssignmentFile {
     /// The answers to the judge's questions, by their ids. `accept` favours the students.
     #[schemars(with = "Option<BTreeMap<String, Answer>>")]
     pub(super) answers: Option<Entries<String>>,
+    /// Words for every student in a group of programs that fail alike, by the group's id.
+    #[schemars(with = "Option<BTreeMap<String, String>>")]
+    pub(super) comments: Option<Entries<String>>,
     /// Settings for single students, by id.
     #[schemars(with = "Option<BTreeMap<String, Student>>")]
     pub(super) students: Option<Entries<Student>>,

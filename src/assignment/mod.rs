@@ -1,48 +1,58 @@
-//! An assignment: a game, and everything that a teacher has decided about grading it.
+//! An assignment: a game or an exercise, and everything that a teacher has decided about grading it.
 
+mod exercise;
 mod file;
 mod fixtures;
+mod game;
 mod load;
 mod slips;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use arbitro_base::{Criterion, Text, text};
-use arbitro_games::{Game, Options};
+use arbitro_games::Game;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
+pub use exercise::{ExerciseTask, MOST_EXAMPLES, refusal};
 pub use file::{AssignmentFile, Student};
-pub use fixtures::{Fixture, load_scenarios};
+pub use fixtures::load_scenarios;
+pub use game::GameTask;
 
-use crate::audit::as_scenario;
 use crate::problem::Problem;
-use crate::read::Labels;
 use crate::results::Answer;
 use crate::run::{LanguageSpec, Limits};
-use crate::scenario::Scenario;
 use crate::{file_name, settings};
 
 /// What `init` calls the assignment file.
 pub const FILE_NAME: &str = "tarea.yaml";
 const DEFAULT_MAX_SCORE: f64 = 10.0;
 /// The games generated from the seed, so that the fixed ones cannot be memorised.
-const DEFAULT_GENERATED: u32 = 4;
+const GENERATED_GAMES: u32 = 4;
+/// An exercise has no suite of its own, and so needs more.
+const GENERATED_INPUTS: u32 = 30;
+
+#[derive(Clone)]
+pub enum Subject {
+    Game(GameTask),
+    Exercise(ExerciseTask),
+}
 
 pub struct Assignment {
-    pub game: &'static dyn Game,
+    pub subject: Subject,
     pub title: String,
-    pub options: Options,
+    /// An exercise has none until it is learnt.
     pub weights: Vec<(&'static Criterion, f64)>,
     pub max_score: f64,
     pub seed: u64,
     pub generated: u32,
-    pub fixtures: Vec<Fixture>,
     pub limits: Limits,
-    pub labels: Labels,
     pub languages: BTreeMap<String, LanguageSpec>,
     pub answers: BTreeMap<String, Answer>,
+    /// By the id of a group of programs that fail alike.
+    pub comments: BTreeMap<String, String>,
     pub students: BTreeMap<String, Student>,
     /// What was left out while loading, and why.
     pub warnings: Vec<Problem>,
@@ -50,22 +60,28 @@ pub struct Assignment {
 
 impl Assignment {
     pub fn new(game: &'static dyn Game) -> Assignment {
+        let weights = game.info().criteria.iter().map(|criterion| (*criterion, criterion.weight.into()));
+        let title = game.info().title.into();
         Assignment {
-            game,
-            title: game.info().title.into(),
-            options: Options::default(),
-            weights: game
-                .info()
-                .criteria
-                .iter()
-                .map(|criterion| (*criterion, criterion.weight.into()))
-                .collect(),
+            weights: weights.collect(),
+            ..Assignment::of(Subject::Game(GameTask::new(game)), title, GENERATED_GAMES)
+        }
+    }
+
+    pub fn of_exercise(task: ExerciseTask) -> Assignment {
+        Assignment::of(Subject::Exercise(task), "Ejercicio".into(), GENERATED_INPUTS)
+    }
+
+    fn of(subject: Subject, title: String, generated: u32) -> Assignment {
+        Assignment {
+            subject,
+            title,
+            weights: Vec::new(),
             max_score: DEFAULT_MAX_SCORE,
             seed: 0,
-            generated: DEFAULT_GENERATED,
-            fixtures: Vec::new(),
+            generated,
             limits: Limits::default(),
-            labels: Labels::new(),
+            comments: BTreeMap::new(),
             languages: BTreeMap::new(),
             answers: BTreeMap::new(),
             students: BTreeMap::new(),
@@ -90,73 +106,63 @@ impl Assignment {
             }
             Err(_) => load::load(game_or_file)?,
         };
-        for (key, value) in rules {
-            settings::set_rule(&mut assignment.options, assignment.game.info(), key, value)?;
-        }
-        settings::check_rules(assignment.game, &assignment.options)?;
+        assignment.set_rules(rules)?;
         for (path, hidden) in fixtures {
             assignment.add_fixtures(&[path], hidden)?;
         }
         Ok(assignment)
     }
 
-    /// Adds the scenarios under `paths` to the games that every program plays.
+    /// Pins further rules, given as keys and values.
+    pub fn set_rules(&mut self, rules: &[(String, String)]) -> Result<(), Text> {
+        match &mut self.subject {
+            Subject::Game(GameTask { game, options, .. }) => {
+                rules
+                    .iter()
+                    .try_for_each(|(key, value)| settings::set_rule(options, game.info(), key, value))?;
+                settings::check_rules(*game, options)
+            }
+            Subject::Exercise(_) if rules.is_empty() => Ok(()),
+            Subject::Exercise(_) => Err(text!(
+                "un ejercicio no tiene reglas que fijar: son las de su solución; quita `--rule`",
+                "an exercise has no rules to pin: they are its solution's; take out `--rule`"
+            )),
+        }
+    }
+
+    /// Adds the scenarios under `paths` to those that every program is given.
     pub fn add_fixtures(&mut self, paths: &[PathBuf], hidden: bool) -> Result<(), Problem> {
-        for scenario in load_scenarios(paths, self.game, &self.options)? {
-            let name = scenario.name.as_deref().unwrap_or_default();
-            let conflict = scenario.options.iter().find(|(spec, value)| {
-                self.options.pinned(spec).map_or(!self.accepts(spec, *value), |pinned| pinned != *value)
-            });
-            let fair = match conflict {
-                Some((spec, _)) => Err(text!(
-                    "su regla `{}` no es la de la tarea",
-                    "its rule `{}` is not the assignment's",
-                    spec.key
-                )),
-                None => self.game.fair(&scenario.inputs, &self.options),
-            };
-            match fair {
-                Ok(inputs) => self.fixtures.push(Fixture { name: name.into(), inputs, hidden }),
-                Err(why) => self
-                    .warnings
-                    .push(text!("no se juega `{name}`:", "`{name}` is not played:").then(&why).into()),
+        match &mut self.subject {
+            Subject::Game(task) => self.warnings.extend(task.add_fixtures(paths, hidden)?),
+            Subject::Exercise(task) => {
+                task.brief.fixtures.extend(fixtures::load_scripts(paths, &task.brief.solution, hidden)?)
             }
         }
         Ok(())
     }
 
-    /// The hidden fixtures, or the others, as scenarios.
-    pub fn scenarios(&self, hidden: bool) -> impl Iterator<Item = Scenario<'static>> {
-        let chosen = self.fixtures.iter().filter(move |fixture| fixture.hidden == hidden);
-        chosen.filter_map(|fixture| {
-            as_scenario(self.game, fixture.name.clone(), &self.options, &fixture.inputs)
-        })
-    }
-
-    fn accepts(&self, spec: &'static arbitro_games::OptionSpec, value: u32) -> bool {
-        self.options.readings(&[spec]).iter().any(|reading| reading.get(spec) == value)
-    }
-
     /// A digest of everything that can change what any student's games show.
     pub fn digest(&self) -> String {
-        let fixtures: Vec<_> = self
-            .fixtures
-            .iter()
-            .map(|fixture| (&fixture.name, fixture.hidden, format!("{:?}", fixture.inputs)))
-            .collect();
+        let subject = match &self.subject {
+            Subject::Game(GameTask { game, options, fixtures, labels }) => {
+                let fixtures = fixtures
+                    .iter()
+                    .map(|fixture| (&fixture.name, fixture.hidden, format!("{:?}", fixture.inputs)));
+                json!([
+                    game.info().id,
+                    settings::written_rules(game.info(), options),
+                    fixtures.collect::<Vec<_>>(),
+                    labels
+                ])
+            }
+            Subject::Exercise(ExerciseTask { brief, digest, .. }) => {
+                let fixtures =
+                    brief.fixtures.iter().map(|fixture| (&fixture.name, fixture.hidden, &fixture.input));
+                json!([digest, brief.examples, brief.ranges, fixtures.collect::<Vec<_>>(), self.title])
+            }
+        };
         let weights: Vec<_> = self.weights.iter().map(|(criterion, weight)| (criterion.id, weight)).collect();
-        let rules = settings::written_rules(self.game.info(), &self.options);
-        digest(&json!([
-            self.game.info().id,
-            rules,
-            weights,
-            self.max_score,
-            self.generated,
-            fixtures,
-            self.limits,
-            self.labels,
-            self.languages
-        ]))
+        digest(&json!([subject, weights, self.max_score, self.generated, self.limits, self.languages]))
     }
 
     /// A criterion's share of the highest mark.
@@ -177,4 +183,18 @@ impl Assignment {
 
 pub fn digest(value: &serde_json::Value) -> String {
     file_name::hex(&Sha256::digest(value.to_string()))
+}
+
+/// An id that a person can type.
+pub fn short_digest(value: &serde_json::Value) -> String {
+    digest(value)[..6].into()
+}
+
+/// Tells builds of arbitro apart, even two of one version.
+pub fn build_identity() -> &'static str {
+    static IDENTITY: OnceLock<String> = OnceLock::new();
+    IDENTITY.get_or_init(|| {
+        let size = std::env::current_exe().and_then(std::fs::metadata).map_or(0, |binary| binary.len());
+        format!("{} {size}", env!("CARGO_PKG_VERSION"))
+    })
 }

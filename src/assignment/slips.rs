@@ -107,6 +107,11 @@ fn reword(complaint: &str) -> Text {
             "aquí va un número, 0 o mayor; escribe solo cifras",
             "a number goes here, 0 or more; write digits only"
         )
+    } else if complaint.starts_with("examples") {
+        text!(
+            "cada ejemplo es la lista de las líneas de una ejecución; escribe `examples: [[3, 5, 0], [10, 0]]`",
+            "each example is the list of the lines of one run; write `examples: [[3, 5, 0], [10, 0]]`"
+        )
     } else if complaint.contains("expected a sequence") {
         text!(
             "aquí va una lista; escríbela entre corchetes: [a, b]",

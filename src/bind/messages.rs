@@ -16,15 +16,7 @@ fn label(occasion: &Occasion<'_>) -> &'static str {
 impl<'a> Binder<'a> {
     /// The lines of some steps of a game that are not printed in ordinary turns.
     pub(super) fn news(&self, game: usize, first: usize, last: usize) -> Vec<(usize, &'a Row, &'a Line)> {
-        let case = &self.cases[game];
-        let steps = first..=last.min(case.dialogue.moves());
-        let rows = steps.flat_map(|step| {
-            case.replies[step]
-                .rows
-                .iter()
-                .zip(&case.dialogue.steps[step].lines)
-                .map(move |(row, line)| (step, row, line))
-        });
+        let rows = self.cases[game].rows(first..=last);
         let says_something = |row: &Row, line: &Line| {
             row.words > 0
                 || row.tokens.iter().any(|token| token.number().is_some())

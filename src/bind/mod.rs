@@ -1,22 +1,33 @@
 //! The binder: given the truth of every turn of a program's games, it finds the places in its output
 //! that follow each fact, and where they stop following it. It knows no game and no wording.
 
+mod amounts;
+mod answers;
 mod course;
 mod drawing;
+mod figures;
+mod flow;
 mod glimpses;
 mod letters;
 mod messages;
 mod names;
 mod places;
+mod sense;
+mod series;
+mod verdicts;
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use arbitro_base::{Criterion, Due, Fact, FactSpec, Outcome, Stake, Truth, Value};
 
 pub use drawing::figure;
+pub use figures::is_drawn;
+pub use sense::Saying;
 
-use crate::dialogue::{Dialogue, Ending, Spot};
-use crate::read::{Key, KeyMap, KeySet, Reply};
+use crate::dialogue::{Dialogue, Ending, Line, Spot};
+use crate::read::words::Words;
+use crate::read::{Key, KeyMap, KeySet, Reply, Row};
 
 /// One game: what was printed, and what should have been.
 #[derive(Clone, Copy)]
@@ -28,7 +39,22 @@ pub struct Case<'a> {
     pub lead: usize,
 }
 
-impl Case<'_> {
+impl<'a> Case<'a> {
+    /// The lines printed in some steps, each with its step.
+    fn rows(
+        &self,
+        steps: RangeInclusive<usize>,
+    ) -> impl Iterator<Item = (usize, &'a Row, &'a Line)> + use<'a> {
+        let (replies, dialogue) = (self.replies, self.dialogue);
+        steps.filter(|step| *step <= dialogue.moves()).flat_map(move |step| {
+            replies[step]
+                .rows
+                .iter()
+                .zip(&dialogue.steps[step].lines)
+                .map(move |(row, line)| (step, row, line))
+        })
+    }
+
     /// The step of the last truth.
     fn end(&self) -> usize {
         self.lead + self.truths.len() - 1
@@ -72,6 +98,19 @@ pub struct House {
     pub for_moves: KeySet,
     /// The lines that answer such a move.
     pub answers: KeySet,
+    /// How the truth comes, if it is a solution's.
+    pub exercise: Option<Manner>,
+}
+
+/// What a solution shows beyond the truth of its turns.
+#[derive(Debug)]
+pub struct Manner {
+    /// Whether the input decides how many lines are read. If not, a fact may be shown at any point.
+    pub has_flow: bool,
+    /// For each fact, the shapes of the lines that carry it.
+    pub lines: BTreeMap<&'static str, KeySet>,
+    /// For each verdict, its messages.
+    pub sayings: BTreeMap<&'static str, Vec<Saying>>,
 }
 
 /// How a program departs from the truth.
@@ -91,6 +130,8 @@ pub enum Slip {
     FallsSilent,
     /// It prints the secret before it is guessed.
     GivesAway,
+    /// It prints the same whatever is typed.
+    Unchanging,
 }
 
 /// Why a lapse is the program's, and not a misreading.
@@ -102,6 +143,8 @@ pub enum Ground {
     Behaviour,
     /// The place is right on many varied values, and the true one is nowhere else.
     Place,
+    /// It works out an answer, and nothing that it shows is any fact of the exercise.
+    OnlyAnswer,
 }
 
 /// The first point at which one fact, or the course of the game, goes wrong in one game.
@@ -157,6 +200,8 @@ pub struct Binding {
     pub proven: Vec<&'static Criterion>,
     /// Whether the program is seen to be playing this game.
     pub is_understood: bool,
+    /// On how many occasions the true value was anywhere to be seen.
+    pub traces: usize,
 }
 
 /// One fact in one turn of one game.
@@ -173,6 +218,9 @@ impl Occasion<'_> {
     fn is_telling(&self) -> bool {
         match &self.fact.value {
             Value::Number(number) => *number != 0,
+            Value::Amount { amount, .. } => amount.value != 0.0,
+            Value::Series(series) => !series.items.is_empty(),
+            Value::Figure(rows) => !rows.is_empty(),
             Value::Mask(shown) => shown.contains(&true),
             Value::Letters { required, .. } => !required.is_empty(),
             Value::Drawing { level, .. } => *level > 0,
@@ -190,6 +238,8 @@ struct Binder<'a> {
     house: &'a House,
     /// The shapes of the lines printed while a game goes on as usual.
     ordinary: KeySet,
+    /// In an exercise, the words that the program prints whatever it is given.
+    own_words: Words,
     binding: Binding,
 }
 
@@ -199,6 +249,7 @@ pub fn bind(cases: &[Case<'_>], house: &House) -> Binding {
         cases,
         house,
         ordinary: KeySet::default(),
+        own_words: Words::new(),
         binding: Binding { horizons, ..Binding::default() },
     };
     let mut facts: Vec<Vec<Occasion<'_>>> = Vec::new();
@@ -212,6 +263,10 @@ pub fn bind(cases: &[Case<'_>], house: &House) -> Binding {
                 }
             }
         }
+    }
+    if let Some(manner) = &house.exercise {
+        binder.follow_exercise(manner, facts);
+        return binder.binding;
     }
     // A game is judged only as far as the state that it carries is right, so that goes first.
     let (carried, mut others): (Vec<_>, Vec<_>) = facts.into_iter().partition(|occasions| {
@@ -265,6 +320,10 @@ impl Binder<'_> {
             Value::Number(_) | Value::Player(_) | Value::Mask(_) | Value::Letters { .. } => {
                 self.follow_places(occasions)
             }
+            Value::Amount { .. } => self.follow_amounts(occasions),
+            Value::Series(_) => self.follow_series(occasions),
+            Value::Verdict(_) => self.follow_verdict(occasions),
+            Value::Figure(_) => self.follow_figure(occasions),
             Value::Name(_) => self.follow_name(occasions),
             Value::Drawing { .. } => self.follow_drawing(occasions),
             Value::Message(_) => self.follow_messages(occasions),

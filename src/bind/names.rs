@@ -52,15 +52,7 @@ impl Binder<'_> {
             return None;
         };
         let last = (occasion.step + occasion.fact.within).min(case.end());
-        let rows = || {
-            (occasion.step..=last).flat_map(|step| {
-                case.replies[step]
-                    .rows
-                    .iter()
-                    .zip(&case.dialogue.steps[step].lines)
-                    .map(move |(row, line)| (step, row, line))
-            })
-        };
+        let rows = || case.rows(occasion.step..=last);
         let find = |fits: &dyn Fn(&Row, &Line, &Token) -> bool| {
             rows().find_map(|(step, row, line)| {
                 row.tokens

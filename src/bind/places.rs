@@ -17,13 +17,13 @@ const PARTIAL_HITS: usize = 3;
 
 /// How one place has fared.
 #[derive(Clone, Copy)]
-struct Tally {
-    grip: Grip,
+pub(super) struct Tally {
+    pub grip: Grip,
     /// On telling values only.
-    hits: usize,
+    pub hits: usize,
     /// The hits where the fact was due.
     met: usize,
-    wrongs: usize,
+    pub wrongs: usize,
     /// A bit for each value that it got right.
     values: u64,
     /// Its value less its step, while that stays the same, as it does for a count of turns.
@@ -34,17 +34,17 @@ struct Tally {
 }
 
 /// The places of one fact.
-struct Places {
-    tallies: KeyMap<Tally>,
+pub(super) struct Places {
+    pub tallies: KeyMap<Tally>,
     /// Those that are never wrong, and right too often for chance.
-    trusted: KeySet,
+    pub trusted: KeySet,
     /// The one that is right most often.
-    best: Option<(Key, Tally)>,
-    is_credible: bool,
+    pub best: Option<(Key, Tally)>,
+    pub is_credible: bool,
 }
 
 impl Places {
-    fn new(occasions: &[Occasion<'_>], glimpses: &[Vec<Glimpse>], due: usize) -> Places {
+    pub fn new(occasions: &[Occasion<'_>], glimpses: &[Vec<Glimpse>], due: usize) -> Places {
         let (mut tallies, spec) = (KeyMap::<Tally>::default(), occasions[0].fact.spec);
         let has_sure = occasions.iter().any(|occasion| !occasion.is_unsure);
         for (index, occasion) in
@@ -106,11 +106,22 @@ impl Places {
             (18 + 2 * i64::from(tally.grip >= Grip::Firm)) * tally.hits as i64 - 10 * tally.wrongs as i64
         };
         let best = best.max_by_key(|(place, tally)| (merit(tally), tally.grip, **place));
-        let (hits, values) =
-            if matches!(occasions[0].fact.value, Value::Player(_)) { (2, 1) } else { CREDIBLE };
+        let has_third_value = || {
+            let other = occasions.iter().find(|occasion| occasion.fact.value != occasions[0].fact.value);
+            let seen = [other, occasions.first()].map(|seen| seen.map(|seen| &seen.fact.value));
+            occasions
+                .iter()
+                .any(|occasion| occasion.is_telling() && !seen.contains(&Some(&occasion.fact.value)))
+        };
+        let (hits, values) = match occasions[0].fact.value {
+            Value::Player(_) => (2, 1),
+            Value::Amount { .. } if !has_third_value() => (CREDIBLE.0, 2),
+            _ => CREDIBLE,
+        };
         // A small number is often right by chance. A mask or a running total is not.
         let is_mostly_right = |tally: &Tally| match occasions[0].fact.value {
             Value::Mask(_) => true,
+            Value::Amount { .. } => 3 * tally.hits >= tally.wrongs,
             _ if spec.carries_on => 2 * tally.hits >= tally.wrongs,
             _ => tally.hits >= tally.wrongs,
         };
@@ -206,27 +217,19 @@ impl Binder<'_> {
                 _ => {
                     let case = &self.cases[occasion.game];
                     let steps = occasion.step..=self.window(occasion, longest).unwrap_or(occasion.step);
-                    let rows = || {
-                        steps.clone().flat_map(|step| {
-                            case.replies[step]
-                                .rows
-                                .iter()
-                                .zip(&case.dialogue.steps[step].lines)
-                                .map(move |pair| (step, pair))
-                        })
-                    };
-                    let strange =
-                        rows().find(|(_, (row, _))| row.words > 0 && !familiar.contains(&row.shape));
+                    let rows = || case.rows(steps.clone());
+                    let strange = rows().find(|(_, row, _)| row.words > 0 && !familiar.contains(&row.shape));
                     let last = rows()
-                        .rfind(|(_, (_, line))| !line.is_blank())
-                        .map_or(*steps.end(), |(step, _)| step);
+                        .filter(|(.., line)| !line.is_blank())
+                        .last()
+                        .map_or(*steps.end(), |(step, ..)| step);
                     let (step, spot) = strange
-                        .map_or((last, case.dialogue.steps[last].spot), |(step, (_, line))| {
+                        .map_or((last, case.dialogue.steps[last].spot), |(step, _, line)| {
                             (step, line.whole())
                         });
                     let is_state = spec.carries_on
                         || !matches!(occasion.fact.value, Value::Number(_) | Value::Player(_));
-                    if rows().any(|(_, (row, _))| stand_ins.contains(&row.shape)) {
+                    if rows().any(|(_, row, _)| stand_ins.contains(&row.shape)) {
                         self.hit(occasion, step, spot);
                     } else if places.best.is_none() && !has_own {
                         self.lapse(occasion, step, Slip::Unbound, spot, None);

@@ -8,14 +8,28 @@ use arbitro_games::Output;
 
 use super::{Checked, Remark, diff};
 use crate::encoding;
+use crate::exercise::Solutions;
 use crate::file_name::scenario_stem;
 use crate::problem::{Excerpt, Problem};
 use crate::replay::{View, replay};
-use crate::scenario::{Document, Step, locate};
+use crate::results::EXERCISE;
+use crate::scenario::{Document, Loaded, Step, locate};
 
 /// With `bless`, the `.out` file is written instead of compared.
-pub fn check_scenario(document: &Document<'_>, bless: bool) -> Result<Checked, Problem> {
-    let scenario = document.scenario()?;
+pub fn check_scenario(
+    document: &Document<'_>,
+    solutions: &Solutions,
+    bless: bool,
+) -> Result<Checked, Problem> {
+    let scenario = match document.load()? {
+        Loaded::Game(scenario) => scenario,
+        Loaded::Exercise(script) => {
+            let printed = solutions.replay(document, &script)?.view(View::Stdout);
+            let findings = hold_out(document, &script.name, &printed, bless)?.into_iter().collect();
+            let checked = Checked::new(document.source().label(), Some(EXERCISE), findings, Vec::new());
+            return Ok(Checked { name: Some(script.name), ..checked });
+        }
+    };
     let mut output = Output::default();
     let table =
         replay(&scenario, View::Stdout, &mut output).map_err(|error| document.input_problem(error))?.table;
@@ -32,17 +46,26 @@ pub fn check_scenario(document: &Document<'_>, bless: bool) -> Result<Checked, P
         ));
     }
     let name = document.name_of(&scenario).into_owned();
-    match sibling(document, &name) {
-        Some(path) if bless => {
-            write_out(&path, &output.text).map_err(|error| Problem::unwritable(&path, &error))?
-        }
-        Some(path) if path.exists() => findings.extend(compare_out(&path, &output.text)?),
-        _ => {}
-    }
+    findings.extend(hold_out(document, &name, &output.text, bless)?);
     Ok(Checked {
         name: Some(name),
         ..Checked::new(document.source().label(), Some(scenario.game.info().id), findings, notes)
     })
+}
+
+fn hold_out(
+    document: &Document<'_>,
+    name: &str,
+    right: &str,
+    bless: bool,
+) -> Result<Option<Remark>, Problem> {
+    match sibling(document, name) {
+        Some(path) if bless => {
+            write_out(&path, right).map(|()| None).map_err(|error| Problem::unwritable(&path, &error))
+        }
+        Some(path) if path.exists() => compare_out(&path, right),
+        _ => Ok(None),
+    }
 }
 
 /// NAME.out in the scenario's folder. A file's only scenario may also use the file's own stem.

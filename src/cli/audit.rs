@@ -6,15 +6,15 @@ use std::path::PathBuf;
 use arbitro_base::Lang;
 use serde_json::json;
 
-use super::TextOrJson;
 use super::console::{Console, Exit, Outcome};
 use super::rules::RuleOptions;
-use crate::assignment::{Assignment, load_scenarios};
+use super::{TextOrJson, account};
+use crate::assignment::{GameTask, Subject, load_scenarios};
 use crate::audit::{self, Row, Status};
 use crate::scenario::{Scenario, to_yaml};
 use crate::terminal_text::inert_line;
 
-/// Say which known faults a set of scenarios would miss, and what to add
+/// Say which known faults a set of scenarios would miss, and what to add. For an exercise, say what is judged and tried
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   arbitro audit GAME fixtures/
@@ -37,7 +37,24 @@ pub struct Audit {
 
 impl Audit {
     pub fn run(&self, console: &Console) -> Outcome {
-        let Assignment { game, options, seed, .. } = self.rules.assignment(&self.game, console)?;
+        let mut assignment = self.rules.assignment(&self.game, console)?;
+        if let Subject::Exercise(_) = assignment.subject {
+            assignment.add_fixtures(&self.paths, false)?;
+        }
+        match assignment.subject.clone() {
+            Subject::Game(task) => self.audit_game(task, assignment.seed, console),
+            Subject::Exercise(task) => {
+                let account = assignment.learn(&task, &[])?.account()?;
+                match self.format {
+                    TextOrJson::Text => console.show(&account::text(&account, &assignment, console.lang))?,
+                    TextOrJson::Json => console.write(account::json(&account, &assignment, console.lang))?,
+                }
+                Ok(Exit::Done)
+            }
+        }
+    }
+
+    fn audit_game(&self, GameTask { game, options, .. }: GameTask, seed: u64, console: &Console) -> Outcome {
         let scenarios = if self.paths.is_empty() {
             audit::built_in(game, &options)
         } else {

@@ -8,6 +8,7 @@ use super::console::{Console, Exit, Outcome, nothing_to_do, stop_on};
 use super::recordings::RecordingOptions;
 use crate::batches::{self, Batch, Item};
 use crate::check::{Checked, RecordingChecker, Verdict, check_scenario, views};
+use crate::exercise::Solutions;
 use crate::{parallel, report};
 
 /// Hold recordings against the rules, and scenarios against their expectations
@@ -57,7 +58,7 @@ struct Sheet {
 
 impl Check {
     pub fn run(&self, console: &Console) -> Outcome {
-        let judges = self.recordings.judges()?;
+        let (judges, solutions) = (self.recordings.judges()?, Solutions::default());
         let progress = console.progress(|| batches::count(&self.paths));
         let work = |batch: Batch| {
             let mut sheet = Sheet { files: batch.files(), ..Sheet::default() };
@@ -67,7 +68,7 @@ impl Check {
                 Item::Scenarios(chunk) => {
                     for document in chunk.documents().filter(|document| !document.is_stray_assignment()) {
                         self.add(
-                            &check_scenario(&document, self.bless).unwrap_or_else(Checked::from),
+                            &check_scenario(&document, &solutions, self.bless).unwrap_or_else(Checked::from),
                             true,
                             console,
                             &mut sheet,

@@ -6,7 +6,7 @@ use arbitro_base::text;
 
 use super::console::{Console, Exit, Failure, Outcome, write_file};
 use super::rules::RuleOptions;
-use crate::assignment::load_scenarios;
+use crate::assignment::{Subject, load_scenarios};
 use crate::{audit, kit};
 
 /// Write an assignment for another platform: VPL's cases, a Gradescope autograder, or the handout
@@ -41,23 +41,33 @@ enum Format {
 impl Export {
     pub fn run(&self, console: &Console) -> Outcome {
         let mut assignment = self.rules.assignment(&self.game, console)?;
-        let bytes = match self.format {
-            Format::Handout => kit::handout(&assignment).into_bytes(),
-            Format::Vpl if self.paths.is_empty() => {
-                let scenarios: Vec<_> = audit::built_in(assignment.game, &assignment.options)
-                    .into_iter()
-                    .chain(assignment.scenarios(false))
-                    .chain(assignment.scenarios(true))
-                    .collect();
-                kit::vpl_cases(assignment.game, &scenarios)?.into_bytes()
+        if self.format == Format::Gradescope || matches!(assignment.subject, Subject::Exercise(_)) {
+            assignment.add_fixtures(&self.paths, false)?;
+        }
+        let bytes = match (self.format, assignment.subject.clone()) {
+            (Format::Handout, Subject::Game(task)) => kit::handout(&assignment, &task).into_bytes(),
+            (Format::Handout, Subject::Exercise(task)) => {
+                let exercise = assignment.learn(&task, &[])?;
+                kit::exercise_handout(&assignment, &exercise).into_bytes()
             }
-            Format::Vpl => kit::vpl_cases(
-                assignment.game,
-                &load_scenarios(&self.paths, assignment.game, &assignment.options)?,
-            )?
-            .into_bytes(),
-            Format::Gradescope => {
-                assignment.add_fixtures(&self.paths, false)?;
+            (Format::Vpl, Subject::Game(task)) => {
+                let scenarios = match self.paths.is_empty() {
+                    true => audit::built_in(task.game, &task.options)
+                        .into_iter()
+                        .chain(task.scenarios(false))
+                        .chain(task.scenarios(true))
+                        .collect(),
+                    false => load_scenarios(&self.paths, task.game, &task.options)?,
+                };
+                kit::vpl_cases(task.game, &scenarios)?.into_bytes()
+            }
+            (Format::Vpl, Subject::Exercise(task)) => {
+                kit::exercise_cases(&assignment.learn(&task, &[])?)?.into_bytes()
+            }
+            (Format::Gradescope, subject) => {
+                if let Subject::Exercise(task) = subject {
+                    assignment.learn(&task, &[])?;
+                }
                 let failed = |error| {
                     Failure::of_the_judge(text!(
                         "no se puede empaquetar arbitro: {error}",

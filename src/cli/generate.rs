@@ -6,8 +6,10 @@ use arbitro_base::Rng;
 
 use super::console::{Console, Exit, Outcome, stop_on};
 use super::rules::RuleOptions;
-use crate::assignment::Assignment;
-use crate::scenario::{Scenario, to_json, to_yaml};
+use crate::assignment::{GameTask, Subject};
+use crate::exercise::Exercise;
+use crate::results::EXERCISE;
+use crate::scenario::{Scenario, Script, to_json, to_yaml};
 use crate::{audit, parallel};
 
 const GAMES_PER_BATCH: u64 = 256;
@@ -24,7 +26,7 @@ pub struct Generate {
     /// How many games
     #[arg(long, default_value_t = 10, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     count: u64,
-    /// Write instead a small suite that exposes every known fault
+    /// Write instead a small suite that exposes every known fault, or the inputs that an exercise is graded on
     #[arg(long)]
     cover: bool,
     /// json is JSON Lines
@@ -42,7 +44,42 @@ enum Format {
 
 impl Generate {
     pub fn run(&self, console: &Console) -> Outcome {
-        let Assignment { game, options, seed, .. } = self.rules.assignment(&self.game, console)?;
+        let mut assignment = self.rules.assignment(&self.game, console)?;
+        match assignment.subject.clone() {
+            Subject::Game(task) => self.write_games(task, assignment.seed, console),
+            Subject::Exercise(task) => {
+                self.write_inputs(&assignment.learn(&task, &[])?, assignment.seed, console)
+            }
+        }
+    }
+
+    fn write_inputs(&self, exercise: &Exercise, seed: u64, console: &Console) -> Outcome {
+        /// So many draws in a row that the solution cannot finish mean that it hardly ever will.
+        const MOST_FAILURES: usize = 200;
+        let write = |name: String, input: Vec<String>| {
+            let script = Script { solution: Some(exercise.solution.path.display().to_string()), name, input };
+            console.write(match self.format {
+                Format::Yaml => format!("---\n{}", script.to_yaml()),
+                Format::Json => script.to_json(),
+            })
+        };
+        if self.cover {
+            let mut visible = exercise.trials.iter().filter(|trial| !trial.is_hidden());
+            return visible
+                .try_for_each(|trial| write(trial.name.clone(), trial.run.typed.clone()))
+                .map(|()| Exit::Done);
+        }
+        // Other inputs than those of grading, so that they are worth having as fixtures.
+        let mut draws = (1 << 32..).map(|number| exercise.draw(seed, number).transpose());
+        for number in 1..=self.count {
+            let drawn = draws.by_ref().take(MOST_FAILURES).flatten().next().transpose()?;
+            let input = drawn.map_or_else(|| exercise.trials[0].run.typed.clone(), |run| run.typed);
+            write(format!("{EXERCISE}-{seed}-{number}"), input)?;
+        }
+        Ok(Exit::Done)
+    }
+
+    fn write_games(&self, GameTask { game, options, .. }: GameTask, seed: u64, console: &Console) -> Outcome {
         let written = |scenario: Scenario<'_>| match self.format {
             Format::Yaml => format!("---\n{}", to_yaml(&scenario)),
             Format::Json => to_json(&scenario),

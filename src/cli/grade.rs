@@ -8,9 +8,9 @@ use arbitro_base::text;
 use super::console::{Console, Exit, Failure, Outcome, stop_on};
 use super::reports::ReportOptions;
 use super::rules::RuleOptions;
-use crate::assignment;
+use crate::assignment::{self, Subject};
 use crate::class::{self, Class, Student};
-use crate::grade::Grader;
+use crate::grade::{Examiner, ExerciseExaminer, GameExaminer, Grader};
 use crate::parallel;
 use crate::results::{Entry, Shard, Submissions, Verdict};
 use crate::run::{Cores, Languages};
@@ -92,7 +92,16 @@ impl Grade {
             .for_each(|message| console.warn(message));
         self.reports.check_size(class.students.len())?;
 
-        let grader = Grader::new(&assignment, self.no_sandbox, store.as_ref())?;
+        let mut learnt = None;
+        let examiner: Box<dyn Examiner> = match assignment.subject.clone() {
+            Subject::Game(task) => Box::new(GameExaminer::new(&assignment, &task)),
+            Subject::Exercise(task) => {
+                let memory = store.as_ref().map(Store::solution_runs).unwrap_or_default();
+                let exercise = learnt.insert(assignment.learn(&task, &memory)?);
+                Box::new(ExerciseExaminer::new(&assignment, exercise))
+            }
+        };
+        let grader = Grader::new(&assignment, examiner, self.no_sandbox, store.as_ref())?;
         let (index, count) = self.shard.unwrap_or((1, 1));
         let students: Vec<&Student> = class.students.iter().skip(index - 1).step_by(count).collect();
         let submissions = grade_all(&grader, &class, &students, console)?;
@@ -101,6 +110,12 @@ impl Grade {
         // The reports reuse the memory of its listing.
         drop(class);
         let results = grader.results(submissions, shard);
+        drop(grader);
+        if let (Some(store), Some(exercise)) = (&store, learnt) {
+            store
+                .save_solution_runs(&exercise.solution.memory(&assignment.setting()))
+                .map_err(Failure::of_the_judge)?;
+        }
         self.reports.publish(
             &results,
             store.as_ref().zip(self.out.as_deref()),

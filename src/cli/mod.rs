@@ -1,5 +1,6 @@
 //! The command line: a file for each command.
 
+mod account;
 mod audit;
 mod check;
 mod console;
@@ -12,6 +13,7 @@ mod init;
 mod manual;
 mod play;
 mod recordings;
+mod relay;
 mod replay;
 mod reports;
 mod rules;
@@ -29,7 +31,7 @@ use clap::{Parser, Subcommand, ValueEnum};
 use self::console::{Console, Exit, Failure};
 use crate::problem::annotated;
 
-/// A batch judge and replay engine for console games that are set as first programming assignments
+/// A batch judge and replay engine for console programs that are set as first programming assignments
 #[derive(Parser)]
 #[command(name = "arbitro", version, max_term_width = 110, after_help = after_help())]
 struct Cli {
@@ -96,7 +98,7 @@ fn after_help() -> String {
         .collect();
     format!(
         "Games: {}.\n\n\
-         Examples:\n  arbitro grade GAME entregas.zip --out notas\n  arbitro replay partida.yaml\n  arbitro check grabaciones/\n\n\
+         Examples:\n  arbitro init solucion.py tarea1\n  arbitro grade tarea1/tarea.yaml entregas.zip --out notas\n  arbitro grade GAME entregas.zip --out notas\n  arbitro replay partida.yaml\n  arbitro check grabaciones/\n\n\
          Exit codes: 0 done, 1 something was found, 2 bad usage or input, 3 the judge failed.",
         games.join(", ")
     )

@@ -1,7 +1,7 @@
 //! `arbitro play`.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use arbitro_base::{normal_form, text};
@@ -9,10 +9,10 @@ use arbitro_games::{Hypothesis, Output, Setup};
 
 use super::console::{Console, Exit, Failure, Outcome};
 use super::echo::{CLEAR_SCREEN, Hidden};
+use super::relay::{read_line, relay};
 use super::rules::RuleOptions;
-use crate::encoding;
-
-const LONGEST_LINE: u64 = 1024 * 1024;
+use crate::assignment::Subject;
+use crate::exercise::{self, End, Solution};
 
 /// Be the correct program, on a terminal or a pipe
 #[derive(clap::Args)]
@@ -36,9 +36,13 @@ pub struct Play {
 impl Play {
     pub fn run(self, console: &Console) -> Outcome {
         let assignment = self.rules.assignment(&self.game, console)?;
+        let task = match &assignment.subject {
+            Subject::Game(task) => task,
+            Subject::Exercise(task) => return self.be_solution(&assignment.solution(task)?, console),
+        };
         let seed = console.seed.unwrap_or_else(|| RandomState::new().hash_one(0));
         let setup = Setup { secrets: self.secrets, first: self.first, seed };
-        let mut table = assignment.game.table(&setup, &Hypothesis::right(assignment.options))?;
+        let mut table = task.game.table(&setup, &Hypothesis::right(task.options.clone()))?;
         let blank = || Output { passages: Some(Vec::new()), ..Output::default() };
         let mut output = blank();
         table.open(&mut output);
@@ -49,15 +53,25 @@ impl Play {
             if table.outcome() != arbitro_base::Outcome::Unfinished {
                 return Ok(Exit::Done);
             }
-            let mut line = Vec::new();
-            let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line);
-            if read.map_err(|error| {
-                text!("no se puede leer la entrada: {error}", "the input cannot be read: {error}")
-            })? == 0
-            {
-                return Ok(Exit::Done);
-            }
-            table.enter(&normal_form(&encoding::decode_lines(&line)), &mut output);
+            let Some(line) = read_line()? else { return Ok(Exit::Done) };
+            table.enter(&normal_form(&line), &mut output);
+        }
+    }
+
+    fn be_solution(&self, solution: &Solution, console: &Console) -> Outcome {
+        if !self.secrets.is_empty() || self.first.is_some() {
+            return Err(text!(
+                "un ejercicio no tiene secreto ni turnos; quita `--secret` y `--first`",
+                "an exercise has no secret and no turns; take out `--secret` and `--first`"
+            )
+            .into());
+        }
+        let run = relay(solution, console, true, read_line)?;
+        match exercise::fault(&run, &run.typed).filter(|_| run.end != End::Waiting) {
+            Some(fault) => Err(solution
+                .problem(text!("con estas líneas, la solución", "on these lines, the solution").then(&fault))
+                .into()),
+            None => Ok(Exit::Done),
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use arbitro_base::text;
 use arbitro_games::{GAMES, Options};
 
 use super::key_value;
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, GameTask, Subject};
 use crate::problem::Problem;
 use crate::read::Labels;
 use crate::recording::Judges;
@@ -30,15 +31,23 @@ pub struct RecordingOptions {
 
 impl RecordingOptions {
     pub fn judges(&self) -> Result<Judges, Problem> {
-        let assignment = match (&self.assignment, &self.game) {
-            (Some(file), _) => Some(Assignment::open(file, &[])?),
-            (None, Some(game)) => Some(Assignment::new(settings::game(game)?)),
+        let task = match (&self.assignment, &self.game) {
+            (Some(file), _) => match Assignment::open(file, &[])?.subject {
+                Subject::Game(task) => Some(task),
+                Subject::Exercise(_) => {
+                    let message = text!(
+                        "es un ejercicio, y solo se leen grabaciones de los juegos; corrige el programa con `arbitro grade`",
+                        "this is an exercise, and only recordings of the games are read; grade the program with `arbitro grade`"
+                    );
+                    return Err(Problem::in_file(file.display().to_string(), message));
+                }
+            },
+            (None, Some(game)) => Some(GameTask::new(settings::game(game)?)),
             (None, None) => None,
         };
-        let only = assignment.as_ref().map(|assignment| assignment.game.info().id);
-        let (pinned, mut labels) = assignment.map_or((Options::default(), Labels::new()), |assignment| {
-            (assignment.options, assignment.labels)
-        });
+        let only = task.as_ref().map(|task| task.game.info().id);
+        let (pinned, mut labels) =
+            task.map_or((Options::default(), Labels::new()), |task| (task.options, task.labels));
         let games =
             || GAMES.iter().enumerate().filter(|(_, game)| only.is_none_or(|id| id == game.info().id));
         let mut options = vec![Options::default(); GAMES.len()];

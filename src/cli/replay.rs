@@ -12,12 +12,14 @@ use super::console::{Console, Exit, Failure, Outcome, nothing_to_do, stop_on};
 use super::recordings::RecordingOptions;
 use crate::batches::{self, Item};
 use crate::check::unreadable;
+use crate::exercise::{Run, Solutions};
 use crate::file_name::scenario_stem;
 use crate::judge::Secret;
 use crate::problem::Problem;
 use crate::recording::{Beginning, Judges, Recorded};
 use crate::replay::{self, View, unexpected_abort};
-use crate::scenario::{Document, Scenario, Step, to_yaml};
+use crate::results::EXERCISE;
+use crate::scenario::{Document, Loaded, Scenario, Script, Step, to_yaml};
 use crate::source::Source;
 use crate::terminal_text::inert_line;
 use crate::{parallel, recording};
@@ -67,12 +69,24 @@ struct Sheet {
     pairs: Vec<[String; 3]>,
 }
 
+impl Sheet {
+    /// Counts the game whose own text began at `start`.
+    fn close_game(&mut self, start: usize) {
+        let text = &mut self.output.text;
+        if self.games == 0 {
+            self.first = start..text.len();
+        }
+        text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
+        self.games += 1;
+    }
+}
+
 /// Plays one game in some view.
 type Player<'a> = &'a dyn Fn(View, &mut Output) -> Result<Box<dyn Table>, InputError>;
 
 impl Replay {
     pub fn run(&self, console: &Console) -> Outcome {
-        let judges = self.recordings.judges()?;
+        let (judges, solutions) = (self.recordings.judges()?, Solutions::default());
         if let Some(folder) = &self.out {
             std::fs::create_dir_all(folder).map_err(|error| Problem::unwritable(folder, &error))?;
         }
@@ -80,7 +94,7 @@ impl Replay {
         let (mut held, mut names): (Option<Sheet>, _) = (None, HashMap::new());
         let work = |batch: batches::Batch| {
             let mut sheet = Sheet::default();
-            batch.for_each(|item| self.add_item(item, &judges, console, &mut sheet));
+            batch.for_each(|item| self.add_item(item, &judges, &solutions, console, &mut sheet));
             sheet
         };
         let mut emit = |sheet: Sheet| {
@@ -114,7 +128,14 @@ impl Replay {
         }
     }
 
-    fn add_item(&self, item: Item, judges: &Judges, console: &Console, sheet: &mut Sheet) {
+    fn add_item(
+        &self,
+        item: Item,
+        judges: &Judges,
+        solutions: &Solutions,
+        console: &Console,
+        sheet: &mut Sheet,
+    ) {
         let settle = |added: Result<(), Problem>, sheet: &mut Sheet| {
             if let Err(problem) = added {
                 sheet.diagnostics.push_str(&problem.render(console.lang));
@@ -127,7 +148,13 @@ impl Replay {
             Item::Scenarios(chunk) => {
                 sheet.output.text.reserve(chunk.size() * 2);
                 for document in chunk.documents().filter(|document| !document.is_stray_assignment()) {
-                    settle(self.add_scenario(&document, console, sheet), sheet);
+                    let added = document.load().and_then(|loaded| match loaded {
+                        Loaded::Game(scenario) => self.add_scenario(&document, &scenario, console, sheet),
+                        Loaded::Exercise(script) => {
+                            solutions.replay(&document, &script).map(|run| self.add_run(&script, &run, sheet))
+                        }
+                    });
+                    settle(added, sheet);
                 }
             }
             Item::Recording(source, bytes) => match recording::read(&bytes, judges) {
@@ -151,18 +178,45 @@ impl Replay {
         }
     }
 
+    fn add_run(&self, script: &Script, run: &Run, sheet: &mut Sheet) {
+        if self.out.is_some() {
+            sheet.pairs.push([script.name.clone(), run.view(View::Stdin), run.view(View::Stdout)]);
+        }
+        let (header, body) = match self.format {
+            Format::Text if self.out.is_some() => Default::default(),
+            Format::Text => (format!("==> {} <==\n", inert_line(&script.name)), run.view(self.show)),
+            Format::Yaml => ("---\n".into(), script.to_yaml()),
+            Format::Json => {
+                let events: Vec<_> = run
+                    .replies()
+                    .zip([None].into_iter().chain(run.typed.iter().map(Some)))
+                    .map(
+                        |(text, typed)| serde_json::json!({ "event": "reply", "typed": typed, "text": text }),
+                    )
+                    .collect();
+                let line = serde_json::json!({
+                    "game": EXERCISE, "name": script.name, "outcome": run.outcome(), "winner": null, "text": run.view(self.show), "events": events,
+                });
+                (String::new(), line.to_string())
+            }
+        };
+        let start = sheet.output.text.len() + header.len();
+        sheet.output.text.extend([header, body]);
+        sheet.close_game(start);
+    }
+
     fn add_scenario(
         &self,
         document: &Document<'_>,
+        scenario: &Scenario<'_>,
         console: &Console,
         sheet: &mut Sheet,
     ) -> Result<(), Problem> {
-        let scenario = document.scenario()?;
-        let name = document.name_of(&scenario);
+        let name = document.name_of(scenario);
         let play =
-            |view, output: &mut Output| replay::replay(&scenario, view, output).map(|played| played.table);
+            |view, output: &mut Output| replay::replay(scenario, view, output).map(|played| played.table);
         let outcome =
-            self.add_game(&scenario, &name, &play, sheet).map_err(|error| document.input_problem(error))?;
+            self.add_game(scenario, &name, &play, sheet).map_err(|error| document.input_problem(error))?;
         if outcome == GameOutcome::Aborted && scenario.expect.outcome != Some(outcome) {
             let warning = document.problem(&[Step::Key(scenario.game.info().moves)], unexpected_abort());
             sheet.diagnostics.push_str(&console.warning(&warning));
@@ -259,12 +313,7 @@ impl Replay {
                 (before, table)
             }
         };
-        let text = &mut sheet.output.text;
-        if sheet.games == 0 {
-            sheet.first = start..text.len();
-        }
-        text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
-        sheet.games += 1;
+        sheet.close_game(start);
         Ok(table.outcome())
     }
 }

@@ -37,7 +37,7 @@ pub fn schema(kind: Kind) -> String {
         Kind::Scenario => json!({
             "$schema": "https://json-schema.org/draft/2020-12/schema",
             "title": "arbitro scenario",
-            "oneOf": GAMES.iter().map(|game| scenario_schema(game.info())).collect::<Vec<_>>(),
+            "oneOf": GAMES.iter().map(|game| scenario_schema(game.info())).chain([script_schema()]).collect::<Vec<_>>(),
         }),
     };
     format!("{schema:#}\n")
@@ -89,4 +89,14 @@ fn scenario_schema(info: &Info) -> Value {
         .chain(info.fields.iter().filter(|field| field.required).map(|field| field.key))
         .collect();
     json!({ "title": info.title, "type": "object", "additionalProperties": false, "required": required, "properties": properties })
+}
+
+fn script_schema() -> Value {
+    let text = json!(["string", "number", "boolean", "null"]);
+    let properties = json!({
+        "solution": { "description": "The solution's file, from this file's folder or one above it.", "type": "string" },
+        "name": { "type": text },
+        "input": { "description": "The lines to type.", "type": "array", "items": { "type": text } },
+    });
+    json!({ "title": "Exercise", "type": "object", "additionalProperties": false, "required": ["input"], "properties": properties })
 }

@@ -31,7 +31,7 @@ pub fn is_by_the_right_rules(judge: &Judge, bout: &Bout, fit: &Fit, lapse: &Laps
 }
 
 /// Some lines as one text, and the bytes of `spot` in it.
-fn joined(lines: &[Line], spot: Option<Spot>) -> (String, Option<[usize; 2]>) {
+pub fn joined(lines: &[Line], spot: Option<Spot>) -> (String, Option<[usize; 2]>) {
     let marked = spot.and_then(|spot| lines.iter().position(|line| line.index == spot.line)).unwrap_or(0);
     let (mut text, mut bytes) = (String::new(), None);
     for line in lines.iter().skip((marked + 1).saturating_sub(LONGEST_STEP)).take(LONGEST_STEP) {

@@ -34,6 +34,11 @@ pub fn failure(bout: &Bout, lapse: &Lapse, is_bad_input: bool, limits: &Limits) 
         });
     }
     let stop = bout.stop.as_ref().filter(|_| lapse.slip == Slip::Dies && !is_bad_input)?;
+    of_stop(stop, &bout.exchanges, limits)
+}
+
+/// How a run that was stopped, or died, failed.
+pub fn of_stop(stop: &Stop, exchanges: &[Exchange], limits: &Limits) -> Option<Failure> {
     let (verdict, title) = match stop {
         Stop::Exited(_) | Stop::Lacks { .. } | Stop::CannotStart { .. } => return None,
         Stop::Crashed { .. } => (Verdict::Crash, text!("El programa falla", "The program crashes")),
@@ -44,7 +49,7 @@ pub fn failure(bout: &Bout, lapse: &Lapse, is_bad_input: bool, limits: &Limits) 
         Stop::FileSize => (Verdict::Flood, text!("Escribe un archivo enorme", "Writes a huge file")),
         Stop::Memory => (Verdict::Memory, text!("Agota la memoria", "Runs out of memory")),
     };
-    Some(Failure { verdict, title, summary: stop.describe(limits), log: last_words(bout) })
+    Some(Failure { verdict, title, summary: stop.describe(limits), log: last_words(exchanges) })
 }
 
 /// Why no criterion can be judged at all, if none can.
@@ -63,11 +68,11 @@ pub fn unplayed(exam: &Exam<'_>, findings: &Findings) -> Option<Failure> {
                 return failure(
                     Verdict::Review,
                     cause.clone(),
-                    last_words(bout).filter(|_| !bout.game.hidden),
+                    last_words(&bout.exchanges).filter(|_| !bout.game.hidden),
                 );
             }
             Some(Stop::CannotStart { cause }) => {
-                return failure(Verdict::Build, cause.clone(), last_words(bout));
+                return failure(Verdict::Build, cause.clone(), last_words(&bout.exchanges));
             }
             _ => {}
         }
@@ -134,9 +139,9 @@ fn first_lines(printed: &str) -> String {
         .join("\n")
 }
 
-pub fn last_words(bout: &Bout) -> Option<String> {
+pub fn last_words(exchanges: &[Exchange]) -> Option<String> {
     const LINES: usize = 15;
-    let Some(Exchange::Printed(printed)) = bout.exchanges.last() else { return None };
-    let lines: Vec<&str> = printed.lines().skip(usize::from(bout.exchanges.len() > 1)).map(clipped).collect();
+    let Some(Exchange::Printed(printed)) = exchanges.last() else { return None };
+    let lines: Vec<&str> = printed.lines().skip(usize::from(exchanges.len() > 1)).map(clipped).collect();
     Some(lines[lines.len().saturating_sub(LINES)..].join("\n")).filter(|log| !log.trim().is_empty())
 }

@@ -5,8 +5,11 @@
 //!                       ▲──────inquiry─────┘  └──proof──▶ the shortest run that shows each charge
 //! ```
 
+mod examiner;
+mod exercise;
 mod exhibit;
 mod failure;
+mod game;
 mod inquiry;
 mod marks;
 mod proof;
@@ -17,17 +20,17 @@ mod verdict;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::OnceLock;
 
 use arbitro_base::{Text, text};
-use arbitro_games::Plan;
 use serde_json::json;
 
-use crate::assignment::{self, Assignment};
+pub use examiner::Examiner;
+pub use exercise::ExerciseExaminer;
+pub use game::GameExaminer;
+
+use self::examiner::{Dialogues, Entrant, Sitting};
+use crate::assignment::{self, Assignment, Subject, build_identity};
 use crate::class::{Class, Student, UnpackError};
-use crate::judge::Judge;
-use crate::play::{Bout, Exam, Match, Syllabus};
-use crate::recording::Saved;
 use crate::results::{self, Results, Shard, Submission, TeacherReview, Verdict};
 use crate::run::{Languages, NotRunnable, Runner, Source};
 use crate::store::Store;
@@ -35,14 +38,10 @@ use crate::store::Store;
 /// How many other files of a submission are tried when the likeliest is not the game.
 const MOST_ALTERNATIVES: usize = 3;
 
-/// Dialogues to keep: file names and contents.
-type Dialogues = Vec<(String, Vec<u8>)>;
-
 pub struct Grader<'a> {
     assignment: &'a Assignment,
-    judge: Judge,
+    examiner: Box<dyn Examiner + 'a>,
     runner: Runner,
-    syllabus: Syllabus,
     digest: String,
     store: Option<&'a Store>,
 }
@@ -60,23 +59,16 @@ struct Candidate<'a> {
 impl<'a> Grader<'a> {
     pub fn new(
         assignment: &'a Assignment,
+        examiner: Box<dyn Examiner + 'a>,
         allow_unconfined: bool,
         store: Option<&'a Store>,
     ) -> Result<Grader<'a>, Text> {
-        let Assignment { game, options, seed, .. } = assignment;
         let runner = Runner::new(
             Languages::with_overrides(&assignment.languages)?,
             assignment.limits.clone(),
             allow_unconfined,
         )?;
-        let fixtures = assignment.fixtures.iter().map(|fixture| Match {
-            plan: Plan::new(&fixture.name, fixture.inputs.clone()),
-            hidden: fixture.hidden,
-        });
-        let syllabus =
-            Syllabus { fixtures: fixtures.collect(), generated: assignment.generated.into(), seed: *seed };
-        let judge = Judge::new(*game, options.clone(), assignment.labels.clone());
-        Ok(Grader { assignment, judge, runner, syllabus, digest: assignment.digest(), store })
+        Ok(Grader { assignment, examiner, runner, digest: assignment.digest(), store })
     }
 
     /// One student's result, and whether it was already saved. Fails only if it cannot be saved.
@@ -122,7 +114,13 @@ impl<'a> Grader<'a> {
         };
         let mut submission = questions::settle(self.assignment, &candidate.settings.answers, submission);
         submission.name.clone_from(&student.name);
-        let (score, comment) = (candidate.settings.score.map(|score| score.0), candidate.settings.comment);
+        let shared = submission
+            .mistakes
+            .iter()
+            .filter_map(|mistake| self.assignment.comments.get(mistake.group.as_ref()?));
+        let comment =
+            shared.cloned().chain(candidate.settings.comment).reduce(|all, next| all + "\n" + &next);
+        let score = candidate.settings.score.map(|score| score.0);
         if score.is_some() || comment.is_some() {
             submission.teacher = Some(TeacherReview { score, judge_score: submission.score, comment });
             submission.score = score.or(submission.score);
@@ -141,6 +139,9 @@ impl<'a> Grader<'a> {
             UnpackError::Io(reason) => NotRunnable::Error(reason),
         })?;
         candidate.notes = unpacked.notes;
+        if let Subject::Exercise(task) = &self.assignment.subject {
+            task.withhold_solution(scratch)?;
+        }
         let source = self.source(scratch, candidate.settings.entry.as_deref())?;
         let assignment::Student { entry, opening, .. } = &candidate.settings;
         let inputs = json!([
@@ -159,7 +160,7 @@ impl<'a> Grader<'a> {
     }
 
     fn source(&self, scratch: &Path, entry: Option<&str>) -> Result<Source, NotRunnable> {
-        self.runner.identify(scratch, entry, &self.assignment.game.info().names().collect::<Vec<_>>())
+        self.runner.identify(scratch, entry, &self.examiner.hints())
     }
 
     /// Plays the games against the likeliest entry point, or against another if only that one is the game.
@@ -172,31 +173,35 @@ impl<'a> Grader<'a> {
         let alternatives =
             if candidate.settings.entry.is_some() { Vec::new() } else { source.alternatives() };
         let opening = candidate.settings.opening.clone().unwrap_or_default();
-        let begin = |source: Source| -> Result<Exam<'_>, NotRunnable> {
-            Ok(Exam::begin(&self.judge, &self.syllabus, Box::new(self.runner.build(source)?), &opening)?)
+        let begin = |source: Source| -> Result<Box<dyn Sitting + '_>, NotRunnable> {
+            let code = source.text();
+            self.examiner.begin(Entrant {
+                program: Box::new(self.runner.build(source)?),
+                code,
+                opening: opening.clone(),
+            })
         };
         let mut exam = begin(source);
         for entry in alternatives.iter().take(MOST_ALTERNATIVES) {
-            if exam.as_ref().is_ok_and(|exam| exam.is_understood)
+            if exam.as_ref().is_ok_and(|exam| exam.is_understood())
                 || matches!(exam, Err(NotRunnable::Error(_)))
             {
                 break;
             }
             let Ok(source) = self.source(scratch, Some(entry)) else { continue };
             let language = source.language.clone();
-            if let Some(other) = begin(source).ok().filter(|exam| exam.is_understood) {
+            if let Some(other) = begin(source).ok().filter(|exam| exam.is_understood()) {
                 candidate.notes.push(text!(
-                    "Se corrigió `{entry}`, que es el archivo que juega.",
-                    "`{entry}` was graded, being the file that plays the game."
+                    "Se corrigió `{entry}`, que es el archivo que hace lo que pide la tarea.",
+                    "`{entry}` was graded, being the file that does what the assignment asks."
                 ));
                 (exam, candidate.language, candidate.entry) =
                     (Ok(other), Some(language), Some(entry.clone()));
             }
         }
         let mut exam = exam?;
-        exam.play_all()?;
-        let submission = verdict::conclude(&mut exam, self.assignment, self.blank(candidate))?;
-        Ok((submission, if self.store.is_some() { recordings(&exam) } else { Vec::new() }))
+        let submission = exam.conclude(self.blank(candidate))?;
+        Ok((submission, if self.store.is_some() { exam.dialogues() } else { Vec::new() }))
     }
 
     /// A result with nothing found yet.
@@ -245,7 +250,7 @@ impl<'a> Grader<'a> {
         Results {
             format: results::FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
-            game: assignment.game.info().id.into(),
+            game: self.examiner.id().into(),
             title: assignment.title.clone(),
             seed: assignment.seed,
             isolation: self.runner.isolation(),
@@ -256,24 +261,4 @@ impl<'a> Grader<'a> {
             submissions,
         }
     }
-}
-
-fn recordings(exam: &Exam<'_>) -> Dialogues {
-    let recording = |(bout, number): (&Bout, usize)| {
-        let name = &bout.game.plan.name;
-        (
-            format!("{number:02}-{name}.cast"),
-            Saved::write(&exam.judge, name, &bout.exchanges, bout.record.dialogue.ending),
-        )
-    };
-    exam.bouts.iter().zip(1..).map(recording).collect()
-}
-
-/// Tells builds of arbitro apart, even two of one version.
-fn build_identity() -> &'static str {
-    static IDENTITY: OnceLock<String> = OnceLock::new();
-    IDENTITY.get_or_init(|| {
-        let size = std::env::current_exe().and_then(std::fs::metadata).map_or(0, |binary| binary.len());
-        format!("{} {size}", env!("CARGO_PKG_VERSION"))
-    })
 }

@@ -11,8 +11,6 @@ use crate::judge::{self, Reason};
 use crate::play::Exam;
 use crate::results::{Answer, Doubt, MarkStatus, Mistake, Submission, rounded};
 
-const ID_LENGTH: usize = 6;
-
 /// The question that a doubt raises. Its id and its text depend on nothing but the kind of doubt, so
 /// that programs with the same one share it. `mistake` is what the student is told if it is rejected.
 pub fn ask(exam: &Exam<'_>, doubt: &judge::Doubt, mut mistake: Mistake) -> Doubt {
@@ -96,13 +94,14 @@ pub fn ask(exam: &Exam<'_>, doubt: &judge::Doubt, mut mistake: Mistake) -> Doubt
         format!("{:?}", doubt.reason),
         claim.fault.map_or(en, |fault| fault.id)
     ]);
-    let id = assignment::digest(&kind)[..ID_LENGTH].into();
+    let id = assignment::short_digest(&kind);
     Doubt {
         id,
         criterion: claim.criterion.id.into(),
         subject,
         question: account.then(&asked),
         mistake,
+        cost: None,
         answer: None,
     }
 }
@@ -126,16 +125,21 @@ pub fn settle(
         .filter(|(mark, _)| mark.status == MarkStatus::Open)
     {
         let doubts = || submission.doubts.iter().filter(|doubt| doubt.criterion == mark.id);
-        let rejected: Vec<Mistake> = doubts()
-            .filter(|doubt| doubt.answer == Some(Answer::Reject))
-            .map(|doubt| doubt.mistake.clone())
-            .collect();
-        if !rejected.is_empty() {
+        let rejected = || doubts().filter(|doubt| doubt.answer == Some(Answer::Reject));
+        let share = 1.0 - rejected().map(|doubt| doubt.cost.unwrap_or(1.0)).sum::<f64>();
+        if share <= 0.0 {
             mark.status = MarkStatus::Lost;
         } else if doubts().all(|doubt| doubt.answer.is_some()) {
-            (mark.status, mark.points) = (MarkStatus::Earned, rounded(assignment.points(*weight)));
+            mark.status = if share < 1.0 { MarkStatus::Partial } else { MarkStatus::Earned };
+            mark.points = rounded(assignment.points(*weight) * share);
         }
-        submission.mistakes.extend(rejected);
+        for doubt in rejected() {
+            let is_told = submission
+                .mistakes
+                .iter()
+                .any(|told| told.title == doubt.mistake.title && told.proof == doubt.mistake.proof);
+            submission.mistakes.extend((!is_told).then(|| doubt.mistake.clone()));
+        }
     }
     marks::total(assignment, submission)
 }

@@ -19,14 +19,7 @@ use crate::results::{Mistake, Proof, Submission, Verdict};
 pub fn conclude(exam: &mut Exam<'_>, assignment: &Assignment, blank: Submission) -> io::Result<Submission> {
     let mut findings = inquire(exam)?;
     if let Some(Failure { verdict, title, summary, log }) = unplayed(exam, &findings) {
-        let mistake = Mistake {
-            fault: None,
-            criterion: None,
-            title,
-            explanation: summary.clone(),
-            hint: None,
-            proof: None,
-        };
+        let mistake = Mistake::new(None, title, summary.clone());
         let mistakes = (verdict == Verdict::Wrong).then_some(mistake).into_iter().collect();
         let submission = Submission { verdict, summary, log, mistakes, games: exam.runs, ..blank };
         return Ok(if verdict == Verdict::Review {
@@ -63,8 +56,9 @@ pub fn conclude(exam: &mut Exam<'_>, assignment: &Assignment, blank: Submission)
             failure.iter().for_each(|failure| {
                 (told.title, told.explanation) = (failure.title.clone(), failure.summary.clone())
             });
-            submission.log =
-                submission.log.or(last_words(&shown.bout).filter(|_| shown.lapse.slip == Slip::Dies));
+            submission.log = submission
+                .log
+                .or(last_words(&shown.bout.exchanges).filter(|_| shown.lapse.slip == Slip::Dies));
             failures.extend(failure);
         }
         submission.mistakes.push(told);
@@ -117,18 +111,16 @@ fn wording(exam: &Exam<'_>, findings: &Findings) -> WordingCheck {
 }
 
 fn mistake(claim: &Claim, account: Option<&Text>, proof: Option<Proof>) -> Mistake {
-    let criterion = Some(claim.criterion.id.into());
+    let criterion = Some(claim.criterion.id);
     if let Some(fault) = claim.fault {
         let explanation = account
             .iter()
             .fold(Text::from(fault.explanation), |explanation, account| explanation.then(account));
         return Mistake {
             fault: Some(fault.id.into()),
-            criterion,
-            title: fault.title.into(),
-            explanation,
             hint: Some(fault.hint.into()),
             proof,
+            ..Mistake::new(criterion, fault.title.into(), explanation)
         };
     }
     // A wrong name is worse than none, so this says only which rule differs.
@@ -143,7 +135,7 @@ fn mistake(claim: &Claim, account: Option<&Text>, proof: Option<Proof>) -> Mista
         "En al menos una partida, tu programa no hace lo que dice el enunciado.",
         "In at least one game, your program does not do what the assignment says."
     );
-    Mistake { fault: None, criterion, title, explanation, hint: None, proof }
+    Mistake { proof, ..Mistake::new(criterion, title, explanation) }
 }
 
 fn notes(exam: &Exam<'_>, findings: &Findings) -> impl Iterator<Item = Text> {

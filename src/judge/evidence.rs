@@ -46,20 +46,48 @@ pub struct Claim {
 
 /// A claim with a witness.
 #[derive(Clone, Debug)]
-pub struct Charge {
-    claim: Claim,
+pub struct Charge<C = Claim> {
+    claim: C,
     witness: Witness,
 }
 
-impl Charge {
-    pub fn claim(&self) -> &Claim {
+impl<C> Charge<C> {
+    pub fn claim(&self) -> &C {
         &self.claim
     }
 
     pub fn lapses(&self) -> &[Lapse] {
         if let Testimony::Lapses(lapses) = &self.witness.0 { lapses } else { &[] }
     }
+}
 
+/// What kind of input an exercise's lapse is on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// An example or a fixture.
+    Given,
+    Ordinary,
+    /// One on which the solution may have settled what the statement leaves open.
+    Edge,
+}
+
+impl<'a> Charge<&'a Criterion> {
+    /// A charge on an exercise needs a witness on one of the teacher's inputs, or on more than one ordinary one.
+    pub fn of_runs(
+        criterion: &'a Criterion,
+        lapses: &[Lapse],
+        standing: impl Fn(&Lapse) -> Standing,
+    ) -> Option<Self> {
+        let witness = Witness::among(lapses, |lapse| has_ground(lapse) && standing(lapse) != Standing::Edge)?;
+        let charge = Charge { claim: criterion, witness };
+        let first = charge.lapses()[0].game;
+        let stands =
+            charge.lapses().iter().any(|lapse| standing(lapse) == Standing::Given || lapse.game != first);
+        stands.then_some(charge)
+    }
+}
+
+impl Charge {
     /// What the games show as a whole, if no single lapse shows it.
     pub fn account(&self) -> Option<&Text> {
         if let Testimony::Whole(account) = &self.witness.0 { Some(account) } else { None }
@@ -81,6 +109,18 @@ pub enum Reason {
     Unrepeatable,
     ShowsSecret,
     Untested,
+}
+
+impl Reason {
+    /// Why lapses with no witness among them are doubted.
+    pub fn of(lapses: &[Lapse]) -> Reason {
+        let all = |slip: Slip| lapses.iter().all(|lapse| lapse.slip == slip);
+        match () {
+            () if all(Slip::Crossed) => Reason::Words,
+            () if all(Slip::Unbound) => Reason::NeverShown,
+            () => Reason::Unclear,
+        }
+    }
 }
 
 /// A claim without a witness.
@@ -176,15 +216,8 @@ impl Findings {
     }
 
     fn file(&mut self, claim: Claim, witness: Option<Witness>, lapses: Vec<Lapse>) {
-        let all = |slip: Slip| lapses.iter().all(|lapse| lapse.slip == slip);
         let is_lookalike = claim.fault.is_some_and(|fault| fault.kind == FaultKind::Lookalike);
-        let reason = if is_lookalike || all(Slip::Crossed) {
-            Reason::Words
-        } else if all(Slip::Unbound) {
-            Reason::NeverShown
-        } else {
-            Reason::Unclear
-        };
+        let reason = if is_lookalike { Reason::Words } else { Reason::of(&lapses) };
         match witness {
             Some(witness) => self.charges.push(Charge { claim, witness }),
             None => self.doubts.push(Doubt { claim, reason, lapses }),

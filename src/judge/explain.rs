@@ -63,6 +63,9 @@ impl Judge {
             Slip::GivesAway => {
                 return text!("El secreto se lee en «{shown}».", "The secret can be read in \"{shown}\".");
             }
+            Slip::Unchanging => {
+                text!("El programa responde siempre lo mismo.", "The program always gives the same answer.")
+            }
             Slip::Dies => text!("El programa se interrumpe.", "The program breaks off."),
             Slip::FallsSilent => text!(
                 "El programa sigue leyendo y no responde.",

@@ -21,7 +21,7 @@ use std::sync::{Arc, OnceLock};
 
 use arbitro_games::{Game, Options, Start};
 
-pub use evidence::{Charge, Claim, Doubt, Evidence, Findings, Reason};
+pub use evidence::{Charge, Claim, Doubt, Evidence, Findings, Reason, Standing};
 pub use expected::Expected;
 pub use fit::{Fit, Secret};
 pub use wording::{Difference, Likeness, WordingCheck};

@@ -3,23 +3,24 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use arbitro_base::{Lang, Outcome};
+use arbitro_base::{Lang, Outcome, WORDING};
 use arbitro_games::{Hypothesis, Inputs, Output};
 
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, GameTask};
 use crate::audit::pool;
+use crate::exercise::{Exercise, Origin};
 use crate::replay::{View, behaviour, play_inputs, within_game};
 use crate::results::rounded;
 use crate::scenario::Scenario;
 
 /// The first built-in or generated game that is won under the assignment's rules, and that shows
 /// every line that carries wording marks.
-pub fn sample(assignment: &Assignment) -> Option<Scenario<'static>> {
+pub fn sample(task: &GameTask, seed: u64) -> Option<Scenario<'static>> {
     const CANDIDATES: usize = 60;
-    let (game, options) = (assignment.game, &assignment.options);
+    let (game, options) = (task.game, &task.options);
     let right = Hypothesis::right(options.clone());
     let suite_sample = game.suite(options).into_iter().take(1).map(|plan| plan.inputs);
-    let games = suite_sample.chain(pool(game, options, assignment.seed).skip(game.suite(options).len()));
+    let games = suite_sample.chain(pool(game, options, seed).skip(game.suite(options).len()));
     let won = games
         .filter_map(|inputs| within_game(game, &inputs, &right))
         .filter(|(_, outcome)| *outcome == Outcome::Won);
@@ -34,23 +35,44 @@ pub fn sample(assignment: &Assignment) -> Option<Scenario<'static>> {
     Some(Scenario::new(game, Some("ejemplo".into()), options.clone(), inputs))
 }
 
-pub fn handout(assignment: &Assignment) -> String {
-    let right = Hypothesis::right(assignment.options.clone());
-    let screen = sample(assignment)
-        .and_then(|sample| behaviour(assignment.game, &sample.inputs, &right))
-        .map(|(screen, _)| screen);
+fn marks(assignment: &Assignment) -> String {
     let criteria =
         assignment.weights.iter().filter(|(_, weight)| *weight > 0.0).map(|(criterion, weight)| {
-            let points = rounded(assignment.points(*weight));
-            format!("| {} | {} |\n", criterion.title.get(Lang::Es), points.to_string().replace('.', ","))
+            let (title, points) = (criterion.title.get(Lang::Es), rounded(assignment.points(*weight)));
+            format!("| {} | {} |\n", title.replace('|', "\\|"), points.to_string().replace('.', ","))
         });
+    format!("## Calificación\n\n| Criterio | Puntos |\n|---|--:|\n{}", criteria.collect::<String>())
+}
+
+pub fn handout(assignment: &Assignment, task: &GameTask) -> String {
+    let right = Hypothesis::right(task.options.clone());
+    let screen = sample(task, assignment.seed)
+        .and_then(|sample| behaviour(task.game, &sample.inputs, &right))
+        .map(|(screen, _)| screen);
     format!(
         "# {}\n\nEscribe un programa de consola para este juego.\n\n## Reglas\n\n{}\n\
-         ## Partida de ejemplo\n\nAsí se ve en pantalla, con lo que imprime el programa y lo que se teclea.\n\n```text\n{}```\n\n\
-         ## Calificación\n\n| Criterio | Puntos |\n|---|--:|\n{}",
+         ## Partida de ejemplo\n\nAsí se ve en pantalla, con lo que imprime el programa y lo que se teclea.\n\n```text\n{}```\n\n{}",
         assignment.title,
-        (assignment.game.info().handout)(&assignment.options),
+        (task.game.info().handout)(&task.options),
         screen.unwrap_or_default(),
-        criteria.collect::<String>(),
+        marks(assignment),
+    )
+}
+
+/// The examples as they look on the screen. The statement is the teacher's to add.
+pub fn exercise_handout(assignment: &Assignment, exercise: &Exercise) -> String {
+    let examples = exercise.trials.iter().filter(|trial| trial.origin == Origin::Teacher { hidden: false });
+    let screens = examples
+        .take(3)
+        .map(|trial| format!("```text\n{}\n```\n\n", trial.run.view(View::Screen).trim_end()));
+    let wording = match assignment.weights.iter().any(|(criterion, _)| **criterion == WORDING) {
+        true => "Escribe los mensajes tal como aparecen",
+        false => "Puedes usar tus propias palabras en los mensajes",
+    };
+    format!(
+        "# {}\n\nEscribe un programa de consola que se comporte como en estos ejemplos. {wording}.\n\n## Ejemplos\n\n{}{}",
+        assignment.title,
+        screens.collect::<String>(),
+        marks(assignment),
     )
 }

@@ -6,9 +6,9 @@ mod template;
 mod vpl;
 
 pub use gradescope::autograder;
-pub use handout::{handout, sample};
-pub use template::assignment_file;
-pub use vpl::vpl_cases;
+pub use handout::{exercise_handout, handout, sample};
+pub use template::{exercise_file, game_file};
+pub use vpl::{exercise_cases, vpl_cases};
 
 use crate::scenario::{Scenario, to_yaml};
 

@@ -4,6 +4,6 @@ set -euo pipefail
 [ -d source ] || cd ..
 mkdir -p results
 chmod +x source/arbitro
-# The container holds one submission, so grading goes on even where it cannot be isolated further.
+# The container holds one submission, so a game is graded even where it cannot be isolated further.
 source/arbitro grade source/tarea.yaml submission --single --no-sandbox \
   --lang "$(cat source/lang)" --format gradescope >results/results.json

@@ -5,12 +5,75 @@ use std::fmt::Write;
 use arbitro_base::{Lang, Phrase};
 
 use super::SCHEMA;
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, GameTask};
 use crate::scenario::yaml_scalar;
 use crate::settings::settable;
+use crate::terminal_text::inert_line;
 
-pub fn assignment_file(assignment: &Assignment, lang: Lang) -> String {
-    let (info, options) = (assignment.game.info(), &assignment.options);
+/// A comment, and the keys that it explains.
+type Section = (Phrase, String);
+
+fn heading(assignment: &Assignment) -> Section {
+    (
+        Phrase(
+            "El encabezado de los informes, y la nota máxima.",
+            "The heading of the reports, and the highest mark.",
+        ),
+        format!("title: {}\nmax_score: {}\n", yaml_scalar(&assignment.title), assignment.max_score),
+    )
+}
+
+fn criteria(assignment: &Assignment, lang: Lang, more: &str) -> Section {
+    let weights = assignment.weights.iter().map(|(criterion, weight)| {
+        format!("  {}: {weight}  # {}\n", criterion.id, inert_line(criterion.title.get(lang)))
+    });
+    (
+        Phrase(
+            "El peso de cada criterio. No hace falta que sumen 100.",
+            "The weight of each criterion. They need not add up to 100.",
+        ),
+        format!("criteria:\n{}{more}", weights.collect::<String>()),
+    )
+}
+
+fn limits(assignment: &Assignment) -> Section {
+    let limits = serde_json::to_value(&assignment.limits).unwrap_or_default();
+    let limits: String =
+        limits.as_object().into_iter().flatten().map(|(key, value)| format!("  {key}: {value}\n")).collect();
+    (
+        Phrase("Lo que puede gastar un programa en cada ejecución.", "What a program may use in each run."),
+        format!("limits:\n{limits}"),
+    )
+}
+
+fn file(subject: &str, own: impl IntoIterator<Item = Section>, lang: Lang) -> String {
+    let shared = [
+        (
+            Phrase("Lenguajes que añadir o cambiar.", "Languages to add or change."),
+            "languages:\n  # perl: {extensions: [pl], run: [perl, \"{entry}\"]}\n",
+        ),
+        (
+            Phrase(
+                "Tus respuestas a las preguntas del juez, por su id: accept da los puntos y reject los quita.",
+                "Your answers to the judge's questions, by their id: accept gives the points and reject takes them.",
+            ),
+            "answers:\n  # 3f9a1c: accept\n",
+        ),
+        (
+            Phrase(
+                "Por id de alumno: el archivo que ejecutar, lo que teclear antes de empezar, y tu nota o comentario.",
+                "By student id: the file to run, what to type first, and your own mark or comment.",
+            ),
+            "students:\n  # \"4821\": {entry: juego.py, opening: [\"1\"], score: 7.5, comment: \"Revisado a mano.\"}\n",
+        ),
+    ];
+    let sections = own.into_iter().chain(shared.map(|(comment, keys)| (comment, keys.into())));
+    let body: String = sections.map(|(comment, keys)| format!("\n# {}\n{keys}", comment.get(lang))).collect();
+    format!("# yaml-language-server: $schema={SCHEMA}\nformat: 1\n{subject}\n{body}")
+}
+
+pub fn game_file(assignment: &Assignment, task: &GameTask, lang: Lang) -> String {
+    let (info, options) = (task.game.info(), &task.options);
     let mut rules = String::new();
     for spec in settable(info) {
         let mark = if options.pinned(spec).is_some() { "" } else { "# " };
@@ -22,17 +85,9 @@ pub fn assignment_file(assignment: &Assignment, lang: Lang) -> String {
             spec.show(options.get(spec))
         );
     }
-    let criteria: String = assignment
-        .weights
-        .iter()
-        .map(|(criterion, weight)| format!("  {}: {weight}  # {}\n", criterion.id, criterion.title.get(lang)))
-        .collect();
-    let limits = serde_json::to_value(&assignment.limits).unwrap_or_default();
-    let limits: String =
-        limits.as_object().into_iter().flatten().map(|(key, value)| format!("  {key}: {value}\n")).collect();
     let labels: String = info.labels.iter().map(|kind| format!("  # {kind}: []\n")).collect();
     let sections = [
-        (Phrase("El encabezado de los informes, y la nota máxima.", "The heading of the reports, and the highest mark."), format!("title: {}\nmax_score: {}\n", yaml_scalar(&assignment.title), assignment.max_score)),
+        heading(assignment),
         (
             Phrase(
                 "Quita el # de una regla para fijarla; si no, vale cualquier lectura razonable del enunciado.\n# Tras cambiar una: arbitro export tarea.yaml --format handout > enunciado.md",
@@ -40,37 +95,86 @@ pub fn assignment_file(assignment: &Assignment, lang: Lang) -> String {
             ),
             format!("rules:\n{rules}"),
         ),
-        (Phrase("El peso de cada criterio. No hace falta que sumen 100.", "The weight of each criterion. They need not add up to 100."), format!("criteria:\n{criteria}")),
+        criteria(assignment, lang, ""),
         (
-            Phrase("Tus partidas, además de las incorporadas. Las ocultas nunca se muestran al alumno.", "Your own games, besides the built-in ones. Hidden ones are never shown to students."),
+            Phrase(
+                "Tus partidas, además de las incorporadas. Las ocultas nunca se muestran al alumno.",
+                "Your own games, besides the built-in ones. Hidden ones are never shown to students.",
+            ),
             "fixtures: [fixtures]\nhidden_fixtures: [fixtures-ocultas]\n".into(),
         ),
         (
-            Phrase("Cuántas partidas se generan además, y con qué semilla. Cámbiala cada curso.", "How many more games are generated, and from which seed. Change it each term."),
+            Phrase(
+                "Cuántas partidas se generan además, y con qué semilla. Cámbiala cada curso.",
+                "How many more games are generated, and from which seed. Change it each term.",
+            ),
             format!("generated: {}\nseed: {}\n", assignment.generated, assignment.seed),
         ),
-        (Phrase("Lo que puede gastar un programa en cada partida.", "What a program may use in each game."), format!("limits:\n{limits}")),
-        (Phrase("Palabras con que tus alumnos nombran cada dato. Un valor erróneo junto a una de ellas es un error, sin preguntarte.", "The words by which your students name each fact. A wrong value beside one of them is a mistake, with no question."), format!("labels:\n{labels}")),
-        (
-            Phrase("Lenguajes que añadir o cambiar.", "Languages to add or change."),
-            "languages:\n  # perl: {extensions: [pl], run: [perl, \"{entry}\"]}\n".into(),
-        ),
+        limits(assignment),
         (
             Phrase(
-                "Tus respuestas a las preguntas del juez, por su id: accept da los puntos y reject los quita.",
-                "Your answers to the judge's questions, by their id: accept gives the points and reject takes them.",
+                "Palabras con que tus alumnos nombran cada dato. Un valor erróneo junto a una de ellas es un error, sin preguntarte.",
+                "The words by which your students name each fact. A wrong value beside one of them is a mistake, with no question.",
             ),
-            "answers:\n  # 3f9a1c: accept\n".into(),
-        ),
-        (
-            Phrase(
-                "Por id de alumno: el archivo que ejecutar, lo que teclear antes del juego, y tu nota o comentario.",
-                "By student id: the file to run, what to type before the game, and your own mark or comment.",
-            ),
-            "students:\n  # \"4821\": {entry: juego.py, opening: [\"1\"], score: 7.5, comment: \"Revisado a mano.\"}\n".into(),
+            format!("labels:\n{labels}"),
         ),
     ];
-    let body: String =
-        sections.iter().map(|(comment, text)| format!("\n# {}\n{text}", comment.get(lang))).collect();
-    format!("# yaml-language-server: $schema={SCHEMA}\nformat: 1\ngame: {}\n{body}", info.id)
+    file(&format!("game: {}", info.id), sections, lang)
+}
+
+/// `solution` is its path from the file's folder.
+pub fn exercise_file(
+    assignment: &Assignment,
+    solution: &str,
+    examples: &[Vec<String>],
+    lang: Lang,
+) -> String {
+    let example = |lines: &Vec<String>| {
+        format!("  - [{}]\n", lines.iter().map(|line| yaml_scalar(line)).collect::<Vec<_>>().join(", "))
+    };
+    let exact = lang.pick(
+        "  # wording: 1  # para exigir tus mensajes exactos\n",
+        "  # wording: 1  # to ask for your exact messages\n",
+    );
+    let sections = [
+        (
+            Phrase(
+                "Las líneas de cada ejecución. Solo se prueban valores entre los de estos ejemplos.\n# Tras cambiarlos: arbitro audit tarea.yaml",
+                "The lines of each run. Only values between those of these examples are tried.\n# After changing them: arbitro audit tarea.yaml",
+            ),
+            format!("examples:\n{}", examples.iter().map(example).collect::<String>()),
+        ),
+        (
+            Phrase(
+                "El mínimo y el máximo de una pregunta, por su número o sus palabras, si quieres otros.",
+                "The least and greatest value at a prompt, by its number or its words, if you want others.",
+            ),
+            "ranges:\n  # 1: [0, 120]\n".into(),
+        ),
+        heading(assignment),
+        criteria(assignment, lang, exact),
+        (
+            Phrase(
+                "Archivos con más entradas, como `input: [3, 5, 0]`. Las ocultas nunca se muestran al alumno.",
+                "Files of further inputs, such as `input: [3, 5, 0]`. Hidden ones are never shown to students.",
+            ),
+            "fixtures: []\nhidden_fixtures: []\n".into(),
+        ),
+        (
+            Phrase(
+                "Cuántas entradas se generan además, y con qué semilla.",
+                "How many more inputs are generated, and from which seed.",
+            ),
+            format!("generated: {}\nseed: {}\n", assignment.generated, assignment.seed),
+        ),
+        limits(assignment),
+        (
+            Phrase(
+                "Un comentario para todo un grupo de programas que fallan igual, por su id.",
+                "One comment for a whole group of programs that fail alike, by its id.",
+            ),
+            "comments:\n  # 7c02be: \"Repasa la condición del bucle.\"\n".into(),
+        ),
+    ];
+    file(&format!("solution: {}", yaml_scalar(solution)), sections, lang)
 }

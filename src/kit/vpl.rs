@@ -5,6 +5,8 @@ use std::fmt::Write;
 use arbitro_base::{Outcome, Text, text};
 use arbitro_games::{Game, Hypothesis, Output};
 
+use crate::exercise::{Exercise, Origin};
+use crate::problem::Problem;
 use crate::replay::{View, play_inputs};
 use crate::scenario::Scenario;
 
@@ -61,6 +63,22 @@ pub fn vpl_cases(game: &dyn Game, scenarios: &[Scenario<'_>]) -> Result<String, 
             "ninguna partida llega al final; VPL necesita partidas terminadas",
             "no game reaches its end; VPL needs finished games"
         ));
+    }
+    Ok(cases)
+}
+
+/// The inputs of an exercise that are neither hidden nor on an edge, since VPL shows its cases and asks nobody.
+pub fn exercise_cases(exercise: &Exercise) -> Result<String, Problem> {
+    let mut cases = String::new();
+    for trial in exercise.trials.iter().filter(|trial| !trial.is_hidden()) {
+        if trial.origin == Origin::Drawn && !exercise.edges_of(trial)?.is_empty() {
+            continue;
+        }
+        let (name, run) = (trial.name.replace(char::is_control, " "), &trial.run);
+        let _ = writeln!(cases, "case={name}\ninput={}", run.view(View::Stdin).trim_end_matches('\n'));
+        let _ = writeln!(cases, "output=\"{}\"", run.view(View::Stdout).trim_end_matches('\n'));
+        let last = run.replies().last().filter(|last| !last.trim().is_empty());
+        cases.extend(last.map(|last| format!("output={}\n", last.trim())));
     }
     Ok(cases)
 }

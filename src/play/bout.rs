@@ -23,7 +23,7 @@ const MOST_REPEATS: usize = 4;
 /// Of one turn's output, only this much is read.
 const LONGEST_OUTPUT: usize = 64 * 1024;
 /// The names given to programs that ask for one. None begins like a word of a game.
-const NAMES: [&str; 4] = ["Irene", "Hugo", "Zoe", "Kike"];
+pub(super) const NAMES: [&str; 4] = ["Irene", "Hugo", "Zoe", "Kike"];
 
 /// A game that has been played.
 pub struct Bout {
@@ -48,10 +48,7 @@ pub(super) struct Asked {
 impl Bout {
     /// Whether it ended at a limit that takes a while to reach.
     pub fn is_slow(&self) -> bool {
-        matches!(
-            self.stop,
-            Some(Stop::Looping | Stop::Sleeping | Stop::Memory | Stop::Processes | Stop::FileSize)
-        )
+        self.stop.as_ref().is_some_and(Stop::is_slow)
     }
 
     /// Whether some answer of ours chose among several.
@@ -65,6 +62,11 @@ impl Bout {
             .filter_map(|exchange| if let Exchange::Printed(text) = exchange { Some(&**text) } else { None })
             .collect()
     }
+}
+
+/// The text of one turn.
+pub(super) fn decoded(bytes: &[u8]) -> String {
+    encoding::decode_lines(&bytes[..bytes.len().min(LONGEST_OUTPUT)]).into_owned()
 }
 
 /// Decides each line to type.
@@ -108,8 +110,6 @@ pub(super) fn play(
     };
     let (mut session, mut transcriber, mut exchanges) =
         (contestant.start(entropy)?, Transcriber::default(), Vec::new());
-    let decoded =
-        |bytes: &[u8]| encoding::decode_lines(&bytes[..bytes.len().min(LONGEST_OUTPUT)]).into_owned();
     let (ending, stop) = loop {
         let (bytes, pause) = session.wait()?;
         exchanges.push(Exchange::Printed(decoded(&bytes)));

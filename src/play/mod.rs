@@ -12,12 +12,14 @@ mod prompt;
 mod route;
 #[cfg(test)]
 pub mod tests;
+mod typist;
 mod way_in;
 
 use std::io;
 
 pub use bout::Bout;
 pub use exam::{Exam, Match, Syllabus};
+pub use typist::{Attempt, Layout, Question, Way};
 
 use crate::run::{self, Entropy, Pause};
 

@@ -2,10 +2,11 @@
 
 use arbitro_base::Terms;
 
+use super::bout::NAMES;
 use super::route::Answer;
 use crate::dialogue::Line;
 use crate::judge::Judge;
-use crate::read::{Key, Kind, Row, Token, join, key_of};
+use crate::read::{Key, Kind, Reader, Row, Token, join, key_of};
 
 /// How far above its prompt a menu may begin.
 const MENU_LINES: usize = 14;
@@ -211,6 +212,25 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
         answers.extend((!answers.contains(&answer)).then_some(answer));
     }
     Prompt { key, answers, is_pause, refusal }
+}
+
+/// If some lines end in what reads like an extra question: the answer that goes on, and the one that leaves.
+pub fn aside_for(lines: &[Line]) -> Option<[String; 2]> {
+    let read = lines
+        .iter()
+        .rev()
+        .map(|line| Asked { row: Reader::default().line(&line.text, &Terms::default()), line });
+    let asked = read.take(3).find(|asked| asked.row.words > 1 || asked.row.has_cue("name"))?;
+    let has = |cue: &str| asked.row.has_cue(cue);
+    let invites = asked.line.text.contains('?') && (has("wish") || has("again")) && !has("amount");
+    let offered = asked.yes_and_no().filter(|_| asked.line.text.contains(['/', '(', '[', '?']));
+    match offered.or_else(|| invites.then(|| ["s".into(), "n".into()])) {
+        Some([yes, no]) => Some(if has("decline") && !has("play") { [no, yes] } else { [yes, no] }),
+        None if has("pause") || has("play") && !asked.line.text.trim_end().ends_with(':') => {
+            Some(Default::default())
+        }
+        None => has("name").then(|| [NAMES[0]; 2].map(String::from)),
+    }
 }
 
 /// What any prompt may want, whatever it says.

@@ -2,14 +2,18 @@
 //! each value. Nothing here depends on the rules, so it is done once for all hypotheses.
 
 mod key;
+pub mod lists;
 pub mod mask;
+mod notation;
 mod sightings;
 mod tokens;
 mod vocabulary;
+pub mod words;
 
 use arbitro_base::{Terms, fold_letter};
 
 pub use key::{Key, KeyMap, KeySet, join, key_of};
+pub use notation::Notation;
 pub use sightings::{Grip, Sighting, labelled};
 pub use tokens::{Kind, Token};
 pub use vocabulary::Labels;
@@ -66,6 +70,7 @@ impl Reply {
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
     labels: Vec<(&'static str, Vec<Key>)>,
+    notation: Option<Notation>,
 }
 
 impl Reader {
@@ -82,7 +87,14 @@ impl Reader {
                 .map(|phrase| (*kind, keys(phrase)))
                 .collect::<Vec<(_, Vec<Key>)>>()
         };
-        Reader { labels: kinds.iter().flat_map(phrases).filter(|(_, keys)| !keys.is_empty()).collect() }
+        let labels = kinds.iter().flat_map(phrases).filter(|(_, keys)| !keys.is_empty()).collect();
+        Reader { labels, notation: None }
+    }
+
+    /// The same, for numbers that may have decimals.
+    #[must_use]
+    pub fn in_notation(&self, notation: Notation) -> Reader {
+        Reader { labels: self.labels.clone(), notation: Some(notation) }
     }
 
     pub fn dialogue(&self, dialogue: &Dialogue, terms: &Terms) -> Vec<Reply> {
@@ -90,7 +102,7 @@ impl Reader {
     }
 
     pub fn step(&self, step: &Step, terms: &Terms) -> Reply {
-        let mut lexer = Lexer::new(terms, step.typed.as_deref().unwrap_or_default().trim());
+        let mut lexer = Lexer::new(terms, step.typed.as_deref().unwrap_or_default().trim(), self.notation);
         let word: Vec<char> = terms.word.iter().flat_map(|word| word.chars()).map(fold_letter).collect();
         let rows: Vec<Row> = step.lines.iter().map(|line| self.row(&line.text, &mut lexer, &word)).collect();
         let [numbers, names] = sightings::sightings(step, &rows);
@@ -102,7 +114,7 @@ impl Reader {
     /// One line by itself.
     pub fn line(&self, text: &str, terms: &Terms) -> Row {
         let word: Vec<char> = terms.word.iter().flat_map(|word| word.chars()).map(fold_letter).collect();
-        self.row(text, &mut Lexer::new(terms, ""), &word)
+        self.row(text, &mut Lexer::new(terms, "", self.notation), &word)
     }
 
     fn row(&self, text: &str, lexer: &mut Lexer<'_>, word: &[char]) -> Row {

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use arbitro_base::{Terms, fold_letter};
+use arbitro_base::{Amount, Terms, fold_letter};
 
 use super::key::{Key, join, key_of};
+use super::notation::Notation;
 use super::vocabulary::{Sense, sense};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +34,8 @@ pub struct Token {
     pub cue: Option<&'static str>,
     /// Whether the cue is the teacher's.
     pub is_taught: bool,
+    /// The value of a number in figures, where decimals are read.
+    pub amount: Option<Amount>,
 }
 
 const NUMBER: Key = 1;
@@ -55,14 +58,16 @@ impl Token {
 pub struct Lexer<'a> {
     terms: &'a Terms,
     typed: &'a str,
+    /// None where every number is whole.
+    notation: Option<Notation>,
     /// The player last named in this reply.
     named: Option<usize>,
     folded: String,
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(terms: &'a Terms, typed: &'a str) -> Lexer<'a> {
-        Lexer { terms, typed, named: None, folded: String::new() }
+    pub fn new(terms: &'a Terms, typed: &'a str, notation: Option<Notation>) -> Lexer<'a> {
+        Lexer { terms, typed, notation, named: None, folded: String::new() }
     }
 
     /// The tokens of `text`, passing over the bytes in `skipped`.
@@ -82,7 +87,12 @@ impl<'a> Lexer<'a> {
                 at += 4;
                 continue;
             }
-            let (kind, key, length, cue) = if let Some((kind, length)) = self.number(&text[..at], rest) {
+            let amount = self.notation.and_then(|notation| notation.read(&text[..at], rest));
+            let number = match self.notation {
+                Some(_) => amount.map(|(amount, length)| (Kind::Number(amount.value as i64), length)),
+                None => self.number(&text[..at], rest),
+            };
+            let (kind, key, length, cue) = if let Some((kind, length)) = number {
                 (kind, NUMBER, length, None)
             } else if first.is_alphabetic() {
                 self.word(rest, run(&char::is_alphabetic))
@@ -90,7 +100,8 @@ impl<'a> Lexer<'a> {
                 let length = run(&|next| next == first);
                 (Kind::Sign((length / first.len_utf8()) as u32), join(NAME, first.into()), length, None)
             };
-            tokens.push(Token { kind, key, bytes: at..at + length, cue, is_taught: false });
+            let amount = amount.map(|(amount, _)| amount);
+            tokens.push(Token { kind, key, bytes: at..at + length, cue, is_taught: false, amount });
             at += length;
         }
         tokens

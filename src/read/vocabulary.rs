@@ -24,7 +24,7 @@ const NUMBERS: [&str; 13] = [
 ];
 
 /// The first kinds are labels of facts, and the rest are the cues of extra questions.
-const CUES: [(&str, &str); 17] = [
+const CUES: [(&str, &str); 18] = [
     ("exact", "acierto* bien correct* exact* fija* fama* muerto* toro* bull*"),
     ("misplaced", "coincidencia* regular* pica* toque* herido* vaca* cow*"),
     ("attempts", "intento*"),
@@ -42,6 +42,7 @@ const CUES: [(&str, &str); 17] = [
     ("amount", "nivel dificultad edad level largo longitud cuant*"),
     ("yes", "s si y yes"),
     ("no", "n no"),
+    ("not", "not ni nunca tampoco false falso"),
 ];
 
 /// What a word is known as.

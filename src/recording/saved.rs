@@ -16,6 +16,7 @@ use super::{Beginning, Exchange, Judges, Recorded, Recording, Transcriber, Unrea
 use crate::dialogue::Ending;
 use crate::judge::Judge;
 use crate::read::Labels;
+use crate::results::EXERCISE;
 use crate::settings;
 
 const ASIDE: &str = "aside";
@@ -38,20 +39,32 @@ pub struct Saved {
 impl Saved {
     const FORMAT: u32 = 1;
 
-    /// A live dialogue as a cast. Its times are made up, so that the same dialogue gives the same file.
-    pub fn write(judge: &Judge, title: &str, exchanges: &[Exchange], ending: Ending) -> Vec<u8> {
-        let info = judge.game.info();
-        let saved = Saved {
+    pub fn of_exercise(ending: Ending) -> Saved {
+        let ending = ENDINGS.iter().find(|(_, known)| *known == ending).map_or("", |(name, _)| name).into();
+        Saved {
             format: Self::FORMAT,
+            game: EXERCISE.into(),
+            rules: BTreeMap::new(),
+            labels: Labels::new(),
+            ending,
+        }
+    }
+
+    pub fn of_game(judge: &Judge, ending: Ending) -> Saved {
+        let info = judge.game.info();
+        let rules =
+            settings::written_rules(info, &judge.options).into_iter().map(|(key, value)| (key.into(), value));
+        Saved {
             game: info.id.into(),
-            rules: settings::written_rules(info, &judge.options)
-                .into_iter()
-                .map(|(key, value)| (key.into(), value))
-                .collect(),
+            rules: rules.collect(),
             labels: judge.labels.clone(),
-            ending: ENDINGS.iter().find(|(_, known)| *known == ending).map_or("", |(name, _)| name).into(),
-        };
-        let mut cast = json!({ "version": 2, "width": 80, "height": 24, "title": title, "arbitro": saved })
+            ..Saved::of_exercise(ending)
+        }
+    }
+
+    /// A live dialogue as a cast. Its times are made up, so that the same dialogue gives the same file.
+    pub fn write(&self, title: &str, exchanges: &[Exchange]) -> Vec<u8> {
+        let mut cast = json!({ "version": 2, "width": 80, "height": 24, "title": title, "arbitro": self })
             .to_string()
             + "\n";
         for (exchange, tick) in exchanges.iter().zip(0u32..) {
@@ -81,6 +94,13 @@ impl Saved {
                     "A newer arbitro saved it. Upgrade arbitro."
                 ),
             ));
+        }
+        if self.game == EXERCISE {
+            let why = text!(
+                "Es de un ejercicio, que solo se juzga con todas sus ejecuciones. Usa `arbitro grade`.",
+                "It is of an exercise, which is judged only by all its runs together. Use `arbitro grade`."
+            );
+            return Err((1, why));
         }
         let game = settings::game(&self.game).map_err(|problem| (1, problem))?;
         let given = judges.of(game);

@@ -12,7 +12,7 @@ use super::html::{Frame, prose};
 use super::tally::{BANDS, Tally};
 use super::words::{self, NO_MARK, number};
 use crate::file_name::page_path;
-use crate::results::{Entry, MarkStatus, Question, Results, Submission, Verdict};
+use crate::results::{Entry, Group, MarkStatus, Question, Results, Submission, Verdict};
 use crate::terminal_text::inert_line;
 
 const MISTAKES_CHARTED: usize = 8;
@@ -31,6 +31,7 @@ struct ClassPage<'a> {
     /// Those with no mark first, then by name.
     students: Vec<&'a Entry>,
     questions: Vec<Question>,
+    groups: Vec<Group>,
     /// How many have no mark, and no question that would give them one.
     unasked: usize,
     /// The first of those.
@@ -69,8 +70,21 @@ pub fn class_page(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Res
         include_str!("templates/class.css"),
         Some(include_str!("templates/class.js")),
     );
-    ClassPage { frame, lang, results, tally, spread, mistakes, students, questions, unasked, pending }
-        .write_into(out)?;
+    let groups = results.groups()?;
+    ClassPage {
+        frame,
+        lang,
+        results,
+        tally,
+        spread,
+        mistakes,
+        students,
+        questions,
+        groups,
+        unasked,
+        pending,
+    }
+    .write_into(out)?;
     out.write_all(b"\n")
 }
 
@@ -91,6 +105,12 @@ impl ClassPage<'_> {
     fn grounds(&self, question: &Question) -> String {
         let mut feedback = Feedback::new(self.lang);
         feedback.grounds(question);
+        feedback.text()
+    }
+
+    fn evidence(&self, group: &Group) -> String {
+        let mut feedback = Feedback::new(self.lang);
+        feedback.group(group);
         feedback.text()
     }
 

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::comparison::{Comparison, LEGEND, excerpt, log_excerpt};
 use super::words::{AWAITS_TEACHER, HIDDEN_GAME, NOTHING};
-use crate::results::{Mistake, Proof, Question, Submission, WordingDifference};
+use crate::results::{Group, Mistake, Proof, Question, Submission, WordingDifference};
 use crate::terminal_text::{inert, inert_line};
 
 const LABEL_WIDTH: usize = 10;
@@ -112,6 +112,15 @@ impl Feedback {
         }
     }
 
+    /// The shortest input on which a group goes wrong, and its members.
+    pub fn group(&mut self, group: &Group) {
+        if let Some(proof) = &group.mistake.proof {
+            self.prose(proof.finding.get(self.lang));
+            self.dialogue(proof);
+        }
+        self.prose(&format!("- {}", group.submissions.join(", ")));
+    }
+
     pub fn log(&mut self, submission: &Submission) {
         if let Some(log) = submission.log.as_deref().filter(|log| !log.trim().is_empty()) {
             self.labelled(Role::Context, self.lang.pick("mensajes", "messages"), &log_excerpt(log));
@@ -145,7 +154,7 @@ impl Feedback {
         let shown = &proof.steps[end.saturating_sub(TURNS_SHOWN)..end];
         if proof.typed.len() > shown.iter().filter(|step| step.typed.is_some()).count() {
             let typed = wrap(&inert_line(&proof.typed.join(" ⏎ ")), PROSE_WIDTH - LABEL_WIDTH).join("\n");
-            self.labelled(Role::Context, lang.pick("partida", "game"), &typed);
+            self.labelled(Role::Context, lang.pick("entrada", "input"), &typed);
         }
         for step in shown {
             if let Some(typed) = &step.typed {

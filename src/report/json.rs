@@ -17,6 +17,21 @@ pub struct Document<'a> {
     /// The open questions, those that most students share first.
     #[serde(default)]
     questions: Vec<Question>,
+    /// In an exercise, the programs that fail alike, the largest group first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    groups: Vec<Group>,
+}
+
+/// Programs that give the same wrong answers. `comments` in the assignment file writes to them all.
+#[derive(Serialize, JsonSchema)]
+struct Group {
+    id: String,
+    /// The mistake, in the language of the report.
+    text: String,
+    /// The ids of the submissions.
+    submissions: Vec<String>,
+    /// Whether it holds most of the programs that run, so that the solution may be wrong.
+    against_solution: bool,
 }
 
 /// A doubt that some submissions share. `answers` in the assignment file settles it.
@@ -37,6 +52,15 @@ pub fn json(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Result<()
         id: question.doubt.id,
         submissions: question.submissions.into_iter().map(|(id, _)| id).collect(),
     });
-    serde_json::to_writer_pretty(&mut *out, &Document { results, questions: questions.collect() })?;
+    let groups = results.groups()?.into_iter().map(|group| Group {
+        text: group.mistake.title.get(lang).into(),
+        id: group.id,
+        submissions: group.submissions,
+        against_solution: group.is_against_solution,
+    });
+    serde_json::to_writer_pretty(
+        &mut *out,
+        &Document { results, questions: questions.collect(), groups: groups.collect() },
+    )?;
     out.write_all(b"\n")
 }

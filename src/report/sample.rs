@@ -120,6 +120,7 @@ pub fn wrong(id: &str) -> Submission {
         step(Some("1 5"), "MAR 24\nMAR2 41\n", "MAR 14\nMAR2 41\n"),
     ];
     let mistake = Mistake {
+        group: None,
         fault: Some("bounce-per-dart".into()),
         criterion: Some("bounce".into()),
         title: text!("Rebota tras cada dardo", "Bounces after each dart"),
@@ -171,6 +172,7 @@ fn proof_of(text: &str, hidden: bool) -> Proof {
 
 pub fn hidden(id: &str) -> Submission {
     let mistake = Mistake {
+        group: None,
         fault: None,
         criterion: Some("finish".into()),
         title: text!("Se interrumpe al ganar", "Crashes on a win"),
@@ -224,6 +226,7 @@ pub fn asked(id: &str) -> Submission {
         "It may be a mistake. Accept it for \"Bounce\"?"
     );
     let doubt = Doubt {
+        cost: None,
         id: "3f9a1c".into(),
         criterion: "bounce".into(),
         subject: mistake.title.clone(),
@@ -260,6 +263,7 @@ pub fn hostile() -> Submission {
     submission.mistakes.push(marked.clone());
     submission.criteria[3].status = MarkStatus::Open;
     let doubt = Doubt {
+        cost: None,
         id,
         criterion: "finish".into(),
         subject: both(HOSTILE),

@@ -38,6 +38,15 @@ pub fn terminal(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Resul
         print(&questions(&open, lang).join("\n"))?;
         print("")?;
     }
+    for group in results.groups()?.iter().filter(|group| group.is_against_solution) {
+        let mut feedback = Feedback::new(lang);
+        feedback.prose(words::AGAINST_SOLUTION.get(lang));
+        feedback.group(group);
+        let heading =
+            paint(style(Tone::Open).bold(), lang.pick("¿Está bien tu solución?", "Is your solution right?"));
+        print(&[heading].into_iter().chain(painted(&feedback)).collect::<Vec<_>>().join("\n"))?;
+        print("")?;
+    }
     print(&summary(results, lang)?.join("\n"))
 }
 

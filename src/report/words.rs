@@ -11,16 +11,24 @@ pub const AWAITS_TEACHER: Phrase = Phrase(
     "There is no mark yet: the teacher has to review this submission. It is not a zero.",
 );
 pub const HIDDEN_GAME: Phrase = Phrase(
-    "La partida que lo muestra es una prueba oculta de la tarea.",
-    "The game that shows it is one of the assignment's hidden tests.",
+    "Lo muestra una de las pruebas ocultas de la tarea.",
+    "One of the assignment's hidden tests shows it.",
 );
 pub const UNREACHED: Phrase = Phrase(
-    "Un criterio que no se llegó a probar no suma: otro error impidió que las partidas llegaran hasta él.",
-    "A criterion that was never reached earns nothing: another mistake kept the games from getting that far.",
+    "Un criterio que no se llegó a probar no suma: otro error impidió que las pruebas llegaran hasta él.",
+    "A criterion that was never reached earns nothing: another mistake kept the tests from getting that far.",
 );
 pub const HOW_TO_ANSWER: Phrase = Phrase(
     "Responde en el archivo de la tarea con `accept` (da los puntos) o `reject` (los quita), y corrige de nuevo. A un alumno cuyo caso sea distinto se le responde aparte, en `students`.",
     "Answer in the assignment file with `accept` (gives the points) or `reject` (takes them), and grade again. A student whose case differs can have answers of their own, under `students`.",
+);
+pub const AGAINST_SOLUTION: Phrase = Phrase(
+    "La mayoría de los programas que funcionan coinciden entre sí y no con tu solución. Compruébala con esta entrada antes de publicar las notas.",
+    "Most of the programs that run agree with each other against your solution. Check it on this input before you publish the marks.",
+);
+pub const HOW_TO_COMMENT: Phrase = Phrase(
+    "Para escribir un solo comentario a todo un grupo, pon su id en `comments`, en el archivo de la tarea, y corrige de nuevo.",
+    "To write one comment for a whole group, put its id under `comments` in the assignment file, and grade again.",
 );
 pub const NOTHING: Phrase = Phrase("(nada)", "(nothing)");
 
@@ -50,15 +58,12 @@ impl Verdict {
                 Phrase("El programa usa demasiada memoria.", "The program uses too much memory.")
             }
             Verdict::Flood => Phrase("El programa escribe demasiado.", "The program writes too much."),
-            Verdict::Timeout => {
-                Phrase("El programa no termina la partida.", "The program does not finish the game.")
-            }
-            Verdict::Crash => {
-                Phrase("El programa se interrumpe en una partida.", "The program crashes during a game.")
-            }
-            Verdict::Wrong => {
-                Phrase("El programa incumple una regla del juego.", "The program breaks a rule of the game.")
-            }
+            Verdict::Timeout => Phrase("El programa no termina.", "The program does not finish."),
+            Verdict::Crash => Phrase("El programa se interrumpe.", "The program crashes."),
+            Verdict::Wrong => Phrase(
+                "El programa incumple una regla de la tarea.",
+                "The program breaks a rule of the assignment.",
+            ),
             Verdict::Review => Phrase("Una persona tiene que revisarlo.", "A person has to review it."),
             Verdict::Pass => Phrase("El programa cumple las reglas.", "The program follows the rules."),
         }

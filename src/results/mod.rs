@@ -4,6 +4,7 @@
 //! so that reports can be redrawn in either. Text that came from a student is stored as it was;
 //! each view makes it safe for its own medium.
 
+mod groups;
 mod questions;
 mod submissions;
 
@@ -11,11 +12,15 @@ use arbitro_base::Text;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use groups::Group;
 pub use questions::{Answer, Doubt, Question};
 pub use submissions::{Entry, Submissions};
 
 /// The format number that this release writes.
 pub const FORMAT: u32 = 1;
+
+/// What results and saved dialogues of an exercise have in place of a game's id.
+pub const EXERCISE: &str = "exercise";
 
 /// Points to two decimals, halves going up as in a gradebook.
 pub fn rounded(points: f64) -> f64 {
@@ -38,7 +43,7 @@ pub struct Results {
     pub format: u32,
     /// The version of arbitro that graded.
     pub version: String,
-    /// The game's id.
+    /// The game's id, or `exercise`.
     pub game: String,
     /// The assignment's title.
     pub title: String,
@@ -169,7 +174,7 @@ pub struct Mark {
 pub enum MarkStatus {
     /// Earned whole.
     Earned,
-    /// Earned in part, as only wording can be.
+    /// Earned in part, as wording and the criteria of an exercise can be.
     Partial,
     /// A game broke it.
     Lost,
@@ -197,6 +202,16 @@ pub struct Mistake {
     pub hint: Option<Text>,
     /// The shortest game found that shows it.
     pub proof: Option<Proof>,
+    /// In an exercise, an id that the programs with the same wrong answers share.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+}
+
+impl Mistake {
+    pub fn new(criterion: Option<&str>, title: Text, explanation: Text) -> Mistake {
+        let criterion = criterion.map(String::from);
+        Mistake { fault: None, criterion, title, explanation, hint: None, proof: None, group: None }
+    }
 }
 
 /// A game that shows a mistake.

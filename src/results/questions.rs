@@ -24,6 +24,9 @@ pub struct Doubt {
     pub question: Text,
     /// What the student is told if the teacher rejects it, with a game that shows it.
     pub mistake: Mistake,
+    /// The share of the criterion that rejecting it takes, if not all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<f64>,
     /// Null while it is open.
     pub answer: Option<Answer>,
 }

@@ -45,6 +45,10 @@ impl Runner {
         Ok(Runner { languages, limits, sandbox, toolchains })
     }
 
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
     /// The layers in force, joined by `+`, or `none` if they do not confine a program.
     pub fn isolation(&self) -> String {
         if !self.sandbox.is_confining() {

@@ -47,6 +47,14 @@ impl Source {
         self.survey.entry.path.to_string_lossy().into_owned()
     }
 
+    /// The text of the main file and of those that it may load.
+    pub fn text(&self) -> String {
+        let Survey { entry, files, .. } = &self.survey;
+        let others =
+            files.iter().filter(|file| file.path != entry.path && (entry.loads(file) || !file.can_start()));
+        [entry].into_iter().chain(others).map(|file| &*file.text).collect::<Vec<_>>().join("\n")
+    }
+
     /// The other files that could be the entry, likeliest first.
     pub fn alternatives(&self) -> Vec<String> {
         self.survey.alternatives.clone()

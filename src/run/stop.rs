@@ -39,6 +39,11 @@ pub enum Stop {
 }
 
 impl Stop {
+    /// Whether it is a limit that takes a while to reach.
+    pub fn is_slow(&self) -> bool {
+        matches!(self, Stop::Looping | Stop::Sleeping | Stop::Memory | Stop::Processes | Stop::FileSize)
+    }
+
     pub fn describe(&self, limits: &Limits) -> Text {
         let Limits { cpu_seconds, wait_seconds, memory_mb, output_kb, file_mb, processes, .. } = limits;
         match self {

@@ -102,10 +102,13 @@ impl Document<'_> {
 
     /// A scenario's own name, or else its file's, numbered if the file holds several.
     pub fn name_of<'a>(&'a self, scenario: &'a Scenario<'_>) -> Cow<'a, str> {
-        match &scenario.name {
-            Some(name) => Cow::Borrowed(name),
-            None if self.is_only() => Cow::Borrowed(&self.chunk.stem),
-            None => format!("{}-{}", self.chunk.stem, self.chunk.before.0 + self.index + 1).into(),
+        scenario.name.as_deref().map_or_else(|| self.default_name(), Cow::Borrowed)
+    }
+
+    pub(super) fn default_name(&self) -> Cow<'_, str> {
+        match self.is_only() {
+            true => Cow::Borrowed(&self.chunk.stem),
+            false => format!("{}-{}", self.chunk.stem, self.chunk.before.0 + self.index + 1).into(),
         }
     }
 

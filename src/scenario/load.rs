@@ -5,12 +5,13 @@ use arbitro_games::{Game, InputError};
 use serde::de::DeserializeSeed;
 
 use super::tree::{COMMON_KEYS, Entries, Node, Parse, Want};
-use super::{Document, Expect, Scenario, Step, Syntax, locate};
+use super::{Document, Expect, Loaded, Scenario, Step, Syntax, locate};
 use crate::problem::{Problem, suggest};
 use crate::settings::{self, is_key};
 use crate::yaml::{self, Cause, LARGEST_DOCUMENT};
 
-const ASSIGNMENT_KEYS: [&str; 6] = ["format", "title", "max_score", "criteria", "fixtures", "students"];
+const ASSIGNMENT_KEYS: [&str; 7] =
+    ["examples", "format", "title", "max_score", "criteria", "fixtures", "students"];
 
 impl Document<'_> {
     /// Whether this is an assignment file that lies in a folder of scenarios.
@@ -38,9 +39,17 @@ impl Document<'_> {
         Problem::at(self.source().label(), self.excerpt(offset), message)
     }
 
-    pub fn scenario(&self) -> Result<Scenario<'_>, Problem> {
+    pub fn load(&self) -> Result<Loaded<'_>, Problem> {
         let entries = self.entries()?;
         self.check_unique(&entries, None)?;
+        let has = |wanted: &str| entries.iter().any(|(key, _)| is_key(key, wanted));
+        match has("game") || !(has("solution") || has("input")) {
+            true => self.scenario(entries).map(Loaded::Game),
+            false => self.script(entries).map(Loaded::Exercise),
+        }
+    }
+
+    fn scenario<'a>(&self, entries: Entries<'a>) -> Result<Scenario<'a>, Problem> {
         let mut scenario = Scenario::new(self.game(&entries)?, None, Default::default(), Default::default());
         let info = scenario.game.info();
         for (position, (key, value)) in entries.into_iter().enumerate() {

@@ -8,6 +8,7 @@ mod expect;
 mod load;
 mod locate;
 mod plain;
+mod script;
 mod tree;
 mod write;
 
@@ -18,6 +19,7 @@ use arbitro_games::{Game, Inputs, Options};
 pub use chunks::{Chunk, Chunks, Document, Syntax};
 pub use expect::Expect;
 pub use locate::{Step, locate};
+pub use script::Script;
 pub use write::{to_json, to_yaml, yaml_scalar};
 
 /// One game's inputs. It borrows from its file where it can.
@@ -28,6 +30,12 @@ pub struct Scenario<'a> {
     pub options: Options,
     pub inputs: Inputs<'a>,
     pub expect: Expect,
+}
+
+/// What a document holds.
+pub enum Loaded<'a> {
+    Game(Scenario<'a>),
+    Exercise(Script),
 }
 
 impl<'a> Scenario<'a> {
@@ -45,13 +53,13 @@ impl<'a> Scenario<'a> {
     }
 }
 
-/// Whether text with no telling extension holds scenarios: JSON, or YAML with a `game` key.
+/// Whether text with no telling extension holds scenarios: JSON, or YAML with a `game` or `solution` key.
 pub fn looks_like_one(start: &str) -> bool {
     let is_json = start.trim_start().trim_start_matches(['[', ' ', '\r', '\n', '\t']).starts_with('{');
     let names_game = |line: &str| {
         let line = line.trim_start_matches([' ', '-', '"', '\'']);
-        line.get(..4).is_some_and(|key| key.eq_ignore_ascii_case("game"))
-            && line[4..].trim_start_matches([' ', '"', '\'']).starts_with(':')
+        let key = line.split_once(':').map(|(key, _)| key.trim_end_matches([' ', '"', '\'']));
+        key.is_some_and(|key| key.eq_ignore_ascii_case("game") || key == "solution")
     };
     is_json || start.starts_with("---\n") && start.contains(": [") || start.lines().take(400).any(names_game)
 }

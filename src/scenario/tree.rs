@@ -49,6 +49,8 @@ impl Want {
         match COMMON_KEYS.iter().position(|common| is_key(key, common)) {
             Some(0 | 1) => Some(Want::Optional),
             Some(_) => Some(Want::Section),
+            None if is_key(key, "solution") => Some(Want::Optional),
+            None if is_key(key, "input") => Some(Want::List),
             None => fields()
                 .find(|field| is_key(key, field.key))
                 .map(|field| if field.shape == Shape::Many { Want::List } else { Want::Text }),
@@ -173,7 +175,7 @@ impl<'a> Scalar<'_, 'a> {
                 "a value is one line, without line breaks or control characters; take them out"
             ))),
             Role::Key(within) if Want::of(&text, within).is_none() => {
-                let mut known: Vec<&str> = GAMES.iter().flat_map(|game| game.info().fields).map(|field| field.key).chain(COMMON_KEYS).collect();
+                let mut known: Vec<&str> = GAMES.iter().flat_map(|game| game.info().fields).map(|field| field.key).chain(COMMON_KEYS).chain(super::script::KEYS).collect();
                 known.sort_unstable();
                 known.dedup();
                 let unknown = text!("`{text}` no es una clave de un escenario;", "`{text}` is not a key of a scenario;");

@@ -31,6 +31,8 @@ use unchanged::is_unchanged;
 const RESULTS: &str = "results.json";
 const DIALOGUES: &str = "dialogues";
 const SAVED: &str = ".saved";
+/// Its dot keeps it from being taken for a student's.
+const SOLUTION_RUNS: &str = ".saved/.solution";
 const STAGING: &str = ".staging";
 
 /// Writes a file's contents, and the same ones each time.
@@ -61,6 +63,15 @@ impl Store {
         let submission: Submission =
             serde_json::from_slice(&fs::read(self.record(&file_stem(id))).ok()?).ok()?;
         (submission.id == id && submission.fingerprint == fingerprint).then_some(submission)
+    }
+
+    /// What an exercise's solution was heard to say when this folder was last graded. Empty if nothing.
+    pub fn solution_runs(&self) -> Vec<u8> {
+        fs::read(self.dir.join(SOLUTION_RUNS)).unwrap_or_default()
+    }
+
+    pub fn save_solution_runs(&self, runs: &[u8]) -> Result<(), Text> {
+        self.replace(SOLUTION_RUNS, &|out| out.write_all(runs), false)
     }
 
     /// Saves a result and replaces the student's dialogues, given as file names and contents.

@@ -7,6 +7,7 @@
 
 extern crate alloc;
 
+mod amount;
 mod rng;
 mod text;
 mod truth;
@@ -14,7 +15,10 @@ mod typed;
 
 #[doc(hidden)]
 pub use alloc::format as __format;
+pub use amount::Amount;
 pub use rng::Rng;
 pub use text::{Lang, Phrase, Text};
-pub use truth::{Criterion, Due, Fact, FactSpec, Outcome, Stake, Stroke, Terms, Truth, Value, WORDING};
+pub use truth::{
+    Criterion, Due, Fact, FactSpec, Item, Outcome, Series, Stake, Stroke, Terms, Truth, Value, WORDING,
+};
 pub use typed::{fold_letter, normal_form};

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use serde::Serialize;
 
-use crate::{Phrase, Text};
+use crate::{Amount, Phrase, Text};
 
 /// A rule of the assignment that carries part of the mark.
 #[derive(Debug)]
@@ -119,11 +119,47 @@ pub struct Stroke {
     pub tier: usize,
 }
 
+/// One of the things that a [`Series`] lists.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Item {
+    /// A number.
+    Number(Amount),
+    /// A word or a letter.
+    Word(String),
+}
+
+/// Items in order. What parts them is wording.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Series {
+    /// A text is the series of its words.
+    pub items: Vec<Item>,
+    /// Whether capitals count.
+    pub is_cased: bool,
+    /// The very text, where the signs in it are part of the answer.
+    pub spelling: Option<String>,
+    /// How many items each line holds, where they make a shape.
+    pub widths: Vec<usize>,
+}
+
 /// What a fact is in one turn.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
+
 pub enum Value {
     /// A whole number.
     Number(i64),
+    /// A number to some precision.
+    Amount {
+        /// As it is printed.
+        amount: Amount,
+        /// Whether it is per cent, and so may be shown as a fraction.
+        is_percent: bool,
+    },
+    /// A list, a column or a text.
+    Series(Series),
+    /// Which of several messages is given, in any words.
+    Verdict(usize),
+    /// Rows of signs, whose blanks count.
+    Figure(Vec<String>),
     /// A player, from 0, who may be shown by name or by number.
     Player(usize),
     /// What a player is called, letter for letter.

@@ -1,0 +1,299 @@
+//! Finding a series or a text: every item in order and none extra, whatever parts them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+
+use arbitro_base::{Item, Series, Value};
+
+use super::answers::typed_numbers;
+use super::{Binder, Ground, Occasion, Slip};
+use crate::dialogue::{Line, Spot};
+use crate::read::{Key, Row, join, key_of, lists, words};
+
+/// How far from either end of its lines a column is sought.
+const COLUMNS: usize = 5;
+/// The different items that a program must get right before a wrong list accuses.
+const CREDIBLE_ITEMS: usize = 3;
+
+/// A printed value.
+#[derive(Clone)]
+struct Cell {
+    item: Item,
+    step: usize,
+    spot: Spot,
+    /// Whether it may as well be part of the sentence around it.
+    is_own_word: bool,
+    follows_word: bool,
+}
+
+/// Some values that could be the series.
+struct Candidate {
+    cells: Vec<Cell>,
+    /// Whether they stand as one list or column, so that a stray one among them is an item.
+    is_list: bool,
+}
+
+struct Listed {
+    /// Its words, without the values.
+    wording: Key,
+    lists: Vec<Vec<Cell>>,
+}
+
+impl Listed {
+    fn cells(&self) -> Vec<Cell> {
+        self.lists.concat()
+    }
+}
+
+fn is_same(due: &Item, shown: &Item, is_cased: bool) -> bool {
+    match (due, shown) {
+        (Item::Number(due), Item::Number(shown)) => due.agrees_with(*shown),
+        (Item::Word(due), Item::Word(shown)) => {
+            due == shown || !is_cased && due.to_lowercase() == shown.to_lowercase()
+        }
+        _ => false,
+    }
+}
+
+impl Candidate {
+    /// The cells that are the series, if all the others are words of the sentence.
+    fn matching(&self, series: &Series) -> Option<&[Cell]> {
+        let spare = self.cells.len().checked_sub(series.items.len())?;
+        (0..=spare).find_map(|start| {
+            let (before, rest) = self.cells.split_at(start);
+            let (cells, after) = rest.split_at(series.items.len());
+            let is_right =
+                cells.iter().zip(&series.items).all(|(cell, due)| is_same(due, &cell.item, series.is_cased));
+            (is_right && before.iter().chain(after).all(|cell| cell.is_own_word)).then_some(cells)
+        })
+    }
+
+    /// The items of the series that it has, in any order.
+    fn shared<'s>(&self, series: &'s Series) -> impl Iterator<Item = &'s Item> {
+        series.items.iter().filter(|due| self.cells.iter().any(|cell| is_same(due, &cell.item, false)))
+    }
+
+    /// The first cell that departs from the series, or else the last.
+    fn departure(&self, series: &Series) -> &Cell {
+        let agreeing = self
+            .cells
+            .iter()
+            .zip(&series.items)
+            .take_while(|(cell, due)| is_same(due, &cell.item, series.is_cased));
+        &self.cells[agreeing.count().min(self.cells.len() - 1)]
+    }
+}
+
+fn series_of<'a>(occasion: &Occasion<'a>) -> Option<&'a Series> {
+    if let Value::Series(series) = &occasion.fact.value { Some(series) } else { None }
+}
+
+fn candidates(rows: &[Listed]) -> Vec<Candidate> {
+    let mut found = Vec::new();
+    let mut add =
+        |cells: Vec<Cell>, is_list| found.extend((!cells.is_empty()).then_some(Candidate { cells, is_list }));
+    // A list may run on over the lines below, with or without a heading.
+    for block in rows.chunk_by(|_, next| next.wording == 0).filter(|block| block.len() > 1) {
+        let below: Vec<Cell> = block[1..].iter().flat_map(Listed::cells).collect();
+        add(
+            [block[0].lists.last().cloned().unwrap_or_default(), below.clone()].concat(),
+            block[0].wording == 0,
+        );
+        add(below, block[0].wording != 0);
+    }
+    let (mut alike, mut as_wide): (BTreeMap<Key, Vec<&Listed>>, BTreeMap<usize, Vec<&Listed>>) =
+        Default::default();
+    for row in rows.iter().filter(|row| !row.lists.is_empty()) {
+        row.lists.iter().for_each(|list| add(list.clone(), true));
+        add(row.cells(), false);
+        alike.entry(row.wording).or_default().push(row);
+        as_wide.entry(row.lists.iter().map(Vec::len).sum()).or_default().push(row);
+    }
+    let groups =
+        alike.into_values().map(|rows| (rows, true)).chain(as_wide.into_values().map(|rows| (rows, false)));
+    for (group, is_list) in groups.filter(|(rows, _)| rows.len() > 1) {
+        let cells: Vec<Vec<Cell>> = group.iter().map(|row| row.cells()).collect();
+        for column in 0..COLUMNS {
+            add(cells.iter().filter_map(|row| row.get(column)).cloned().collect(), is_list);
+            add(cells.iter().filter_map(|row| row.iter().rev().nth(column)).cloned().collect(), is_list);
+        }
+        add(group.iter().flat_map(|row| row.lists.last().cloned()).flatten().collect(), false);
+        add(cells.concat(), false);
+    }
+    found
+}
+
+impl Binder<'_> {
+    fn listed(&self, (step, row, line): (usize, &Row, &Line), series: &Series, has: [bool; 2]) -> Listed {
+        let [has_numbers, has_words] = has;
+        let spelt: Vec<Option<String>> =
+            row.tokens.iter().map(|token| words::word(token, &line.text)).collect();
+        let is_own = |at: usize| spelt[at].as_ref().is_some_and(|word| self.own_words.contains(word));
+        let item = |at: usize| {
+            let written = || Item::Word(line.text[row.tokens[at].bytes.clone()].into());
+            row.tokens[at].amount.map_or_else(written, Item::Number)
+        };
+        let is_value = |at: usize| match spelt[at] {
+            Some(_) => {
+                has_words && (!is_own(at) || series.items.iter().any(|due| is_same(due, &item(at), false)))
+            }
+            None => has_numbers && row.tokens[at].amount.is_some(),
+        };
+        let cell = |at: usize| Cell {
+            item: item(at),
+            step,
+            spot: line.spot(row.tokens[at].bytes.start, row.tokens[at].bytes.end),
+            is_own_word: is_own(at) && !has_numbers,
+            follows_word: at > 0 && spelt[at - 1].is_some(),
+        };
+        let wording = (0..spelt.len()).filter(|at| !is_value(*at)).filter_map(|at| spelt[at].as_deref());
+        Listed {
+            wording: wording.fold(0, |key, word| join(key, key_of(words::singular(word)))),
+            lists: lists::in_row(row, &line.text, is_value)
+                .into_iter()
+                .map(|list| list.into_iter().map(cell).collect())
+                .collect(),
+        }
+    }
+
+    fn candidates(
+        &self,
+        occasion: &Occasion<'_>,
+        steps: RangeInclusive<usize>,
+        series: &Series,
+        has: [bool; 2],
+    ) -> Vec<Candidate> {
+        let rows = self.cases[occasion.game].rows(steps).filter(|(.., line)| !line.is_blank());
+        candidates(&rows.map(|row| self.listed(row, series, has)).collect::<Vec<_>>())
+    }
+
+    /// Where a run lists these numbers.
+    pub(super) fn find_list(&self, occasion: &Occasion<'_>, items: Vec<Item>) -> Option<(usize, Spot)> {
+        let series = Series { items, ..Series::default() };
+        let found = self.candidates(occasion, self.whole_run(occasion), &series, [true, false]);
+        found
+            .iter()
+            .find_map(|candidate| candidate.matching(&series)?.first().map(|cell| (cell.step, cell.spot)))
+    }
+
+    pub(super) fn follow_series(&mut self, occasions: &[Occasion<'_>]) {
+        let items = || occasions.iter().filter_map(series_of).flat_map(|series| &series.items);
+        let has =
+            [true, false].map(|is_number| items().any(|item| matches!(item, Item::Number(_)) == is_number));
+        let mut right = Vec::new();
+        let mut wrong: Vec<(&Occasion<'_>, &Series, Option<Candidate>)> = Vec::new();
+        // The items that were found, other than those that any echo would show.
+        let mut earned: BTreeSet<String> = BTreeSet::new();
+        for (occasion, series) in
+            occasions.iter().filter_map(|occasion| Some((occasion, series_of(occasion)?)))
+        {
+            let mut found = self.candidates(occasion, self.span(occasion), series, has);
+            let is_only = occasions.iter().filter(|other| other.game == occasion.game).count() == 1;
+            if is_only && self.span(occasion) != self.whole_run(occasion) {
+                found.extend(self.candidates(occasion, self.whole_run(occasion), series, has));
+            }
+            let typed = typed_numbers(&self.cases[occasion.game]);
+            if let Some(cells) = found
+                .iter()
+                .find_map(|candidate| candidate.matching(series))
+                .filter(|cells| !cells.is_empty())
+            {
+                earned.insert(format!("{:?}", series.items));
+                right.push((occasion, series, cells.to_vec()));
+            } else if series.items.is_empty() {
+                right.push((occasion, series, Vec::new()));
+            } else {
+                let closeness = |candidate: &Candidate| {
+                    (
+                        candidate.shared(series).count(),
+                        candidate.is_list,
+                        std::cmp::Reverse(candidate.cells.len().abs_diff(series.items.len())),
+                    )
+                };
+                let closest = found.into_iter().max_by_key(closeness);
+                let is_worked_out =
+                    |item: &&Item| matches!(item, Item::Number(number) if !typed.contains(&number.value));
+                earned.extend(
+                    closest
+                        .iter()
+                        .flat_map(|closest| closest.shared(series))
+                        .filter(is_worked_out)
+                        .map(|item| format!("{item:?}")),
+                );
+                wrong.push((occasion, series, closest));
+            }
+        }
+        let is_related = |(_, series, closest): &&(_, &Series, Option<Candidate>)| {
+            closest.as_ref().is_some_and(|closest| closest.shared(series).next().is_some())
+        };
+        let whole = right.iter().filter(|(.., cells)| !cells.is_empty()).count();
+        let related = whole + wrong.iter().filter(is_related).count();
+        self.binding.traces += whole + related;
+        let is_credible =
+            earned.len() >= CREDIBLE_ITEMS && (2 * related > whole + wrong.len() || 4 * whole >= wrong.len());
+        let is_bound = is_credible || whole > wrong.len();
+        for (occasion, series, cells) in right {
+            match cells.first() {
+                _ if !is_bound => self.miss(occasion, Slip::Unbound, None),
+                Some(first) if !self.keeps_form(occasion, series, &cells) => {
+                    self.lapse(occasion, first.step, Slip::Wrong, first.spot, None)
+                }
+                Some(first) => self.hit(occasion, first.step, first.spot),
+                None => {
+                    let step = *self.span(occasion).end();
+                    self.hit(occasion, step, self.cases[occasion.game].dialogue.end_of(step));
+                }
+            }
+        }
+        self.binding.is_understood |= is_credible;
+        for (occasion, series, closest) in wrong {
+            match closest {
+                _ if !is_bound => self.miss(occasion, Slip::Unbound, None),
+                None => self.miss(occasion, Slip::Absent, is_credible.then_some(Ground::Place)),
+                Some(closest) => {
+                    let (cell, is_sure) = (
+                        closest.departure(series),
+                        is_credible && !self.may_be_misread(occasion, series, &closest),
+                    );
+                    self.lapse(occasion, cell.step, Slip::Wrong, cell.spot, is_sure.then_some(Ground::Place));
+                }
+            }
+        }
+    }
+
+    /// Whether the signs of a text, or the lines of a shape, are as they should be.
+    fn keeps_form(&self, occasion: &Occasion<'_>, series: &Series, cells: &[Cell]) -> bool {
+        let mut rows = self.cases[occasion.game].rows(self.whole_run(occasion));
+        let widths = cells.chunk_by(|one, next| one.spot.line == next.spot.line).map(<[Cell]>::len);
+        let is_spelt = |spelling: &String| {
+            rows.any(|(.., line)| line.text.to_lowercase().contains(&spelling.to_lowercase()))
+        };
+        series.spelling.as_ref().is_none_or(is_spelt)
+            && (series.widths.is_empty() || widths.eq(series.widths.iter().copied()))
+    }
+
+    /// Whether the whole series may be there, beside something that is no item or off by very little.
+    fn may_be_misread(&self, occasion: &Occasion<'_>, series: &Series, closest: &Candidate) -> bool {
+        let (cells, case) = (&closest.cells, &self.cases[occasion.game]);
+        let is_near = |(cell, due): (&Cell, &Item)| match (due, &cell.item) {
+            (Item::Number(due), Item::Number(shown)) => due.agrees_with(*shown) || due.is_near(*shown),
+            _ => false,
+        };
+        let mut rest = cells.iter();
+        let has_all =
+            series.items.iter().all(|due| rest.any(|cell| is_same(due, &cell.item, series.is_cased)));
+        let is_given = |cell: &Cell| match &cell.item {
+            Item::Number(number) => typed_numbers(case).contains(&number.value),
+            Item::Word(word) => case.dialogue.typed().iter().flatten().any(|line| line.contains(word)),
+        };
+        let spare = cells.len().saturating_sub(series.items.len());
+        // What was typed may head the list, or be its first row.
+        let has_heading = cells[..spare].iter().all(is_given)
+            && cells[spare..].iter().zip(&series.items).all(|(cell, due)| is_same(due, &cell.item, false))
+            && (cells[0].follows_word
+                || matches!(cells[0].item, Item::Word(_))
+                || cells[0].spot.line != cells[spare.min(cells.len() - 1)].spot.line);
+        cells.len() == series.items.len() && cells.iter().zip(&series.items).all(is_near)
+            || has_all && (!closest.is_list || has_heading)
+    }
+}

@@ -1,0 +1,335 @@
+//! From a program's runs to its mistakes and its doubts.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use arbitro_base::{Criterion, Text, text};
+use serde_json::json;
+
+use super::marks::Share;
+use super::{Paper, Take, of_the_judge};
+use crate::assignment::short_digest;
+use crate::bind::{Binding, Lapse, Slip};
+use crate::exercise::{Edge, Origin};
+use crate::grade::failure::{Failure, last_words, of_stop};
+use crate::grade::marks::nothing_earned;
+use crate::judge::{Charge, Reason, Standing};
+use crate::results::{self, Doubt, Mistake, Submission, Verdict};
+use crate::run::{NotRunnable, Stop};
+
+/// The edges that each run with a lapse stands on. An example or a fixture stands on none.
+type Edges = BTreeMap<usize, Vec<Edge>>;
+
+/// Why a person has to decide.
+enum Open {
+    Edge(Edge),
+    /// Nothing of the exercise was found in the program.
+    Unread,
+    Order,
+    ExtraQuestion,
+    Other(Reason),
+}
+
+/// Doubtful lapses, in as few groups as their edges allow.
+fn by_edge(mut lapses: Vec<Lapse>, edges: &Edges) -> Vec<(Edge, Vec<Lapse>)> {
+    let mut groups = Vec::new();
+    loop {
+        let count = |edge: &Edge| lapses.iter().filter(|lapse| edges[&lapse.game].contains(edge)).count();
+        let commonest = lapses
+            .iter()
+            .flat_map(|lapse| &edges[&lapse.game])
+            .min_by_key(|edge| (std::cmp::Reverse(count(edge)), *edge));
+        let Some(edge) = commonest.cloned() else { return groups };
+        let (group, rest) = lapses.into_iter().partition(|lapse| edges[&lapse.game].contains(&edge));
+        groups.push((edge, group));
+        lapses = rest;
+    }
+}
+
+impl Take<'_> {
+    /// Whether it died saying that it could not read what was last typed.
+    fn chokes(&self) -> bool {
+        let typed = self.attempt.dialogue.latest().typed.as_deref().unwrap_or_default();
+        let quotes = |line: &str| {
+            [format!("'{typed}'"), format!("\"{typed}\"")].iter().any(|quoted| line.contains(quoted))
+        };
+        last_words(&self.attempt.exchanges).is_some_and(|log| {
+            log.lines().any(|line| line.contains("Error") | line.contains("Exception") && quotes(line))
+        })
+    }
+}
+
+impl Paper<'_> {
+    pub(super) fn judge(
+        &mut self,
+        binding: &Binding,
+        mut submission: Submission,
+    ) -> Result<Submission, NotRunnable> {
+        let assignment = self.examiner.assignment;
+        if let Some(Failure { verdict, title, summary, log }) = self.unplayed(binding) {
+            let mistakes = (verdict == Verdict::Wrong)
+                .then(|| Mistake::new(None, title, summary.clone()))
+                .into_iter()
+                .collect();
+            let submission =
+                Submission { verdict, summary, log, mistakes, games: self.runs.get(), ..submission };
+            return Ok(if verdict == Verdict::Review {
+                submission
+            } else {
+                nothing_earned(assignment, submission)
+            });
+        }
+        let edges = self.edges(binding)?;
+        let standing = |lapse: &Lapse| match self.takes[lapse.game].trial.origin {
+            Origin::Teacher { .. } => Standing::Given,
+            _ if edges[&lapse.game].is_empty() => Standing::Ordinary,
+            _ => Standing::Edge,
+        };
+        let (mut shares, mut open, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+        for criterion in self.exercise().key.criteria() {
+            let mut lapses: Vec<Lapse> =
+                binding.lapses.iter().copied().filter(|lapse| lapse.stake.criterion == criterion).collect();
+            // A program that was never understood may have wanted something else than it was given.
+            for lapse in lapses.iter_mut().filter(|_| !binding.is_understood) {
+                lapse.is_in_step &=
+                    !self.asks_more && !(lapse.slip == Slip::Dies && self.takes[lapse.game].chokes());
+            }
+            let charge = Charge::of_runs(criterion, &lapses, standing);
+            let shown = charge.as_ref().map(|charge| self.prove(charge)).transpose()?.flatten();
+            let (on_edges, others): (Vec<Lapse>, Vec<Lapse>) =
+                lapses.iter().partition(|lapse| standing(lapse) == Standing::Edge);
+            let mut share = self.share(criterion, binding, &others);
+            match (&charge, shown) {
+                (Some(charge), Some((take, lapse))) => {
+                    let mut mistake = Mistake { group: self.group(charge), ..self.mistake(&take, &lapse) };
+                    let stop = take.attempt.stop.as_ref().filter(|_| lapse.slip == Slip::Dies);
+                    if let Some(failure) =
+                        stop.and_then(|stop| of_stop(stop, &take.attempt.exchanges, &assignment.limits))
+                    {
+                        (mistake.title, mistake.explanation) =
+                            (failure.title.clone(), failure.summary.clone());
+                        failures.push(failure);
+                    }
+                    submission.mistakes.push(mistake);
+                    share.is_charged = true;
+                }
+                _ if !others.is_empty() => {
+                    let reason = if charge.is_some() { Reason::Unrepeatable } else { Reason::of(&others) };
+                    let is_read = binding.is_understood || reason == Reason::Words;
+                    open.push((criterion, if is_read { Open::Other(reason) } else { Open::Unread }, others));
+                }
+                _ => open.extend(
+                    by_edge(on_edges, &edges)
+                        .into_iter()
+                        .map(|(edge, lapses)| (criterion, Open::Edge(edge), lapses)),
+                ),
+            }
+            shares.push(share);
+        }
+        let is_charged = !submission.mistakes.is_empty();
+        for share in shares.iter().filter(|share| !share.is_charged) {
+            let doubt = match () {
+                () if !share.is_reached => (!is_charged).then_some(Open::Unread),
+                () if !self.way.order.is_empty() && self.support(&self.way.order) != Ordering::Greater => {
+                    Some(Open::Order)
+                }
+                () => self.has_doubtful_aside().then_some(Open::ExtraQuestion),
+            };
+            let is_open = open
+                .iter()
+                .any(|(criterion, open, _)| *criterion == share.criterion && !matches!(open, Open::Edge(_)));
+            open.extend(doubt.filter(|_| !is_open).map(|doubt| (share.criterion, doubt, Vec::new())));
+        }
+        for (criterion, why, lapses) in open {
+            let share = shares.iter().find(|share| share.criterion == criterion);
+            submission.doubts.push(self.ask(criterion, &why, &lapses, share));
+        }
+        if let Some(failure) = failures.into_iter().min_by_key(|failure| failure.verdict) {
+            (submission.verdict, submission.summary, submission.log) =
+                (failure.verdict, failure.summary, failure.log);
+        }
+        submission.games = self.runs.get();
+        Ok(self.award(&shares, binding, submission))
+    }
+
+    fn edges(&self, binding: &Binding) -> Result<Edges, NotRunnable> {
+        let mut edges = Edges::new();
+        for lapse in &binding.lapses {
+            let trial = &self.takes[lapse.game].trial;
+            let found = match trial.origin {
+                _ if edges.contains_key(&lapse.game) => continue,
+                Origin::Teacher { .. } => Vec::new(),
+                Origin::Drawn => self.exercise().edges_of(trial).map_err(of_the_judge)?,
+                Origin::Program => {
+                    [self.exercise().edges_of(trial).map_err(of_the_judge)?, vec![Edge::Theirs]].concat()
+                }
+            };
+            edges.insert(lapse.game, found);
+        }
+        Ok(edges)
+    }
+
+    /// Why no criterion can be judged at all, if none can.
+    fn unplayed(&self, binding: &Binding) -> Option<Failure> {
+        let failure = |verdict, title, summary: &Text, log| {
+            Some(Failure { verdict, title, summary: summary.clone(), log })
+        };
+        for take in binding
+            .lapses
+            .iter()
+            .filter(|lapse| lapse.slip == Slip::Dies)
+            .map(|lapse| &self.takes[lapse.game])
+        {
+            let log = last_words(&take.attempt.exchanges).filter(|_| !take.trial.is_hidden());
+            match &take.attempt.stop {
+                Some(Stop::Lacks { cause }) => return failure(Verdict::Review, Text::default(), cause, log),
+                Some(Stop::CannotStart { cause }) => {
+                    return failure(Verdict::Build, Text::default(), cause, log);
+                }
+                _ => {}
+            }
+        }
+        let is_mute = |take: &Take<'_>| {
+            take.attempt.dialogue.steps.iter().all(|step| step.is_blank())
+                && matches!(take.attempt.stop, Some(Stop::Exited(_)))
+        };
+        let summary = text!(
+            "El programa no imprime nada. Si el ejercicio está en una función, comprueba que se la llama.",
+            "The program prints nothing. If the exercise is in a function, check that the function is called."
+        );
+        let is_mute = self.takes.iter().all(is_mute) && !binding.is_understood;
+        failure(Verdict::Wrong, text!("No imprime nada", "Prints nothing"), &summary, None)
+            .filter(|_| is_mute)
+    }
+
+    /// The same for programs that give the same wrong answers to the same inputs.
+    fn group(&self, charge: &Charge<&Criterion>) -> Option<String> {
+        let answer = |lapse: &Lapse| {
+            let take = &self.takes[lapse.game];
+            let number = take
+                .shown(lapse)
+                .and_then(|shown| self.notation.read("", shown).filter(|(_, length)| *length == shown.len()));
+            (
+                &take.trial.lines,
+                format!("{:?}", lapse.slip),
+                number
+                    .filter(|_| lapse.slip == Slip::Wrong)
+                    .map(|(amount, _)| format!("{:.0}", amount.value)),
+            )
+        };
+        let mut answers: Vec<_> = charge.lapses().iter().map(answer).collect();
+        answers.sort();
+        Some(short_digest(&json!([charge.claim().id, answers])))
+    }
+
+    /// The question that a doubt raises. Its id and text depend on nothing but the kind of doubt.
+    fn ask(&self, criterion: &Criterion, why: &Open, lapses: &[Lapse], share: Option<&Share>) -> Doubt {
+        let fact = Text::from(criterion.title);
+        let (es, en) = (&fact.es, &fact.en);
+        let say = |es: String, en: String| Text { es, en };
+        let (kind, subject, account) = match why {
+            Open::Edge(edge) => {
+                let place = self.exercise().describe(edge);
+                let subject = text!("Difiere", "Differs").then(&place);
+                let account = say(
+                    format!(
+                        "El programa solo difiere de la solución {}, y puede que el enunciado no lo fije.",
+                        place.es
+                    ),
+                    format!(
+                        "The program differs from the solution only {}, which the statement may leave open.",
+                        place.en
+                    ),
+                );
+                (json!(place.en), subject, account)
+            }
+            Open::Unread => (
+                json!("unread"),
+                text!("No se encuentra su respuesta", "Its answer cannot be found"),
+                text!(
+                    "En lo que escribe el programa no se encuentra ningún resultado de la solución, o pide otros datos.",
+                    "None of the solution's results can be found in what the program prints, or it asks for other input."
+                ),
+            ),
+            Open::Order => (
+                json!("order"),
+                text!("Toma los datos en otro orden", "Takes its input in another order"),
+                text!(
+                    "El programa acierta solo si los datos se teclean en otro orden, y sus preguntas no dejan ver si es a propósito.",
+                    "The program is right only if the input is typed in another order, and its prompts do not show whether that is meant."
+                ),
+            ),
+            Open::ExtraQuestion => (
+                json!("extra"),
+                text!("Pide un dato de más", "Asks for one value too many"),
+                text!(
+                    "El programa acierta solo si se le responde cualquier cosa a una pregunta que parece del ejercicio.",
+                    "The program is right only if a prompt that looks like one of the exercise's is given any old answer."
+                ),
+            ),
+            Open::Other(reason) => {
+                let (subject, account) = match reason {
+                    Reason::NeverShown => (
+                        say(format!("No muestra «{es}»"), format!("Does not show \"{en}\"")),
+                        say(
+                            format!(
+                                "No se encuentra «{es}» en lo que escribe el programa. Puede que el enunciado no lo pida."
+                            ),
+                            format!(
+                                "\"{en}\" cannot be found in what the program prints. The statement may not ask for it."
+                            ),
+                        ),
+                    ),
+                    Reason::Words => (
+                        say(format!("«{es}» en otras palabras"), format!("\"{en}\" in other words")),
+                        say(
+                            format!(
+                                "En «{es}», el programa distingue bien los casos, pero sus palabras podrían decir lo contrario."
+                            ),
+                            format!(
+                                "For \"{en}\", the program tells the cases apart rightly, but its words could mean the opposite."
+                            ),
+                        ),
+                    ),
+                    _ => (
+                        say(format!("«{es}» difiere alguna vez"), format!("\"{en}\" sometimes differs")),
+                        say(
+                            format!(
+                                "Con alguna entrada, «{es}» no es como en la solución: puede ser un error, otra lectura del enunciado o una mala lectura nuestra."
+                            ),
+                            format!(
+                                "On some input, \"{en}\" is not as in the solution: it may be a mistake, another reading of the statement, or our misreading."
+                            ),
+                        ),
+                    ),
+                };
+                (json!([criterion.id, format!("{reason:?}")]), subject, account)
+            }
+        };
+        let lapse = lapses.iter().min_by_key(|lapse| self.takes[lapse.game].rank());
+        let proof = lapse.map_or_else(
+            || self.plain_proof(&self.takes[0], &account),
+            |lapse| self.proof(&self.takes[lapse.game], lapse),
+        );
+        let told = if let Open::Edge(_) = why {
+            text!(
+                "Con esta entrada, tu programa no hace lo que pide el ejercicio.",
+                "On this input, your program does not do what the exercise asks."
+            )
+        } else {
+            account.clone()
+        };
+        Doubt {
+            id: short_digest(&json!([results::EXERCISE, kind])),
+            criterion: criterion.id.into(),
+            question: account.then(&text!("¿Se da por bueno?", "Accept it?")),
+            mistake: Mistake {
+                proof: Some(proof),
+                ..Mistake::new(Some(criterion.id), subject.clone(), told)
+            },
+            subject,
+            cost: share.filter(|_| matches!(why, Open::Edge(_))).map(Share::of_an_edge),
+            answer: None,
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Examining programs on a game.
+
+use arbitro_games::Plan;
+
+use super::examiner::{Dialogues, Entrant, Examiner, Sitting};
+use super::verdict;
+use crate::assignment::{Assignment, GameTask};
+use crate::judge::Judge;
+use crate::play::{Bout, Exam, Match, Syllabus};
+use crate::recording::Saved;
+use crate::results::Submission;
+use crate::run::NotRunnable;
+
+pub struct GameExaminer<'a> {
+    assignment: &'a Assignment,
+    judge: Judge,
+    syllabus: Syllabus,
+}
+
+impl<'a> GameExaminer<'a> {
+    pub fn new(assignment: &'a Assignment, task: &GameTask) -> GameExaminer<'a> {
+        let fixtures = task.fixtures.iter().map(|fixture| Match {
+            plan: Plan::new(&fixture.name, fixture.inputs.clone()),
+            hidden: fixture.hidden,
+        });
+        let syllabus = Syllabus {
+            fixtures: fixtures.collect(),
+            generated: assignment.generated.into(),
+            seed: assignment.seed,
+        };
+        GameExaminer {
+            assignment,
+            judge: Judge::new(task.game, task.options.clone(), task.labels.clone()),
+            syllabus,
+        }
+    }
+}
+
+impl Examiner for GameExaminer<'_> {
+    fn id(&self) -> &str {
+        self.judge.game.info().id
+    }
+
+    fn hints(&self) -> Vec<&str> {
+        self.judge.game.info().names().collect()
+    }
+
+    fn begin(&self, entrant: Entrant) -> Result<Box<dyn Sitting + '_>, NotRunnable> {
+        let exam = Exam::begin(&self.judge, &self.syllabus, entrant.program, &entrant.opening)?;
+        Ok(Box::new(GameSitting { exam, assignment: self.assignment }))
+    }
+}
+
+struct GameSitting<'a> {
+    exam: Exam<'a>,
+    assignment: &'a Assignment,
+}
+
+impl Sitting for GameSitting<'_> {
+    fn is_understood(&self) -> bool {
+        self.exam.is_understood
+    }
+
+    fn conclude(&mut self, blank: Submission) -> Result<Submission, NotRunnable> {
+        self.exam.play_all()?;
+        Ok(verdict::conclude(&mut self.exam, self.assignment, blank)?)
+    }
+
+    fn dialogues(&self) -> Dialogues {
+        let recording = |(bout, number): (&Bout, usize)| {
+            let name = &bout.game.plan.name;
+            let saved = Saved::of_game(&self.exam.judge, bout.record.dialogue.ending);
+            (format!("{number:02}-{name}.cast"), saved.write(name, &bout.exchanges))
+        };
+        self.exam.bouts.iter().zip(1..).map(recording).collect()
+    }
+}
