@@ -7,7 +7,7 @@ use arbitro_base::{Amount, Item, Value};
 
 use super::{Binder, Case, Ground, Hit, Manner, Occasion, Slip};
 use crate::dialogue::{Ending, Spot};
-use crate::read::{Key, join, key_of, labelled, words};
+use crate::read::{Key, Row, join, key_of, labelled, words};
 
 /// The numbers typed in a run, in order.
 pub(super) fn typed_numbers(case: &Case<'_>) -> Vec<f64> {
@@ -94,8 +94,12 @@ impl<'a> Binder<'a> {
         };
         let is_under = |hit: &Hit, label: &str| {
             let beside = cases[hit.game].replies[hit.step].number_at(labelled(label));
-            beside
-                .map_or(row_of(hit).is_some_and(|row| row.is_taught(label)), |beside| beside.spot == hit.spot)
+            let is_shared =
+                |row: &Row| row.tokens.iter().any(|token| token.is_taught && token.cue != Some(label));
+            row_of(hit).is_some_and(|row| {
+                row.is_taught(label)
+                    && (!is_shared(row) || beside.is_some_and(|beside| beside.spot == hit.spot))
+            })
         };
         let hits = self.binding.hits.clone();
         let strays = |one: &str, other: &str| {

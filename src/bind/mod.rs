@@ -107,7 +107,7 @@ pub struct House {
 pub struct Manner {
     /// Whether the input decides how many lines are read. If not, a fact may be shown at any point.
     pub has_flow: bool,
-    /// For each fact, the shapes of the lines that carry it.
+    /// For each fact, the shapes and the wordings of the lines that carry it.
     pub lines: BTreeMap<&'static str, KeySet>,
     /// For each verdict, its messages.
     pub sayings: BTreeMap<&'static str, Vec<Saying>>,

@@ -8,7 +8,7 @@ use arbitro_base::{Item, Series, Value};
 use super::answers::typed_numbers;
 use super::{Binder, Ground, Occasion, Slip};
 use crate::dialogue::{Line, Spot};
-use crate::read::{Key, Row, join, key_of, lists, words};
+use crate::read::{Key, Row, lists, words};
 
 /// How far from either end of its lines a column is sought.
 const COLUMNS: usize = 5;
@@ -24,6 +24,8 @@ struct Cell {
     /// Whether it may as well be part of the sentence around it.
     is_own_word: bool,
     follows_word: bool,
+    /// That of its line.
+    wording: Key,
 }
 
 /// Some values that could be the series.
@@ -139,16 +141,18 @@ impl Binder<'_> {
             }
             None => has_numbers && row.tokens[at].amount.is_some(),
         };
+        let wording =
+            words::key((0..spelt.len()).filter(|at| !is_value(*at)).filter_map(|at| spelt[at].as_deref()));
         let cell = |at: usize| Cell {
+            wording,
             item: item(at),
             step,
             spot: line.spot(row.tokens[at].bytes.start, row.tokens[at].bytes.end),
             is_own_word: is_own(at) && !has_numbers,
             follows_word: at > 0 && spelt[at - 1].is_some(),
         };
-        let wording = (0..spelt.len()).filter(|at| !is_value(*at)).filter_map(|at| spelt[at].as_deref());
         Listed {
-            wording: wording.fold(0, |key, word| join(key, key_of(words::singular(word)))),
+            wording,
             lists: lists::in_row(row, &line.text, is_value)
                 .into_iter()
                 .map(|list| list.into_iter().map(cell).collect())
@@ -180,6 +184,14 @@ impl Binder<'_> {
         let items = || occasions.iter().filter_map(series_of).flat_map(|series| &series.items);
         let has =
             [true, false].map(|is_number| items().any(|item| matches!(item, Item::Number(_)) == is_number));
+        let own_lines =
+            self.house.exercise.as_ref().and_then(|manner| manner.lines.get(occasions[0].fact.spec.id));
+        let is_in_own_line = |candidate: &Candidate| {
+            candidate.is_list
+                && candidate.cells.iter().any(|cell| {
+                    !cell.is_own_word && own_lines.is_some_and(|lines| lines.contains(&cell.wording))
+                })
+        };
         let mut right = Vec::new();
         let mut wrong: Vec<(&Occasion<'_>, &Series, Option<Candidate>)> = Vec::new();
         // The items that were found, other than those that any echo would show.
@@ -205,14 +217,23 @@ impl Binder<'_> {
             } else {
                 let closeness = |candidate: &Candidate| {
                     (
-                        candidate.shared(series).count(),
+                        candidate.shared(series).count()
+                            * usize::from(!self.is_echo(occasion, &candidate.cells)),
+                        is_in_own_line(candidate),
                         candidate.is_list,
                         std::cmp::Reverse(candidate.cells.len().abs_diff(series.items.len())),
                     )
                 };
                 let closest = found.into_iter().max_by_key(closeness);
-                let is_worked_out =
-                    |item: &&Item| matches!(item, Item::Number(number) if !typed.contains(&number.value));
+                let is_echo = closest.as_ref().is_some_and(|closest| self.is_echo(occasion, &closest.cells));
+                let is_worked_out = |item: &&Item| match item {
+                    Item::Number(number) if series.items.len() == 1 => !typed.contains(&number.value),
+                    _ => {
+                        !is_echo
+                            && (series.items.len() > 1
+                                || closest.as_ref().is_some_and(|closest| closest.cells.len() == 1))
+                    }
+                };
                 earned.extend(
                     closest
                         .iter()
@@ -248,6 +269,14 @@ impl Binder<'_> {
         self.binding.is_understood |= is_credible;
         for (occasion, series, closest) in wrong {
             match closest {
+                Some(closest)
+                    if !is_bound
+                        && is_in_own_line(&closest)
+                        && !self.may_be_misread(occasion, series, &closest) =>
+                {
+                    let cell = closest.departure(series);
+                    self.lapse(occasion, cell.step, Slip::Wrong, cell.spot, Some(Ground::OwnLine));
+                }
                 _ if !is_bound => self.miss(occasion, Slip::Unbound, None),
                 None => self.miss(occasion, Slip::Absent, is_credible.then_some(Ground::Place)),
                 Some(closest) => {
@@ -259,6 +288,21 @@ impl Binder<'_> {
                 }
             }
         }
+    }
+
+    /// Whether some cells are only what was typed, in the order in which it was.
+    fn is_echo(&self, occasion: &Occasion<'_>, cells: &[Cell]) -> bool {
+        let case = &self.cases[occasion.game];
+        let numbers = typed_numbers(case).into_iter().map(|number| number.to_string());
+        let typed: Vec<String> =
+            case.dialogue.typed().into_iter().flatten().flat_map(words::of_text).chain(numbers).collect();
+        let shown = cells.iter().filter(|cell| !cell.is_own_word).flat_map(|cell| match &cell.item {
+            Item::Number(number) => vec![number.value.to_string()],
+            Item::Word(word) => words::of_text(word),
+        });
+        let (shown, mut rest) = (shown.collect::<Vec<_>>(), typed.iter());
+        shown.iter().all(|shown| rest.any(|typed| typed == shown))
+            && (shown.len() + 2 > typed.len() || typed.len() < 3)
     }
 
     /// Whether the signs of a text, or the lines of a shape, are as they should be.
@@ -280,15 +324,16 @@ impl Binder<'_> {
             _ => false,
         };
         let mut rest = cells.iter();
-        let has_all =
-            series.items.iter().all(|due| rest.any(|cell| is_same(due, &cell.item, series.is_cased)));
+        let has_all = series.items.iter().all(|due| rest.any(|cell| is_same(due, &cell.item, false)));
         let is_given = |cell: &Cell| match &cell.item {
             Item::Number(number) => typed_numbers(case).contains(&number.value),
             Item::Word(word) => case.dialogue.typed().iter().flatten().any(|line| line.contains(word)),
         };
         let spare = cells.len().saturating_sub(series.items.len());
         // What was typed may head the list, or be its first row.
-        let has_heading = cells[..spare].iter().all(is_given)
+        let has_heading = cells[..spare]
+            .iter()
+            .all(|cell| is_given(cell) && !series.items.contains(&cell.item))
             && cells[spare..].iter().zip(&series.items).all(|(cell, due)| is_same(due, &cell.item, false))
             && (cells[0].follows_word
                 || matches!(cells[0].item, Item::Word(_))

@@ -154,10 +154,13 @@ impl<'a> Binder<'a> {
         let strays = |messages: &Vec<Message<'_>>| messages.iter().map(Message::strays).sum::<usize>();
         let readings = [false, true].map(|with_numbers| self.messages(&occasions, sayings, with_numbers));
         let Some(messages) = readings.into_iter().min_by_key(strays) else { return };
-        let is_shown = messages.len() > 1
-            && (messages.iter().any(|message| {
-                message.sense.is_some() || message.strays() == 0 && message.occasions.len() >= CREDIBLE
-            }) || strays(&messages) == 0);
+        let is_telling = |message: &Message<'_>| {
+            message.sense.is_some() || message.strays() == 0 && message.occasions.len() >= CREDIBLE
+        };
+        // Where the verdict is all that is asked, whatever changes with the input is the answer.
+        let is_all = house.exercise.as_ref().is_some_and(|manner| manner.lines.len() == 1);
+        let is_shown =
+            messages.len() > 1 && (is_all || messages.iter().any(is_telling) || strays(&messages) == 0);
         if !is_shown {
             let has_line = |saying: &Saying| {
                 let says_it = |occasion: &Occasion<'_>| {

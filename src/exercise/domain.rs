@@ -18,7 +18,7 @@ pub struct Span {
     pub low: i64,
     pub high: i64,
     pub decimals: u8,
-    /// 0 is typed only if an example has it.
+    /// 0 is drawn only if an example has it.
     pub has_zero: bool,
     /// How many figures there are, where they are padded with zeros.
     width: usize,
@@ -48,6 +48,17 @@ impl Span {
 
     pub fn has(&self, units: i64) -> bool {
         (self.low..=self.high).contains(&units) && (units != 0 || self.has_zero)
+    }
+
+    /// The values that the examples point to without having them. They are tried only as edges.
+    pub fn outliers(&self) -> impl Iterator<Item = i64> {
+        /// Examples with from one figure to six or more say that size is no object.
+        const ANY_SIZE: std::ops::Range<i64> = 100_000..1_000_000_000;
+        /// As long as a number can be in every language.
+        const TEN_FIGURES: i64 = 1_987_654_321;
+        let zero = self.low < 0 && self.high > 0 && !self.has_zero;
+        let is_any_size = self.decimals == 0 && self.low < 10 && ANY_SIZE.contains(&self.high);
+        zero.then_some(0).into_iter().chain(is_any_size.then_some(TEN_FIGURES))
     }
 
     pub fn show(&self, units: i64) -> String {

@@ -8,7 +8,7 @@ use super::domain::Hand;
 use super::pieces;
 use super::prompts::Dial;
 use super::solution::{End, Run};
-use super::{Exercise, Trial};
+use super::{Exercise, Origin, Trial};
 use crate::problem::Problem;
 use crate::read::{Key, join};
 
@@ -31,6 +31,8 @@ pub enum Edge {
     Border,
     Tie,
     Shortest,
+    /// A number with more figures than any example, where those have all sizes.
+    Longest,
     /// A value that is written in the student's program.
     Theirs,
 }
@@ -51,6 +53,7 @@ impl Exercise {
             Edge::Border => text!("justo donde cambia la respuesta", "right where the answer changes"),
             Edge::Tie => text!("con valores repetidos o empatados", "on repeated or tied values"),
             Edge::Shortest => text!("con la lista más corta", "on the shortest list"),
+            Edge::Longest => text!("con un número de diez cifras", "on a number of ten figures"),
             Edge::Theirs => {
                 text!("con un valor que el programa trata aparte", "on a value that the program singles out")
             }
@@ -109,6 +112,18 @@ impl Exercise {
                 edges.push(if is_beside_written || dials.len() == 1 { at } else { Edge::Border });
             }
         }
+        for outlier in self
+            .prompts
+            .numbers(run)
+            .iter()
+            .filter(|dial| dial.span.outliers().any(|units| units == dial.units))
+        {
+            edges.push(if outlier.units == 0 {
+                Edge::At { prompt: outlier.prompt, value: "0".into() }
+            } else {
+                Edge::Longest
+            });
+        }
         let values: Vec<f64> = dials.iter().map(Dial::value).collect();
         let sums = [values.iter().sum(), values.iter().filter(|value| **value > 0.0).sum()]
             .into_iter()
@@ -121,7 +136,16 @@ impl Exercise {
             let lengths: Vec<usize> = pieces::words(line).iter().map(|word| word.chars().count()).collect();
             lengths.iter().collect::<BTreeSet<_>>().len() < lengths.len()
         };
-        let has_tie = values.iter().enumerate().any(|(at, value)| values[..at].contains(value));
+        let repeats = |run: &Run| {
+            let values: Vec<f64> = self.prompts.dials(run).iter().map(Dial::value).collect();
+            values.iter().enumerate().any(|(at, value)| values[..at].contains(value))
+        };
+        // Where an example shows that ties have an answer of their own, they are what the exercise is about.
+        let alike =
+            || self.trials.iter().filter(|other| other.expected.behaviour == trial.expected.behaviour);
+        let is_the_point = alike().any(|other| other.origin == Origin::Teacher { hidden: false })
+            && alike().all(|other| repeats(&other.run));
+        let has_tie = repeats(run) && !is_the_point;
         edges.extend((has_tie || run.typed.iter().any(has_tied_words)).then_some(Edge::Tie));
         edges.extend(self.is_shortest(run).then_some(Edge::Shortest));
         edges.sort();
@@ -162,6 +186,10 @@ impl Exercise {
                         .iter()
                         .chain([&dial.span.low, &dial.span.high])
                         .map(|units| dial.turned(&base.typed, *units)),
+                );
+                let ends_loop = self.prompts.all[dial.prompt].closing.is_some();
+                inputs.extend(
+                    dial.span.outliers().filter(|_| !ends_loop).map(|units| dial.turned(&base.typed, units)),
                 );
                 inputs.extend(
                     self.limits(&base.typed, dial, &written)?

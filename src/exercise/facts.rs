@@ -341,8 +341,14 @@ pub fn find(
     let is_bare = sources.is_empty() && verdicts.is_empty();
     sources.extend(find_figure(samples, if is_bare { 1 } else { 2 }));
     sources.splice(..0, verdicts.iter().cloned());
-    if sources.is_empty() && !has_flow {
+    if sources.is_empty() {
         let echoes = all.iter().filter(|(.., nature)| *nature == Nature::Echo && samples.len() > 1);
+        // After a loop, saying something back is a courtesy. Within one, it is the exercise.
+        let echoes = echoes.filter(|(address, ..)| {
+            !has_flow
+                || address.seen(samples).iter().any(|(sample, step, _)| *step < sample.typed.len())
+                    && address.template.0.len() < 3
+        });
         sources.extend(
             echoes
                 .filter(|(address, ..)| {

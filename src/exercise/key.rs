@@ -201,7 +201,7 @@ impl AnswerKey {
         // Where values are worked out, the words that only follow the option chosen are wording.
         let parts_options = facts::has_values(&read(false), &templates);
         let samples = read(parts_options);
-        let sources = facts::find(&samples, &templates, has_flow, &|number| literals.has_number(number));
+        let sources = facts::find(&samples, &templates, has_flow, &|number| literals.mentions(number));
         let answers =
             || samples.iter().flat_map(|sample| sample.answers.iter().map(move |answer| (sample, answer)));
         let (mut facts, mut labels): (Vec<Asked>, _) = (Vec::new(), Labels::new());
@@ -267,7 +267,12 @@ impl AnswerKey {
             });
             let lines =
                 || source.templates().into_iter().filter_map(|template| first_line(&samples, template));
-            manner.lines.insert(id, lines().map(|said| said.row.shape).collect());
+            let wordings = source
+                .templates()
+                .into_iter()
+                .filter(|template| !template.0.is_empty())
+                .map(|template| words::key(&template.0));
+            manner.lines.insert(id, lines().map(|said| said.row.shape).chain(wordings).collect());
             if matches!(source, Source::Verdict { .. }) {
                 let saying = |said: &Said| {
                     Saying::new(&said.row, &said.line.text, |word| {

@@ -11,6 +11,8 @@ pub struct Literals {
     pub strings: Vec<String>,
     /// Every word of the source.
     pub words: Words,
+    /// Those that are in a string.
+    pub quoted: Words,
 }
 
 impl Literals {
@@ -30,6 +32,10 @@ impl Literals {
                 );
             }
         }
+        let fixed_parts = found.strings.iter().flat_map(|string| string.split(['{', '}']).step_by(2));
+        found.quoted = fixed_parts
+            .flat_map(|part| words::of_text(&part.replace("\\n", " ").replace("\\t", " ")))
+            .collect();
         found.numbers.sort_by(f64::total_cmp);
         found.numbers.dedup();
         found
@@ -37,6 +43,11 @@ impl Literals {
 
     pub fn has_number(&self, number: f64) -> bool {
         self.numbers.contains(&number.abs())
+    }
+
+    /// Likewise, or among the words of a string.
+    pub fn mentions(&self, number: f64) -> bool {
+        self.has_number(number) || super::pieces::numbers(&self.strings).contains(&number)
     }
 
     /// Whether the program names this text, and so may treat it unlike any other.

@@ -216,6 +216,13 @@ impl Prompts {
 
     /// The numbers of a run that are inside their prompt's span, and end no loop.
     pub fn dials(&self, run: &Run) -> Vec<Dial<'_>> {
+        let mut dials = self.numbers(run);
+        dials.retain(|dial| dial.span.has(dial.units) && dial.span.low < dial.span.high);
+        dials
+    }
+
+    /// Likewise, inside the span or not.
+    pub fn numbers(&self, run: &Run) -> Vec<Dial<'_>> {
         let places: Vec<Option<usize>> =
             (0..run.typed.len()).map(|at| self.find(&run.dialogue, at)).collect();
         let mut dials = Vec::new();
@@ -237,7 +244,6 @@ impl Prompts {
                 dials.push(Dial { prompt: position, line, piece, span, units: span.units(amount.value) });
             }
         }
-        dials.retain(|dial| dial.span.has(dial.units) && dial.span.low < dial.span.high);
         dials
     }
 }

@@ -54,6 +54,8 @@ pub struct Templates {
     /// Own words that the solution lists as it does values.
     items: Words,
     known: BTreeSet<Vec<String>>,
+    /// Those of them that a word fills.
+    with_text: BTreeSet<Vec<String>>,
     /// The templates whose lines are numbered.
     numbered: BTreeSet<Template>,
     /// The templates that a reply may have any number of.
@@ -115,23 +117,36 @@ impl Templates {
             .iter()
             .map(|dialogue| (dialogue.typed().into_iter().flatten().collect(), printed(dialogue)))
             .collect();
-        let mut own = words::own(&runs);
-        let typed: Vec<Words> = dialogues.iter().map(|dialogue| typed_words(dialogue)).collect();
-        for ((_, printed), typed) in runs.iter().zip(&typed) {
-            // A lone letter of the source is a variable, unless it is printed among words.
-            let is_written = |word: &&String| {
-                literals.words.contains(*word)
-                    && !typed.contains(*word)
-                    && (word.len() > 1 || typed.is_empty() || literals.has_string(word))
-            };
-            own.extend(printed.iter().filter(is_written).cloned());
-        }
+        let (typed, unprompted): (Vec<Words>, _) =
+            (dialogues.iter().map(|dialogue| typed_words(dialogue)).collect(), words::own(&runs));
+        // A short word of the source is a variable unless it is in a string, and a short result recurs by chance.
+        let is_own = |word: &&String| {
+            let unasked = runs
+                .iter()
+                .zip(&typed)
+                .filter(|((_, printed), typed)| printed.contains(*word) && !typed.contains(*word))
+                .count();
+            let is_written =
+                literals.quoted.contains(*word) || word.len() > 3 && literals.words.contains(*word);
+            is_written && unasked > 0
+                || unprompted.contains(*word) && (word.len() > 3 || 4 * unasked > runs.len())
+                || dialogues[0].moves() == 0
+        };
+        let own = runs
+            .iter()
+            .flat_map(|(_, printed)| printed)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .filter(is_own)
+            .cloned()
+            .collect();
         let reader = Reader::default().in_notation(notation(dialogues));
         let mut templates = Templates {
             reader,
             own,
             items: Words::new(),
             known: BTreeSet::new(),
+            with_text: BTreeSet::new(),
             numbered: BTreeSet::new(),
             repeated: BTreeSet::new(),
             has_flow,
@@ -148,11 +163,21 @@ impl Templates {
                 templates.known.insert(templates.take_apart(line, &Words::new()).template.0);
             }
         }
+        let has_word = |said: &Said| {
+            said.holes.iter().flat_map(|hole| &hole.cells).any(|cell| matches!(cell.item, Item::Word(_)))
+        };
+        let lines =
+            dialogues.iter().flat_map(|dialogue| templates.read(dialogue)).flat_map(|answer| answer.said);
+        templates.with_text = lines.filter(has_word).map(|said| said.template.0).collect();
         let replies = |templates: &Templates| {
             dialogues.iter().flat_map(|dialogue| templates.read(dialogue)).collect::<Vec<Answer>>()
         };
-        for answer in replies(&templates) {
-            for said in &answer.said {
+        // A word that turns out to be an item may bring another into a list.
+        for _ in 0..2 {
+            for (answer, said) in replies(&templates)
+                .iter()
+                .flat_map(|answer| answer.said.iter().map(move |said| (answer, said)))
+            {
                 let (own, times) = (
                     &said.template.0,
                     answer.said.iter().filter(|other| other.template == said.template).count(),
@@ -162,6 +187,16 @@ impl Templates {
                 let is_item = said.holes.is_empty() && times > 1 && own.len() <= 3;
                 let listed: Vec<&String> = own.iter().filter(|word| is_item || is_listed(word)).collect();
                 templates.items.extend(listed.into_iter().cloned());
+                // A lone word after a list's comma is one more of its items.
+                let after = said.holes.iter().filter(|hole| hole.cells.len() > 2).filter_map(|hole| {
+                    let rest = said.line.text[hole.cells[hole.cells.len() - 1].spot.end as usize..]
+                        .strip_prefix(',')?;
+                    Some(words::of_text(rest.split(',').next()?)).filter(|words| {
+                        words.len() == 1
+                            && !rest.split(',').next().is_some_and(|item| item.contains(char::is_numeric))
+                    })
+                });
+                templates.items.extend(after.flatten());
             }
         }
         let mut counts: BTreeMap<Template, BTreeSet<usize>> = BTreeMap::new();
@@ -232,6 +267,22 @@ impl Templates {
         };
         if own.iter().any(is_typed) {
             own = self.known.iter().filter_map(fit).max_by_key(Vec::len).unwrap_or(own.clone());
+        }
+        // So is a short one that stands alone where the line has a word of its own making at other times.
+        let without = |gone: usize| {
+            own.iter()
+                .filter(move |at| **at != gone)
+                .filter_map(|at| spelt[*at].as_deref())
+                .map(words::singular)
+        };
+        let fills_hole = |at: &usize| {
+            let written = &text[row.tokens[*at].bytes.clone()];
+            (written.len() <= 2 || written.len() <= 4 && written == written.to_uppercase())
+                && (0..spelt.len()).all(|other| spelt[other].is_none() || own.contains(&other))
+                && self.with_text.iter().any(|template| without(*at).eq(template))
+        };
+        if let Some(filler) = own.iter().copied().rfind(fills_hole) {
+            own.retain(|at| *at != filler);
         }
         let is_value =
             |at: usize| row.tokens[at].amount.is_some() || spelt[at].is_some() && !own.contains(&at);

@@ -57,7 +57,17 @@ pub fn total(assignment: &Assignment, mut submission: Submission) -> Submission 
     submission.faults = submission.mistakes.iter().filter_map(|mistake| mistake.fault.clone()).collect();
     submission.faults.sort();
     let listed = |titles: Vec<&Text>| {
-        Text::build(|lang| titles.iter().map(|title| title.get(lang)).collect::<Vec<_>>().join(". ") + ".")
+        let is_first = |(at, title): &(usize, &&Text)| !titles[..*at].contains(title);
+        Text::build(|lang| {
+            titles
+                .iter()
+                .enumerate()
+                .filter(is_first)
+                .map(|(_, title)| title.get(lang))
+                .collect::<Vec<_>>()
+                .join(". ")
+                + "."
+        })
     };
     let open: Vec<&Text> = submission.open_doubts().map(|doubt| &doubt.subject).collect();
     let (verdict, summary) = match submission.verdict {

@@ -45,6 +45,7 @@ pub struct Question {
     pub words: Vec<String>,
     pub took_input: bool,
     pub reads_as_extra: bool,
+    pub is_after_input: bool,
 }
 
 /// One run of a program.
@@ -135,6 +136,7 @@ impl Way {
                 words,
                 took_input: !matches!(exchange, Exchange::Aside(_)),
                 reads_as_extra: usual.is_some(),
+                is_after_input: left.is_empty(),
             });
             session.type_line(exchange.text())?;
             transcriber.add(&exchange, 0);

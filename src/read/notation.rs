@@ -37,7 +37,8 @@ impl Notation {
             end += 4;
         }
         let mut plain: String = rest[..end].chars().filter(|sign| Some(*sign) != grouping).collect();
-        let decimals = following(end, point);
+        // A point that groups nothing is a decimal one, in any notation.
+        let decimals = following(end, point).max(following(end, '.'));
         if decimals > 0 {
             plain.extend([".", &rest[end + 1..=end + decimals]]);
             end += 1 + decimals;
@@ -65,6 +66,7 @@ mod tests {
         assert_eq!(read(Point, "1,170.50"), Some((1.0, 1)));
         assert_eq!(read(Grouped, "1,170.50 €"), Some((1170.5, 8)));
         assert_eq!(read(Comma, "-1.170,5."), Some((-1170.5, 8)));
+        assert_eq!(read(Comma, "78.50"), Some((78.5, 5)));
         assert_eq!(read(Point, "1.5E7"), Some((1.5e7, 5)));
         assert_eq!(read(Point, "2.5euros"), Some((2.5, 3)));
         assert_eq!(Point.read("1", "-3"), None);

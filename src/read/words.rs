@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use arbitro_base::{Terms, fold_letter};
 
-use super::{Kind, Reader, Row, Token};
+use super::{Key, Kind, Reader, Row, Token, join, key_of};
 
 pub type Words = BTreeSet<String>;
 
@@ -34,6 +34,11 @@ pub fn of_text(text: &str) -> Vec<String> {
 pub fn singular(word: &str) -> &str {
     let cut = word.strip_suffix('s').unwrap_or(word);
     if word.len() > 3 { cut.strip_suffix('e').unwrap_or(cut) } else { word }
+}
+
+/// The same for the same words, singular or plural. 0 for none.
+pub fn key<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> Key {
+    words.into_iter().fold(0, |key, word| join(key, key_of(singular(word.as_ref()))))
 }
 
 /// Whether two words are forms of one.

@@ -1,6 +1,7 @@
 //! The report that `grade` prints: what went wrong, then the table, the questions and the summary, which are
 //! last so that they stay on the screen.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
@@ -138,8 +139,8 @@ fn row(submission: &Submission, lang: Lang) -> [(Style, String); 5] {
         Verdict::Pass if submission.wording.is_empty() => String::new(),
         Verdict::Pass => lang.pick("Textos distintos", "Wording differs").to_owned(),
         Verdict::Review if submission.open_doubts().next().is_some() => {
-            let ids: Vec<&str> = submission.open_doubts().map(|doubt| &*doubt.id).collect();
-            format!("{} {}", lang.pick("Pregunta", "Question"), ids.join(", "))
+            let ids: BTreeSet<&str> = submission.open_doubts().map(|doubt| &*doubt.id).collect();
+            format!("{} {}", lang.pick("Pregunta", "Question"), Vec::from_iter(ids).join(", "))
         }
         _ => submission.headline(lang),
     };

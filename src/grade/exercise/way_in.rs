@@ -120,13 +120,17 @@ impl<'a> Paper<'a> {
         let mut search = Search {
             alone: self.merit(std::slice::from_ref(&spoilt)),
             trial: spoilt.trial.clone(),
+            took_all: spoilt.attempt.took_all,
             merit,
             best: None,
             asks_more: false,
             is_over: false,
         };
         let heeding = Way { heeds_words: true, ..self.way.clone() };
-        let is_lost = merit.in_step < self.takes.len() || merit.traces == 0;
+        // A loop, or a program that still waits, may have spent a value on an extra question and not show it.
+        let may_hide_one =
+            self.exercise().key.has_flow || self.takes.iter().any(|take| take.attempt.stop.is_none());
+        let is_lost = merit.in_step < self.takes.len() || merit.traces == 0 || may_hide_one;
         if is_lost {
             let first =
                 search.consider(self, heeding.clone())?.unwrap_or_else(|| spoilt.attempt.asked.clone());
@@ -176,7 +180,15 @@ impl<'a> Paper<'a> {
             }
         }
         self.asks_more |= search.asks_more && search.best.is_none();
-        let Some((way, takes)) = search.best else { return Ok(false) };
+        let Some((mut way, takes)) = search.best else { return Ok(false) };
+        // A last pause must not swallow a value when the program ends too soon.
+        let asked = || takes.iter().flat_map(|take| &take.attempt.asked);
+        let is_last_pause = |question: &&Question| {
+            question.key != 0
+                && !question.reads_as_extra
+                && asked().all(|other| other.key != question.key || !other.took_input)
+        };
+        asked().filter(is_last_pause).for_each(|pause| _ = way.asides.entry(pause.key).or_default());
         (self.way, self.takes) = (way, takes);
         Ok(true)
     }
@@ -238,6 +250,7 @@ impl<'a> Paper<'a> {
     pub(super) fn has_doubtful_aside(&self) -> bool {
         let is_doubtful = |question: &Question| {
             self.way.asides.contains_key(&question.key)
+                && !question.is_after_input
                 && !question.reads_as_extra
                 && words::shared(&question.words, &self.examiner.prompts) > 0
         };
@@ -249,6 +262,7 @@ struct Search<'a> {
     /// An input that went wrong, and how it did by itself. A way must first do better on that.
     trial: Cow<'a, Trial>,
     alone: Merit,
+    took_all: bool,
     merit: Merit,
     best: Option<(Way, Vec<Take<'a>>)>,
     asks_more: bool,
@@ -266,7 +280,8 @@ impl<'a> Search<'a> {
         self.is_over = takes[0].is_slow();
         let is_changed = takes[0].attempt.asked.iter().any(|question| !question.took_input)
             || way.order != paper.way.order;
-        if alone > self.alone || alone == self.alone && alone.in_step == 1 && is_changed {
+        let takes_less = !takes[0].attempt.took_all && self.took_all;
+        if !takes_less && alone > self.alone || alone == self.alone && alone.in_step == 1 && is_changed {
             paper.take_all(&way, &mut takes, paper.takes.iter().map(|take| take.trial.clone()))?;
             takes.sort_by_key(|take| {
                 paper.takes.iter().position(|other| other.trial.lines == take.trial.lines)
