@@ -2,12 +2,17 @@
 
 use crate::read::{Key, Kind, Row, words};
 
+/// A negation this few words before another denies it. One farther off may be about something else.
+const NEAR: usize = 1;
+
 /// One of the messages among which a solution chooses.
 #[derive(Clone, Debug, Default)]
 pub struct Saying {
     /// Without its negations. None where the solution says nothing.
     pub words: Vec<String>,
     pub is_negated: bool,
+    /// The words that a negation applies to.
+    denied: Vec<String>,
     pub shape: Key,
 }
 
@@ -21,12 +26,27 @@ fn negates(cue: Option<&str>, kind: Kind) -> bool {
     matches!(cue, Some("no" | "not")) && kind == Kind::Word
 }
 
+/// How many tokens before the one at `at` its clause has a negation. A negation that ends the line counts too.
+fn negation_before(row: &Row, text: &str, at: usize) -> Option<usize> {
+    let mut clause = row.tokens[..at]
+        .iter()
+        .rev()
+        .take_while(|token| !text[token.bytes.clone()].starts_with([',', ';', '.', '!', ':']));
+    let last =
+        row.tokens[at..].iter().rfind(|token| !token.is_sign()).filter(|last| negates(last.cue, last.kind));
+    clause.position(|token| negates(token.cue, token.kind)).or(last.map(|_| 0))
+}
+
 impl Saying {
     pub fn new(row: &Row, text: &str, is_own: impl Fn(&str) -> bool) -> Saying {
         let plain = row.tokens.iter().filter(|token| !negates(token.cue, token.kind));
         Saying {
             words: plain.filter_map(|token| words::word(token, text)).filter(|word| is_own(word)).collect(),
             is_negated: row.tokens.iter().any(|token| negates(token.cue, token.kind)),
+            denied: (0..row.tokens.len())
+                .filter(|at| negation_before(row, text, *at).is_some())
+                .filter_map(|at| words::word(&row.tokens[at], text))
+                .collect(),
             shape: row.shape,
         }
     }
@@ -57,37 +77,39 @@ pub(super) fn sense(row: &Row, text: &str, sayings: &[Saying]) -> Option<Sense> 
             said.iter().map(|(_, word)| &**word).filter(|word| tells(saying, word)).collect();
         let mut apart: Vec<&str> = shared.iter().copied().filter(|word| sets_apart(word)).collect();
         apart.dedup();
-        (apart.len(), !shared.is_empty())
+        let unmet = saying.words.iter().filter(|own| {
+            own.len() > 3 && sets_apart(own) && !apart.iter().any(|word| words::are_akin(own, word))
+        });
+        (apart.len(), !shared.is_empty(), std::cmp::Reverse(if apart.is_empty() { 0 } else { unmet.count() }))
     };
     let best = sayings.iter().map(merit).max()?;
-    let is_bare = said.iter().all(|(at, _)| matches!(row.tokens[*at].cue, Some("yes" | "no" | "not")))
-        && !said.is_empty();
-    let likely: Vec<usize> =
-        (0..sayings.len()).filter(|at| merit(&sayings[*at]) == best && (best.1 || is_bare)).collect();
+    let is_bare = !said.is_empty()
+        && said.iter().all(|(at, _)| matches!(row.tokens[*at].cue, Some("yes" | "no" | "not")));
+    let likely: Vec<usize> = (0..sayings.len())
+        .filter(|at| {
+            merit(&sayings[*at]) == best
+                && (best.1 || is_bare && spoken().any(|saying| std::ptr::eq(saying, &sayings[*at])))
+        })
+        .collect();
     let first = &sayings[*likely.first()?];
-    let is_key = |word: &str| tells(first, word) && (best.0 == 0 || sets_apart(word));
-    let key = said.iter().rfind(|(_, word)| is_key(word)).map_or(row.tokens.len(), |(at, _)| *at);
-    // A negation counts in the clause that leads to the word, or as the line's last word.
-    let clause = row.tokens[..key]
-        .iter()
-        .rev()
-        .take_while(|token| !text[token.bytes.clone()].starts_with([',', ';', '.', '!']) || is_bare);
-    let mut around = clause.chain(said.last().map(|(at, _)| &row.tokens[*at]));
-    let is_negated = around.any(|token| negates(token.cue, token.kind));
-    let alike: Vec<usize> =
-        likely.iter().copied().filter(|at| sayings[*at].is_negated == is_negated).collect();
-    match (&alike[..], &likely[..]) {
-        ([only], _) if best.0 > 0 || likely.len() == 1 || are_opposites(sayings, &likely) => {
-            Some(Sense::Says(*only))
+    let key = said.iter().rfind(|(_, word)| tells(first, word) && (best.0 == 0 || sets_apart(word)));
+    let negation = negation_before(row, text, key.map_or(0, |(at, _)| *at));
+    match likely[..] {
+        [one, other]
+            if sayings[one].is_negated != sayings[other].is_negated && (best.0 == 0 || sayings.len() > 3) =>
+        {
+            Some(Sense::Says(if sayings[one].is_negated == negation.is_some() { one } else { other }))
         }
-        ([], [only]) => Some(Sense::Denies(*only)),
+        [only] => match (
+            key.is_some_and(|(_, key)| first.denied.iter().any(|word| words::are_akin(word, key))),
+            negation,
+        ) {
+            (true, Some(_)) | (false, None) => Some(Sense::Says(only)),
+            (false, Some(..=NEAR)) => Some(Sense::Denies(only)),
+            _ => None,
+        },
         _ => None,
     }
-}
-
-/// Whether a negation is all that tells some messages apart.
-fn are_opposites(sayings: &[Saying], among: &[usize]) -> bool {
-    among.len() == 2 && sayings[among[0]].is_negated != sayings[among[1]].is_negated
 }
 
 #[cfg(test)]
@@ -100,6 +122,13 @@ mod tests {
         let row = |text: &str| Reader::default().line(text, &Default::default());
         let sayings = Vec::from_iter(sayings.iter().map(|text| Saying::new(&row(text), text, |_| true)));
         lines.map(|text| sense(&row(text), text, &sayings))
+    }
+
+    #[test]
+    fn a_negation_that_is_about_something_else_denies_nothing() {
+        let sayings = ["Error: no se puede dividir por cero", "Resultado"];
+        assert_eq!(senses(&sayings, ["ERROR"]), [Some(Says(0))]);
+        assert_eq!(senses(&["Divisor cero", "Resultado"], ["No se puede dividir entre cero"]), [None]);
     }
 
     #[test]

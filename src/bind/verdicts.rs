@@ -6,7 +6,7 @@ use arbitro_base::Value;
 
 use super::answers::typed_numbers;
 use super::sense::{Saying, Sense, sense};
-use super::{Binder, Ground, Occasion, Slip};
+use super::{Binder, Ground, Hit, Occasion, Slip};
 use crate::dialogue::Line;
 use crate::read::{Key, KeyMap, KeySet, Row, join, key_of, words};
 
@@ -178,10 +178,12 @@ impl<'a> Binder<'a> {
         }
         self.binding.traces += occasions.len() - strays(&messages);
         let is_plain = |message: &Message<'_>| {
-            let is_valued = message
-                .occasions
-                .iter()
-                .any(|(occasion, _)| class_of(occasion) == message.class && self.has_value_beside(occasion));
+            let is_valued = message.occasions.iter().any(|(occasion, _)| {
+                class_of(occasion) == message.class
+                    && self
+                        .values_beside(occasion)
+                        .any(|hit| hit.stake.base == Some(occasion.fact.stake.criterion))
+            });
             let is_unspoken = sayings[message.class].words.is_empty() && !sayings[message.class].is_negated;
             !message.is_crossed() && (message.sense.is_some() || is_valued || is_unspoken)
         };
@@ -223,7 +225,8 @@ impl<'a> Binder<'a> {
                     ),
                     () if class != message.class => {
                         // Two messages of the solution may be two ways of giving a value.
-                        let is_sure = message.sense.is_some() || !self.has_value_beside(occasion);
+                        let is_sure =
+                            message.sense.is_some() || self.values_beside(occasion).next().is_none();
                         self.lapse(occasion, step, Slip::Wrong, spot, is_sure.then_some(Ground::Place));
                     }
                     () if message.is_crossed() => self.lapse(
@@ -247,12 +250,14 @@ impl<'a> Binder<'a> {
         }
     }
 
-    /// Whether the value that goes with a verdict was right.
-    fn has_value_beside(&self, occasion: &Occasion<'_>) -> bool {
-        let verdict = Some(occasion.fact.stake.criterion);
+    /// The values that were right in the same reply as a verdict.
+    fn values_beside(&self, occasion: &Occasion<'_>) -> impl Iterator<Item = &Hit> {
+        let is_verdict = |hit: &Hit| {
+            self.house.exercise.as_ref().is_some_and(|manner| manner.sayings.contains_key(hit.fact.id))
+        };
         self.binding
             .hits
             .iter()
-            .any(|hit| (hit.game, hit.due) == (occasion.game, occasion.step) && hit.stake.base == verdict)
+            .filter(move |hit| (hit.game, hit.due) == (occasion.game, occasion.step) && !is_verdict(hit))
     }
 }

@@ -1,6 +1,6 @@
 //! What may be typed at one prompt: the forms of line that the examples have, and the span of each value.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use arbitro_base::{Amount, Rng, Text, text};
 
@@ -364,6 +364,21 @@ impl Domain {
         self.forms
             .iter()
             .find_map(|form| if let Form::List { shortest, .. } = form { Some(*shortest) } else { None })
+    }
+
+    /// The lines that are chosen whole, each once.
+    pub fn choices(&self) -> Vec<&String> {
+        let whole = self.forms.iter().filter_map(|form| match form {
+            Form::Fields(fields) => {
+                if let [Field::OneOf(seen)] = &fields[..] {
+                    Some(seen)
+                } else {
+                    None
+                }
+            }
+            Form::List { .. } => None,
+        });
+        whole.flatten().collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     pub fn is_choice(&self) -> bool {

@@ -124,6 +124,18 @@ impl Exercise {
                 Edge::Longest
             });
         }
+        // A solution that names a letter may compare words with it.
+        for (line, at) in run.typed.iter().zip(0..).filter(|_| self.has_branches) {
+            let initial: String = line.chars().take(1).filter(|letter| letter.is_alphabetic()).collect();
+            let prompt = self
+                .prompts
+                .find(&run.dialogue, at)
+                .filter(|prompt| self.prompts.all[*prompt].domain.takes_a_word());
+            let is_named = !initial.is_empty() && self.literals.has_string(&initial);
+            edges.extend(
+                prompt.filter(|_| is_named).map(|prompt| Edge::At { prompt, value: format!("{initial}…") }),
+            );
+        }
         let values: Vec<f64> = dials.iter().map(Dial::value).collect();
         let sums = [values.iter().sum(), values.iter().filter(|value| **value > 0.0).sum()]
             .into_iter()

@@ -1,5 +1,6 @@
 //! Finding the facts in a solution's runs: what varies with the input, and does not merely repeat it.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use arbitro_base::Item;
@@ -212,7 +213,20 @@ fn verdicts(samples: &[Sample], templates: &Templates) -> Vec<Source> {
                 None => groups.push((vec![template.clone()], presence)),
             }
         }
-        for (mut group, _) in groups {
+        // A line that comes with some messages of a verdict, and never with the others, tells nothing more.
+        let class = |group: &[Template], answer: &Answer| {
+            group.iter().position(|line| answer.said.iter().any(|said| said.template == *line))
+        };
+        let follows = |group: &[Template], other: &[Template]| {
+            let pairs: BTreeSet<_> =
+                answers.iter().map(|answer| (class(other, answer), class(group, answer))).collect();
+            other.len() > group.len()
+                && pairs.len() == pairs.iter().map(|pair| pair.0).collect::<BTreeSet<_>>().len()
+        };
+        for (group, _) in
+            groups.iter().filter(|(group, _)| !groups.iter().any(|(other, _)| follows(group, other)))
+        {
+            let mut group = group.clone();
             group.sort();
             found.entry(group).or_default().insert(context.clone());
         }
@@ -296,22 +310,22 @@ pub fn find(
         let seen = address.seen(samples);
         // Rows that only count, or only repeat the input, still have to come so many times.
         let fellows = all.iter().filter(|(other, ..)| other.template == address.template);
+        let variety = |other: &Address| {
+            other
+                .seen(samples)
+                .iter()
+                .map(|(.., cells)| cells.iter().map(|cell| written(cell)).collect::<BTreeSet<_>>().len())
+                .max()
+        };
+        let rank = |(other, _, nature): &&(Address, bool, Nature)| {
+            (has_input.then_some(*nature), Reverse(variety(other)), *nature == Nature::Counter)
+        };
         let is_best = templates.repeated.contains(&address.template)
-            && fellows
-                .min_by_key(|(other, _, nature)| {
-                    (*nature, other.seen(samples)[0].2.windows(2).all(|pair| pair[0].item == pair[1].item))
-                })
-                .is_some_and(|best| best.0 == *address);
+            && fellows.min_by_key(rank).is_some_and(|best| best.0 == *address);
         match nature {
             Nature::Computed => true,
-            Nature::Constant if !has_input => {
-                let varies_down = seen[0].2.windows(2).any(|pair| pair[0].item != pair[1].item);
-                if *is_series {
-                    varies_down || is_best
-                } else {
-                    !number(seen[0].2[0]).is_some_and(is_written)
-                }
-            }
+            Nature::Constant if !has_input && !is_series => !number(seen[0].2[0]).is_some_and(is_written),
+            Nature::Constant if !has_input && !templates.repeated.contains(&address.template) => true,
             Nature::Constant if !is_series => {
                 group_of(&address.template).is_some() && !is_threshold(address, samples)
             }

@@ -7,6 +7,7 @@
 //! The solution stands where a game's rules stand. Programs are judged by the same reader and binder.
 
 mod account;
+mod codes;
 mod domain;
 mod edges;
 mod facts;
@@ -25,6 +26,7 @@ use std::path::PathBuf;
 use arbitro_base::Rng;
 
 pub use account::Account;
+pub use codes::is_abbreviation;
 pub use edges::Edge;
 pub use key::FLOW;
 pub use replay::Solutions;

@@ -32,6 +32,8 @@ pub struct Way {
     /// The first lines, by their positions, in the order in which they are asked for.
     pub order: Vec<usize>,
     pub layout: Layout,
+    /// Lines that are typed as others, where the program has its own words for a choice.
+    pub synonyms: Vec<(String, String)>,
     /// Whether a prompt that reads like an extra question is answered as one, as is any after the last line.
     pub heeds_words: bool,
     /// The answers to prompts that are extra questions, whatever they say.
@@ -62,7 +64,9 @@ pub struct Attempt {
 impl Way {
     fn lay_out(&self, lines: &[String]) -> VecDeque<Exchange> {
         let first = self.order.iter().filter_map(|at| lines.get(*at));
-        let lines = first.chain(lines.iter().skip(self.order.len()));
+        let in_its_words =
+            |line| self.synonyms.iter().find(|(code, _)| code == line).map_or(line, |(_, word)| word);
+        let lines = first.chain(lines.iter().skip(self.order.len())).map(in_its_words);
         let whole = |line: String| Exchange::Move { typed: line.clone(), means: line };
         let split = |line: &String| {
             let mut values = line.split([' ', ',', ';']).filter(|value| !value.is_empty()).map(String::from);

@@ -2,6 +2,7 @@
 
 mod marks;
 mod proof;
+mod questions;
 mod verdict;
 mod way_in;
 

@@ -6,29 +6,19 @@ use std::collections::BTreeMap;
 use arbitro_base::{Criterion, Text, text};
 use serde_json::json;
 
-use super::marks::Share;
+use super::questions::Open;
 use super::{Paper, Take, of_the_judge};
 use crate::assignment::short_digest;
 use crate::bind::{Binding, Lapse, Slip};
-use crate::exercise::{Edge, Origin};
+use crate::exercise::{Edge, Origin, is_abbreviation};
 use crate::grade::failure::{Failure, last_words, of_stop};
 use crate::grade::marks::nothing_earned;
 use crate::judge::{Charge, Reason, Standing};
-use crate::results::{self, Doubt, Mistake, Submission, Verdict};
+use crate::results::{Mistake, Submission, Verdict};
 use crate::run::{NotRunnable, Stop};
 
 /// The edges that each run with a lapse stands on. An example or a fixture stands on none.
 type Edges = BTreeMap<usize, Vec<Edge>>;
-
-/// Why a person has to decide.
-enum Open {
-    Edge(Edge),
-    /// Nothing of the exercise was found in the program.
-    Unread,
-    Order,
-    ExtraQuestion,
-    Other(Reason),
-}
 
 /// Doubtful lapses, in as few groups as their edges allow.
 fn by_edge(mut lapses: Vec<Lapse>, edges: &Edges) -> Vec<(Edge, Vec<Lapse>)> {
@@ -79,7 +69,10 @@ impl Paper<'_> {
                 nothing_earned(assignment, submission)
             });
         }
-        let edges = self.edges(binding)?;
+        let (edges, shares_codes) = (self.edges(binding)?, self.shares_codes());
+        // An answer that we made up may have chosen another exercise.
+        let may_have_misled =
+            binding.hits.is_empty() && self.way.asides.values().any(|aside| !aside.is_empty());
         let standing = |lapse: &Lapse| match self.takes[lapse.game].trial.origin {
             Origin::Teacher { .. } => Standing::Given,
             _ if edges[&lapse.game].is_empty() => Standing::Ordinary,
@@ -94,6 +87,10 @@ impl Paper<'_> {
                 lapse.is_in_step &=
                     !self.asks_more && !(lapse.slip == Slip::Dies && self.takes[lapse.game].chokes());
             }
+            lapses
+                .iter_mut()
+                .filter(|lapse| lapse.step > 0)
+                .for_each(|lapse| lapse.is_in_step &= shares_codes && !may_have_misled);
             let charge = Charge::of_runs(criterion, &lapses, standing);
             let shown = charge.as_ref().map(|charge| self.prove(charge)).transpose()?.flatten();
             let (on_edges, others): (Vec<Lapse>, Vec<Lapse>) =
@@ -116,7 +113,12 @@ impl Paper<'_> {
                 _ if !others.is_empty() => {
                     let reason = if charge.is_some() { Reason::Unrepeatable } else { Reason::of(&others) };
                     let is_read = binding.is_understood || reason == Reason::Words;
-                    open.push((criterion, if is_read { Open::Other(reason) } else { Open::Unread }, others));
+                    let why = match () {
+                        () if !shares_codes && self.way.synonyms.is_empty() => Open::Codes,
+                        () if is_read => Open::Other(reason),
+                        () => Open::Unread,
+                    };
+                    open.push((criterion, why, others));
                 }
                 _ => open.extend(
                     by_edge(on_edges, &edges)
@@ -132,6 +134,9 @@ impl Paper<'_> {
                 () if !share.is_reached => (!is_charged).then_some(Open::Unread),
                 () if !self.way.order.is_empty() && self.support(&self.way.order) != Ordering::Greater => {
                     Some(Open::Order)
+                }
+                () if self.way.synonyms.iter().any(|(code, word)| !is_abbreviation(code, word)) => {
+                    Some(Open::Synonyms)
                 }
                 () => self.has_doubtful_aside().then_some(Open::ExtraQuestion),
             };
@@ -220,116 +225,5 @@ impl Paper<'_> {
         let mut answers: Vec<_> = charge.lapses().iter().map(answer).collect();
         answers.sort();
         Some(short_digest(&json!([charge.claim().id, answers])))
-    }
-
-    /// The question that a doubt raises. Its id and text depend on nothing but the kind of doubt.
-    fn ask(&self, criterion: &Criterion, why: &Open, lapses: &[Lapse], share: Option<&Share>) -> Doubt {
-        let fact = Text::from(criterion.title);
-        let (es, en) = (&fact.es, &fact.en);
-        let say = |es: String, en: String| Text { es, en };
-        let (kind, subject, account) = match why {
-            Open::Edge(edge) => {
-                let place = self.exercise().describe(edge);
-                let subject = text!("Difiere", "Differs").then(&place);
-                let account = say(
-                    format!(
-                        "El programa solo difiere de la solución {}, y puede que el enunciado no lo fije.",
-                        place.es
-                    ),
-                    format!(
-                        "The program differs from the solution only {}, which the statement may leave open.",
-                        place.en
-                    ),
-                );
-                (json!(place.en), subject, account)
-            }
-            Open::Unread => (
-                json!("unread"),
-                text!("No se encuentra su respuesta", "Its answer cannot be found"),
-                text!(
-                    "En lo que escribe el programa no se encuentra ningún resultado de la solución, o pide otros datos.",
-                    "None of the solution's results can be found in what the program prints, or it asks for other input."
-                ),
-            ),
-            Open::Order => (
-                json!("order"),
-                text!("Toma los datos en otro orden", "Takes its input in another order"),
-                text!(
-                    "El programa acierta solo si los datos se teclean en otro orden, y sus preguntas no dejan ver si es a propósito.",
-                    "The program is right only if the input is typed in another order, and its prompts do not show whether that is meant."
-                ),
-            ),
-            Open::ExtraQuestion => (
-                json!("extra"),
-                text!("Pide un dato de más", "Asks for one value too many"),
-                text!(
-                    "El programa acierta solo si se le responde cualquier cosa a una pregunta que parece del ejercicio.",
-                    "The program is right only if a prompt that looks like one of the exercise's is given any old answer."
-                ),
-            ),
-            Open::Other(reason) => {
-                let (subject, account) = match reason {
-                    Reason::NeverShown => (
-                        say(format!("No muestra «{es}»"), format!("Does not show \"{en}\"")),
-                        say(
-                            format!(
-                                "No se encuentra «{es}» en lo que escribe el programa. Puede que el enunciado no lo pida."
-                            ),
-                            format!(
-                                "\"{en}\" cannot be found in what the program prints. The statement may not ask for it."
-                            ),
-                        ),
-                    ),
-                    Reason::Words => (
-                        say(format!("«{es}» en otras palabras"), format!("\"{en}\" in other words")),
-                        say(
-                            format!(
-                                "En «{es}», el programa distingue bien los casos, pero sus palabras podrían decir lo contrario."
-                            ),
-                            format!(
-                                "For \"{en}\", the program tells the cases apart rightly, but its words could mean the opposite."
-                            ),
-                        ),
-                    ),
-                    _ => (
-                        say(format!("«{es}» difiere alguna vez"), format!("\"{en}\" sometimes differs")),
-                        say(
-                            format!(
-                                "Con alguna entrada, «{es}» no es como en la solución: puede ser un error, otra lectura del enunciado o una mala lectura nuestra."
-                            ),
-                            format!(
-                                "On some input, \"{en}\" is not as in the solution: it may be a mistake, another reading of the statement, or our misreading."
-                            ),
-                        ),
-                    ),
-                };
-                (json!([criterion.id, format!("{reason:?}")]), subject, account)
-            }
-        };
-        let lapse = lapses.iter().min_by_key(|lapse| self.takes[lapse.game].rank());
-        let proof = lapse.map_or_else(
-            || self.plain_proof(&self.takes[0], &account),
-            |lapse| self.proof(&self.takes[lapse.game], lapse),
-        );
-        let told = if let Open::Edge(_) = why {
-            text!(
-                "Con esta entrada, tu programa no hace lo que pide el ejercicio.",
-                "On this input, your program does not do what the exercise asks."
-            )
-        } else {
-            account.clone()
-        };
-        Doubt {
-            id: short_digest(&json!([results::EXERCISE, kind])),
-            criterion: criterion.id.into(),
-            question: account.then(&text!("¿Se da por bueno?", "Accept it?")),
-            mistake: Mistake {
-                proof: Some(proof),
-                ..Mistake::new(Some(criterion.id), subject.clone(), told)
-            },
-            subject,
-            cost: share.filter(|_| matches!(why, Open::Edge(_))).map(Share::of_an_edge),
-            answer: None,
-        }
     }
 }

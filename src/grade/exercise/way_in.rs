@@ -179,6 +179,14 @@ impl<'a> Paper<'a> {
                 search.consider(self, Way { order, ..self.way.clone() })?;
             }
         }
+        if search.best.is_none()
+            && self.way.synonyms.is_empty()
+            && (2 * merit.clean <= self.takes.len() || !self.shares_codes())
+        {
+            for synonyms in self.exercise().synonyms(&self.entrant.code) {
+                search.consider(self, Way { synonyms, ..self.way.clone() })?;
+            }
+        }
         self.asks_more |= search.asks_more && search.best.is_none();
         let Some((mut way, takes)) = search.best else { return Ok(false) };
         // A last pause must not swallow a value when the program ends too soon.
@@ -246,6 +254,11 @@ impl<'a> Paper<'a> {
         found
     }
 
+    /// Whether the program is seen to take the solution's words for its choices.
+    pub(super) fn shares_codes(&self) -> bool {
+        self.way.synonyms.is_empty() && self.exercise().shares_codes(&self.entrant.code)
+    }
+
     /// Whether a prompt that reads like one of the solution's was given something else.
     pub(super) fn has_doubtful_aside(&self) -> bool {
         let is_doubtful = |question: &Question| {
@@ -279,7 +292,8 @@ impl<'a> Search<'a> {
         let (asked, alone) = (takes[0].attempt.asked.clone(), paper.merit(&takes));
         self.is_over = takes[0].is_slow();
         let is_changed = takes[0].attempt.asked.iter().any(|question| !question.took_input)
-            || way.order != paper.way.order;
+            || way.order != paper.way.order
+            || way.synonyms != paper.way.synonyms;
         let takes_less = !takes[0].attempt.took_all && self.took_all;
         if !takes_less && alone > self.alone || alone == self.alone && alone.in_step == 1 && is_changed {
             paper.take_all(&way, &mut takes, paper.takes.iter().map(|take| take.trial.clone()))?;
@@ -293,14 +307,13 @@ impl<'a> Search<'a> {
                         && words::shared(&question.words, &paper.examiner.prompts) > 0
                 });
             let is_whole = merit.clean == takes.len();
-            let is_better =
-                match way.order != paper.way.order && paper.support(&way.order) != Ordering::Greater {
-                    true => is_whole,
-                    false => {
-                        (merit.clean, merit.traces) > (self.merit.clean, self.merit.traces)
-                            || is_plain && merit > self.merit
-                    }
-                };
+            let shows_more = (merit.clean, merit.traces) > (self.merit.clean, self.merit.traces);
+            let is_better = match (way.order != paper.way.order).then(|| paper.support(&way.order)) {
+                Some(Ordering::Greater) => shows_more || merit >= self.merit && self.best.is_none(),
+                Some(_) => is_whole,
+                None if way.synonyms != paper.way.synonyms => is_whole,
+                None => shows_more || is_plain && merit > self.merit,
+            };
             self.asks_more |= !is_plain && merit.in_step == takes.len() && merit.in_step > self.merit.in_step;
             if is_better {
                 (self.merit, self.best, self.is_over) = (merit, Some((way, takes)), is_whole);
