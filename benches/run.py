@@ -13,6 +13,7 @@ from pathlib import Path
 
 import bench_check
 import bench_class
+import bench_exercise
 import bench_game
 import bench_replay
 from product import arbitro, print_table
@@ -26,6 +27,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "check-reworded": bench_check.reworded,
     "game-python": bench_game.in_python,
     "game-c": bench_game.in_c,
+    "exercise": bench_exercise.in_python,
     "class-cores": bench_class.cores,
     "class-moodle": bench_class.moodle,
 }

@@ -1,6 +1,6 @@
 //! Finding a number that a solution works out, to any precision.
 
-use arbitro_base::{Amount, Item, Value};
+use arbitro_base::{Amount, Item, Series, Value};
 
 use super::answers::typed_numbers;
 use super::glimpses::Glimpse;
@@ -183,7 +183,7 @@ impl Binder<'_> {
         let runs = || occasions.chunk_by(|one, next| one.game == next.game);
         let listed = |run: &[Occasion<'_>]| {
             let items: Vec<Item> = run.iter().map(|occasion| Item::Number(amount_of(occasion))).collect();
-            self.find_list(&run[0], items)
+            self.find_list(&run[0], &Series { items, ..Series::default() })
         };
         let found: Option<Vec<_>> = runs().map(listed).collect();
         let Some(found) = found.filter(|_| runs().any(|run| run.len() > 1)) else { return false };

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use arbitro_base::{Amount, Item, Value};
 
+use super::sense::{Sense, sense};
 use super::{Binder, Case, Ground, Hit, Manner, Occasion, Slip};
 use crate::dialogue::{Ending, Spot};
 use crate::read::{Key, Row, join, key_of, labelled, words};
@@ -135,7 +136,7 @@ impl<'a> Binder<'a> {
                 && case.dialogue.steps.iter().flat_map(|step| &step.asides).all(String::is_empty)
         };
         let finished = || self.cases.iter().filter(|case| has_taken_all(case));
-        let gists: BTreeSet<Key> = finished().map(gist).collect();
+        let gists: BTreeSet<Key> = finished().map(|case| self.gist(case)).collect();
         let is_mute = |case: &Case<'_>| case.dialogue.steps.iter().all(|step| step.is_blank());
         let is_unchanging = gists.len() == 1 && (finished().count() > 2 || finished().all(is_mute));
         let mut lapses = std::mem::take(&mut self.binding.lapses);
@@ -148,10 +149,13 @@ impl<'a> Binder<'a> {
                 let at = occasions
                     .iter()
                     .position(|occasion| (occasion.game, occasion.step) == (lapse.game, lapse.due));
-                if is_unchanging {
+                let Some(at) = at else { continue };
+                // It may be right by chance on this input, which then shows nothing.
+                if is_unchanging && self.may_be_right(&occasions[at]) {
+                    lapse.ground = None;
+                } else if is_unchanging {
                     (lapse.slip, lapse.ground) = (Slip::Unchanging, Some(Ground::Behaviour));
-                } else if let Some((step, spot)) =
-                    at.and_then(|at| answers[at]).filter(|_| is_other && lapse.ground.is_none())
+                } else if let Some((step, spot)) = answers[at].filter(|_| is_other && lapse.ground.is_none())
                 {
                     (lapse.step, lapse.spot, lapse.slip, lapse.ground) =
                         (step, spot, Slip::Wrong, Some(Ground::OnlyAnswer));
@@ -159,6 +163,29 @@ impl<'a> Binder<'a> {
             }
         }
         self.binding.lapses = lapses;
+    }
+
+    /// Whether what a program printed would do for an occasion, taken by itself.
+    pub(super) fn may_be_right(&self, occasion: &Occasion<'_>) -> bool {
+        let mut rows = self.cases[occasion.game].rows(self.span(occasion));
+        match &occasion.fact.value {
+            Value::Amount { amount, .. } => rows
+                .flat_map(|(_, row, _)| &row.tokens)
+                .filter_map(|token| token.amount)
+                .any(|shown| shown.agrees_with(*amount)),
+            Value::Series(series) => self.find_list(occasion, series).is_some(),
+            Value::Verdict(class) => {
+                let sayings =
+                    self.house.exercise.as_ref().and_then(|manner| manner.sayings.get(occasion.fact.spec.id));
+                rows.any(|(_, row, line)| {
+                    !line.is_prompt
+                        && sayings.is_some_and(|sayings| {
+                            sense(row, &line.text, sayings) == Some(Sense::Says(*class))
+                        })
+                })
+            }
+            _ => false,
+        }
     }
 
     /// The last thing that a program worked out for an occasion, if the truth is not there in any form.
@@ -201,6 +228,24 @@ impl<'a> Binder<'a> {
         last.filter(|_| !is_spelt_out && !is_in_other_units)
     }
 
+    /// What a run printed after its first input, leaving out what it was given.
+    fn gist(&self, case: &Case<'_>) -> Key {
+        let typed: Vec<&str> = self.cases.iter().flat_map(|case| case.dialogue.typed()).flatten().collect();
+        let given: Vec<String> = typed.iter().flat_map(|line| words::of_text(line)).collect();
+        let (last, numbers) = (case.dialogue.moves(), typed_numbers(case));
+        let mut rows: Vec<Key> = Vec::new();
+        for (_, row, line) in case.rows(last.min(1)..=last).filter(|(.., line)| !line.is_prompt) {
+            let pieces = row.tokens.iter().filter_map(|token| match token.amount {
+                Some(amount) => (!numbers.contains(&amount.value) || self.is_constant(row.shape, amount))
+                    .then_some(amount.value.to_bits()),
+                None if words::word(token, &line.text).is_some_and(|word| given.contains(&word)) => None,
+                None => Some(key_of(&line.text[token.bytes.clone()])),
+            });
+            rows.push(pieces.fold(0, join));
+        }
+        rows.into_iter().filter(|row| *row != 0).fold(0, join)
+    }
+
     /// Whether every line of this shape has this number, in several runs.
     fn is_constant(&self, shape: Key, amount: Amount) -> bool {
         let rows = self.cases.iter().flat_map(|case| case.rows(0..=case.dialogue.moves()));
@@ -222,21 +267,4 @@ fn plain(item: &Item) -> String {
 fn is_rescaled(due: Amount, shown: Amount) -> bool {
     let power = (shown.value / due.value).log10();
     due.is_near(shown) || (power - power.round()).abs() < 1e-3
-}
-
-/// What a run printed after its first input, leaving out what it was given.
-fn gist(case: &Case<'_>) -> Key {
-    let typed: Vec<&str> = case.dialogue.typed().into_iter().flatten().collect();
-    let given: Vec<String> = typed.iter().flat_map(|line| words::of_text(line)).collect();
-    let (last, numbers) = (case.dialogue.moves(), typed_numbers(case));
-    let mut rows: Vec<Key> = Vec::new();
-    for (_, row, line) in case.rows(last.min(1)..=last).filter(|(.., line)| !line.is_prompt) {
-        let pieces = row.tokens.iter().filter_map(|token| match token.amount {
-            Some(amount) => (!numbers.contains(&amount.value)).then_some(amount.value.to_bits()),
-            None if words::word(token, &line.text).is_some_and(|word| given.contains(&word)) => None,
-            None => Some(key_of(&line.text[token.bytes.clone()])),
-        });
-        rows.push(pieces.fold(0, join));
-    }
-    rows.into_iter().filter(|row| *row != 0).fold(0, join)
 }

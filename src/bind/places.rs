@@ -106,16 +106,15 @@ impl Places {
             (18 + 2 * i64::from(tally.grip >= Grip::Firm)) * tally.hits as i64 - 10 * tally.wrongs as i64
         };
         let best = best.max_by_key(|(place, tally)| (merit(tally), tally.grip, **place));
-        let has_third_value = || {
-            let other = occasions.iter().find(|occasion| occasion.fact.value != occasions[0].fact.value);
-            let seen = [other, occasions.first()].map(|seen| seen.map(|seen| &seen.fact.value));
-            occasions
-                .iter()
-                .any(|occasion| occasion.is_telling() && !seen.contains(&Some(&occasion.fact.value)))
+        let has_few_values = || {
+            let is_new = |at: &usize| {
+                occasions[..*at].iter().all(|other| other.fact.value != occasions[*at].fact.value)
+            };
+            (0..occasions.len()).filter(is_new).nth(CREDIBLE.1 as usize + 1).is_none()
         };
         let (hits, values) = match occasions[0].fact.value {
             Value::Player(_) => (2, 1),
-            Value::Amount { .. } if !has_third_value() => (CREDIBLE.0, 2),
+            Value::Amount { .. } if has_few_values() => (CREDIBLE.0, 2),
             _ => CREDIBLE,
         };
         // A small number is often right by chance. A mask or a running total is not.

@@ -86,6 +86,11 @@ impl Candidate {
     }
 }
 
+/// Whether there are numbers among some items, and whether there are words.
+fn kinds<'a>(items: impl Iterator<Item = &'a Item> + Clone) -> [bool; 2] {
+    [true, false].map(|is_number| items.clone().any(|item| matches!(item, Item::Number(_)) == is_number))
+}
+
 fn series_of<'a>(occasion: &Occasion<'a>) -> Option<&'a Series> {
     if let Value::Series(series) = &occasion.fact.value { Some(series) } else { None }
 }
@@ -171,19 +176,17 @@ impl Binder<'_> {
         candidates(&rows.map(|row| self.listed(row, series, has)).collect::<Vec<_>>())
     }
 
-    /// Where a run lists these numbers.
-    pub(super) fn find_list(&self, occasion: &Occasion<'_>, items: Vec<Item>) -> Option<(usize, Spot)> {
-        let series = Series { items, ..Series::default() };
-        let found = self.candidates(occasion, self.whole_run(occasion), &series, [true, false]);
+    /// Where a run lists a series.
+    pub(super) fn find_list(&self, occasion: &Occasion<'_>, series: &Series) -> Option<(usize, Spot)> {
+        let found = self.candidates(occasion, self.whole_run(occasion), series, kinds(series.items.iter()));
         found
             .iter()
-            .find_map(|candidate| candidate.matching(&series)?.first().map(|cell| (cell.step, cell.spot)))
+            .find_map(|candidate| candidate.matching(series)?.first().map(|cell| (cell.step, cell.spot)))
     }
 
     pub(super) fn follow_series(&mut self, occasions: &[Occasion<'_>]) {
         let items = || occasions.iter().filter_map(series_of).flat_map(|series| &series.items);
-        let has =
-            [true, false].map(|is_number| items().any(|item| matches!(item, Item::Number(_)) == is_number));
+        let has = kinds(items());
         let own_lines =
             self.house.exercise.as_ref().and_then(|manner| manner.lines.get(occasions[0].fact.spec.id));
         let is_in_own_line = |candidate: &Candidate| {

@@ -174,7 +174,9 @@ impl<'a> Binder<'a> {
                 && occasions.iter().any(|one| class_of(one) != class_of(&occasions[0]));
             let (slip, ground) =
                 if is_stuck { (Slip::Unchanging, Some(Ground::OwnLine)) } else { (Slip::Unbound, None) };
-            return occasions.iter().for_each(|occasion| self.miss(occasion, slip, ground));
+            return occasions.iter().for_each(|occasion| {
+                self.miss(occasion, slip, ground.filter(|_| !self.may_be_right(occasion)))
+            });
         }
         self.binding.traces += occasions.len() - strays(&messages);
         let is_plain = |message: &Message<'_>| {

@@ -241,7 +241,8 @@ pub struct Domain {
 }
 
 impl Domain {
-    pub fn one_of(lines: Vec<String>) -> Domain {
+    pub fn one_of(mut lines: Vec<String>) -> Domain {
+lines.sort();
         Domain { forms: vec![Form::Fields(vec![Field::OneOf(lines)])] }
     }
 

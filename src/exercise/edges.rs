@@ -101,7 +101,7 @@ impl Exercise {
     pub fn edges_of(&self, trial: &Trial) -> Result<Vec<Edge>, Problem> {
         let (run, mut edges) = (&trial.run, Vec::new());
         let dials = self.prompts.dials(run);
-        let is_written = |value: f64| self.literals.numbers.contains(&value);
+        let is_written = |value: f64| self.literals.numbers.contains(&value) && !self.key.is_an_answer(value);
         for (dial, position) in dials.iter().zip(0..) {
             let at = Edge::At { prompt: dial.prompt, value: dial.span.show(dial.units) };
             let is_beside_written =
@@ -109,7 +109,13 @@ impl Exercise {
             if is_written(dial.value()) {
                 edges.push(at);
             } else if position < MOST_DIALS && self.has_branches && self.is_limit(&run.typed, dial)? {
-                edges.push(if is_beside_written || dials.len() == 1 { at } else { Edge::Border });
+                edges.push(
+                    if is_beside_written || self.literals.has_number(dial.value()) || dials.len() == 1 {
+                        at
+                    } else {
+                        Edge::Border
+                    },
+                );
             }
         }
         for outlier in self

@@ -32,6 +32,8 @@ pub struct Asked {
     verdict: Option<usize>,
     decimals: u8,
     is_stepwise: bool,
+    /// The bits of each value that it was seen to take.
+    values: BTreeSet<u64>,
     is_cased: bool,
     has_shape: bool,
 }
@@ -264,6 +266,7 @@ impl AnswerKey {
                     }),
                 is_cased: cells.iter().any(is_recased),
                 has_shape: answers().any(is_ragged),
+                values,
             });
             let lines =
                 || source.templates().into_iter().filter_map(|template| first_line(&samples, template));
@@ -359,6 +362,11 @@ impl AnswerKey {
             .flat_map(|answer| &answer.said)
             .any(|said| !self.known.contains(&said.template));
         Expectation { truths, spots, behaviour: branches.into_iter().fold(0, join), is_new }
+    }
+
+    /// Whether a number is one of the few among which the solution chooses its answer.
+    pub fn is_an_answer(&self, number: f64) -> bool {
+        self.facts.iter().any(|fact| fact.is_stepwise && fact.values.contains(&number.to_bits()))
     }
 
     /// The numbers that a run works out, other than those chosen among a few.

@@ -101,6 +101,7 @@ impl Exercise {
             .chain(&examples)
             .collect();
         let mut sought = exercise.seek_edges(&bases, seed)?;
+        let mut seen: BTreeSet<Vec<String>> = examples.iter().map(|run| run.typed.clone()).collect();
         sought.retain(|run| run.end == End::Exited && seen.insert(run.typed.clone()));
         exercise.key = learn_key(
             examples.iter().chain(&drawn).chain(&sought).chain(&fixtures),
@@ -117,7 +118,9 @@ impl Exercise {
             exercise.trial(&fixture.name, Origin::Teacher { hidden: fixture.hidden }, run)
         });
         let mut trials: Vec<Trial> = examples.chain(fixtures).collect();
-        let chosen = exercise.choose(&drawn, count).into_iter().chain(exercise.choose_edges(sought)?);
+        let ordinary = exercise.choose(&drawn, count);
+        sought.retain(|run| ordinary.iter().all(|trial| trial.run.typed != run.typed));
+        let chosen = ordinary.into_iter().chain(exercise.choose_edges(sought)?);
         let chosen: Vec<Trial> = chosen
             .zip(1..)
             .map(|(trial, number)| Trial { name: format!("generated-{number}"), ..trial })

@@ -8,7 +8,9 @@ use crate::support::*;
 /// Relative to `fixtures/`.
 pub fn scenario_files() -> Vec<String> {
     let mut found = files(repo("fixtures"));
-    found.retain(|file| !file.starts_with("gallery/") && !file.starts_with("class/"));
+    found.retain(|file| {
+        !file.starts_with("gallery/") && !file.starts_with("class/") && !file.ends_with("/tarea.yaml")
+    });
     found.retain(|file| [".yaml", ".yml"].iter().any(|extension| file.to_lowercase().ends_with(extension)));
     assert!(!found.is_empty(), "no scenarios under fixtures/");
     found
@@ -45,7 +47,7 @@ fn names_are_unique_and_every_outcome_has_a_fixture() {
         assert!(names.insert(game.name().to_owned()), "two fixtures are named {}", game.name());
         outcomes.insert(game.outcome().to_owned());
     }
-    assert_eq!(Vec::from_iter(outcomes), ["aborted", "lost", "tie", "unfinished", "won"]);
+    assert_eq!(Vec::from_iter(outcomes), ["aborted", "finished", "lost", "tie", "unfinished", "won"]);
 }
 
 #[test]

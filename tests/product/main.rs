@@ -4,6 +4,8 @@
 
 mod audit;
 mod bad_input;
+#[cfg(target_os = "linux")]
+mod exercises;
 mod expectations;
 mod facts;
 mod fixtures;

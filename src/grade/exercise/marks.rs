@@ -112,7 +112,7 @@ impl Paper<'_> {
         binding: &Binding,
         mut submission: Submission,
     ) -> Submission {
-        let assignment = self.examiner.assignment;
+        let (assignment, mut points) = (self.examiner.assignment, 0.0);
         for (criterion, weight) in &assignment.weights {
             let is_open = submission.doubts.iter().any(|doubt| doubt.criterion == criterion.id);
             let (right, of) = match shares.iter().find(|share| share.criterion == *criterion) {
@@ -137,12 +137,15 @@ impl Paper<'_> {
                 _ => MarkStatus::Partial,
             };
             let share = if is_open { 0.0 } else { right as f64 / of.max(1) as f64 };
+            points += assignment.points(*weight) * share;
             submission.criteria.push(Mark {
                 id: criterion.id.into(),
                 status,
                 points: rounded(assignment.points(*weight) * share),
             });
         }
-        marks::total(assignment, submission)
+        let submission = marks::total(assignment, submission);
+        // Shares that are rounded for show need not add up.
+        Submission { score: submission.score.map(|_| rounded(points)), ..submission }
     }
 }

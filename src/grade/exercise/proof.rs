@@ -107,7 +107,7 @@ impl<'a> Paper<'a> {
         let about =
             |what: Text| Text::build(|lang| format!("{}: {}", criterion.title.get(lang), what.get(lang)));
         let title = match lapse.slip {
-            Slip::Unchanging => text!("Responde siempre lo mismo", "Always gives the same answer"),
+            Slip::Unchanging => text!("No calcula la respuesta", "Works out no answer"),
             Slip::EndsEarly => text!("Termina antes de tiempo", "Stops too soon"),
             Slip::GoesOn => text!("Sigue preguntando", "Goes on asking"),
             Slip::Absent => about(text!("falta", "missing")),
@@ -221,8 +221,8 @@ fn finding(take: &Take<'_>, lapse: &Lapse) -> Text {
             "The program goes on asking when it should have ended."
         ),
         (Slip::Unchanging, ..) => text!(
-            "Se teclee lo que se teclee, el programa no da otra respuesta.",
-            "Whatever is typed, the program gives no other answer."
+            "Se teclee lo que se teclee, el programa escribe lo mismo o repite lo tecleado.",
+            "Whatever is typed, the program prints the same, or says it back."
         ),
         (Slip::Wrong, Some(Value::Figure(_)), _) => {
             text!("La figura no tiene la forma pedida.", "The figure does not have the right shape.")

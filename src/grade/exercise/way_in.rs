@@ -295,7 +295,11 @@ impl<'a> Search<'a> {
             || way.order != paper.way.order
             || way.synonyms != paper.way.synonyms;
         let takes_less = !takes[0].attempt.took_all && self.took_all;
-        if !takes_less && alone > self.alone || alone == self.alone && alone.in_step == 1 && is_changed {
+        let is_suggested = way.order != paper.way.order && paper.support(&way.order) == Ordering::Greater;
+        if is_suggested
+            || !takes_less && alone > self.alone
+            || alone == self.alone && alone.in_step == 1 && is_changed
+        {
             paper.take_all(&way, &mut takes, paper.takes.iter().map(|take| take.trial.clone()))?;
             takes.sort_by_key(|take| {
                 paper.takes.iter().position(|other| other.trial.lines == take.trial.lines)
@@ -311,7 +315,9 @@ impl<'a> Search<'a> {
             let is_better = match (way.order != paper.way.order).then(|| paper.support(&way.order)) {
                 Some(Ordering::Greater) => shows_more || merit >= self.merit && self.best.is_none(),
                 Some(_) => is_whole,
-                None if way.synonyms != paper.way.synonyms => is_whole,
+                None if way.synonyms != paper.way.synonyms => {
+                    is_whole || self.merit.in_step == 0 && merit.in_step > 0
+                }
                 None => shows_more || is_plain && merit > self.merit,
             };
             self.asks_more |= !is_plain && merit.in_step == takes.len() && merit.in_step > self.merit.in_step;

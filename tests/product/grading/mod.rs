@@ -29,17 +29,17 @@ fn small_class() -> Desk {
 }
 
 #[track_caller]
-fn grade(desk: &Desk, arguments: &str) -> Value {
+pub fn grade(desk: &Desk, arguments: &str) -> Value {
     desk.run(&format!("grade {arguments} --format json")).exits(0).json()
 }
 
 #[track_caller]
-fn student<'a>(results: &'a Value, id: &str) -> &'a Value {
+pub fn student<'a>(results: &'a Value, id: &str) -> &'a Value {
     items(&results["submissions"]).iter().find(|submission| submission["id"] == id).expect(id)
 }
 
 /// `ID VERDICT SCORE` for each submission.
-fn marks(results: &Value) -> Vec<String> {
+pub fn marks(results: &Value) -> Vec<String> {
     let mark = |submission: &Value| {
         let score = submission["score"].as_f64().map_or("-".into(), |score| score.to_string());
         format!("{} {} {score}", submission["id"], submission["verdict"]).replace('"', "")
