@@ -84,7 +84,9 @@ impl Exercise {
             };
             let absent = [
                 (
-                    !spans.is_empty() && spans.iter().all(|span| span.low > 0 || span.high < 0) && !closes_at(0.0),
+                    !spans.is_empty()
+                        && spans.iter().all(|span| span.low > 0 || span.high < 0)
+                        && !closes_at(0.0),
                     text!("el 0", "0"),
                 ),
                 (

@@ -242,7 +242,7 @@ pub struct Domain {
 
 impl Domain {
     pub fn one_of(mut lines: Vec<String>) -> Domain {
-lines.sort();
+        lines.sort();
         Domain { forms: vec![Form::Fields(vec![Field::OneOf(lines)])] }
     }
 

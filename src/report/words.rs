@@ -11,7 +11,7 @@ pub const AWAITS_TEACHER: Phrase = Phrase(
     "There is no mark yet: the teacher has to review this submission. It is not a zero.",
 );
 pub const HIDDEN_GAME: Phrase = Phrase(
-    "Lo muestra una de las pruebas ocultas de la tarea.",
+    "Lo muestra una prueba oculta de la tarea.",
     "One of the assignment's hidden tests shows it.",
 );
 pub const UNREACHED: Phrase = Phrase(
