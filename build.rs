@@ -2,11 +2,10 @@
 
 use std::{env, error::Error, path::PathBuf};
 
-const SOURCE: &str = "src/run/linux/preload.c";
+const SOURCE: &str = "src/run/linux/preload/preload.c";
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed={SOURCE}");
-    println!("cargo::rerun-if-changed=src/run/linux/server.h");
+    println!("cargo::rerun-if-changed=src/run/linux/preload");
     println!("cargo::rustc-check-cfg=cfg(can_grade)");
     let cpu = env::var("CARGO_CFG_TARGET_ARCH")?;
     if env::var("CARGO_CFG_TARGET_OS")? != "linux" || !["x86_64", "aarch64"].contains(&cpu.as_str()) {

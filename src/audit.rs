@@ -1,5 +1,7 @@
 //! Which faults a set of scenarios would expose, and small scenarios for those that it would miss.
 
+use std::hash::{BuildHasher, RandomState};
+
 use arbitro_base::{Outcome, Rng};
 use arbitro_games::{FaultSpec, Faults, Game, Hypothesis, Inputs, Options};
 
@@ -141,8 +143,34 @@ pub fn built_in(game: &'static dyn Game, options: &Options) -> Vec<Scenario<'sta
 
 /// A few short scenarios that between them expose every form of every fault.
 pub fn cover(game: &'static dyn Game, options: &Options, seed: u64) -> Vec<Scenario<'static>> {
-    let mut suite: Vec<Scenario<'static>> =
-        audit(game, options, &[], seed, true).into_iter().flat_map(|row| row.additions).collect();
+    without_spares(
+        game,
+        options,
+        audit(game, options, &[], seed, true).into_iter().flat_map(|row| row.additions).collect(),
+    )
+}
+
+/// Like [`cover`], from whole games that nobody else can generate.
+pub fn private_cover(game: &'static dyn Game, options: &Options) -> Vec<Scenario<'static>> {
+    const DRAWN: u64 = 300;
+    let seed = RandomState::new().hash_one(());
+    let drawn = (0..DRAWN)
+        .filter_map(|stream| game.fair(&game.generate(&mut Rng::new(seed, stream), options), options).ok());
+    let drawn = drawn.filter_map(|inputs| as_scenario(game, String::new(), options, &inputs));
+    let mut suite = without_spares(game, options, drawn.collect());
+    suite
+        .iter_mut()
+        .zip(1..)
+        .for_each(|(scenario, number)| scenario.name = Some(format!("oculta-{number}").into()));
+    suite
+}
+
+/// Leaves out each scenario that exposes no fault that the others miss.
+fn without_spares(
+    game: &dyn Game,
+    options: &Options,
+    mut suite: Vec<Scenario<'static>>,
+) -> Vec<Scenario<'static>> {
     let forms =
         || game.info().faults.iter().flat_map(|fault| (0..fault.forms).map(move |form| (*fault, form)));
     let shown = |scenario: &Scenario<'_>| {

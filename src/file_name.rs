@@ -62,3 +62,16 @@ fn is_plain(name: &str) -> bool {
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
+
+/// The SHA-256 of all that `reader` gives.
+pub fn digest_of(reader: impl std::io::Read) -> std::io::Result<String> {
+    use std::io::BufRead;
+    let (mut reader, mut digest) = (std::io::BufReader::with_capacity(1 << 16, reader), Sha256::new());
+    loop {
+        let length = reader.fill_buf().inspect(|bytes| digest.update(bytes))?.len();
+        if length == 0 {
+            return Ok(hex(&digest.finalize()));
+        }
+        reader.consume(length);
+    }
+}

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::{Assignment, Subject, build_identity, digest};
 use crate::exercise::{self, Brief, Exercise, Solution};
 use crate::problem::{Problem, suggest};
-use crate::run::{Languages, Runner};
+use crate::run::{Fallback, Languages, Runner, today};
 use crate::settings::is_key;
 use crate::source::extension;
 
@@ -70,7 +70,11 @@ impl ExerciseTask {
 impl Assignment {
     /// The solution, ready to run. It is the teacher's own, so it runs even where it cannot be isolated.
     pub fn solution(&self, task: &ExerciseTask) -> Result<Solution, Problem> {
-        let runner = Runner::new(Languages::with_overrides(&self.languages)?, self.limits.clone(), true)?;
+        let runner = Runner::new(
+            Languages::with_overrides(&self.languages)?,
+            self.limits.clone(),
+            Fallback::Unconfined,
+        )?;
         Solution::open(&task.brief.solution, Arc::new(runner))
     }
 
@@ -78,7 +82,7 @@ impl Assignment {
     pub fn setting(&self) -> String {
         let examples =
             if let Subject::Exercise(task) = &self.subject { &task.brief.examples[..] } else { &[] };
-        digest(&json!([self.limits, self.languages, examples, build_identity()]))
+        digest(&json!([self.limits, self.languages, examples, build_identity(), today()]))
     }
 
     /// Runs the solution, or recalls its runs from `memory`, and takes its facts as the criteria.

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use schemars::JsonSchema;
 use serde::de::{Error, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::results::Answer;
 use crate::run::{LanguageSpec, Limits};
@@ -67,7 +67,7 @@ pub struct AssignmentFile {
 }
 
 /// Settings for one student.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Student {
     /// The file to run, where the judge picks the wrong one.
@@ -82,11 +82,21 @@ pub struct Student {
     pub answers: BTreeMap<String, Answer>,
     /// Words for the student.
     pub comment: Option<String>,
+    /// The digest of the files that all this is about. Needed only to keep it after a resubmission.
+    #[schemars(with = "Option<serde_json::Value>")]
+    pub files: Option<String>,
 }
 
 /// A number that is not negative, with a decimal point or a decimal comma.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Decimal(pub f64);
+
+/// As text, which is how it is read.
+impl Serialize for Decimal {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
 
 impl<'de> Deserialize<'de> for Decimal {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Decimal, D::Error> {

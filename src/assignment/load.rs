@@ -116,6 +116,7 @@ pub(super) fn load(path: &Path) -> Result<(Assignment, Vec<(PathBuf, bool)>), Pr
         assignment.students.insert(arbitro_base::normal_form(&id).into(), student);
     }
     assignment.title = file.title.map_or(assignment.title, |title| arbitro_base::normal_form(&title).into());
+    assignment.path = Some(path.to_owned());
     assignment.seed = file.seed.unwrap_or_default();
     assignment.limits = file.limits.unwrap_or_default();
     assignment.languages =

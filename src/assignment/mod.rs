@@ -10,6 +10,7 @@ mod slips;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::SystemTime;
 
 use arbitro_base::{Criterion, Text, text};
 use arbitro_games::Game;
@@ -41,6 +42,10 @@ pub enum Subject {
 }
 
 pub struct Assignment {
+    /// The file that it was read from, if any.
+    pub path: Option<PathBuf>,
+    /// The files and folders that it names, and those of further fixtures.
+    pub sources: Vec<PathBuf>,
     pub subject: Subject,
     pub title: String,
     /// An exercise has none until it is learnt.
@@ -69,11 +74,17 @@ impl Assignment {
     }
 
     pub fn of_exercise(task: ExerciseTask) -> Assignment {
-        Assignment::of(Subject::Exercise(task), "Ejercicio".into(), GENERATED_INPUTS)
+        let sources = vec![task.brief.solution.clone()];
+        Assignment {
+            sources,
+            ..Assignment::of(Subject::Exercise(task), "Ejercicio".into(), GENERATED_INPUTS)
+        }
     }
 
     fn of(subject: Subject, title: String, generated: u32) -> Assignment {
         Assignment {
+            path: None,
+            sources: Vec::new(),
             subject,
             title,
             weights: Vec::new(),
@@ -132,6 +143,7 @@ impl Assignment {
 
     /// Adds the scenarios under `paths` to those that every program is given.
     pub fn add_fixtures(&mut self, paths: &[PathBuf], hidden: bool) -> Result<(), Problem> {
+        self.sources.extend_from_slice(paths);
         match &mut self.subject {
             Subject::Game(task) => self.warnings.extend(task.add_fixtures(paths, hidden)?),
             Subject::Exercise(task) => {
@@ -194,7 +206,10 @@ pub fn short_digest(value: &serde_json::Value) -> String {
 pub fn build_identity() -> &'static str {
     static IDENTITY: OnceLock<String> = OnceLock::new();
     IDENTITY.get_or_init(|| {
-        let size = std::env::current_exe().and_then(std::fs::metadata).map_or(0, |binary| binary.len());
-        format!("{} {size}", env!("CARGO_PKG_VERSION"))
+        let binary = std::env::current_exe().and_then(std::fs::File::open);
+        // With no way to tell, nothing that was saved is taken for this build's.
+        let digest =
+            binary.and_then(file_name::digest_of).unwrap_or_else(|_| format!("{:?}", SystemTime::now()));
+        format!("{} {digest}", env!("CARGO_PKG_VERSION"))
     })
 }

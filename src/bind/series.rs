@@ -108,8 +108,8 @@ fn candidates(rows: &[Listed]) -> Vec<Candidate> {
         );
         add(below, block[0].wording != 0);
     }
-    let (mut alike, mut as_wide): (BTreeMap<Key, Vec<&Listed>>, BTreeMap<usize, Vec<&Listed>>) =
-        Default::default();
+    let mut alike: BTreeMap<Key, Vec<&Listed>> = BTreeMap::new();
+    let mut as_wide: BTreeMap<usize, Vec<&Listed>> = BTreeMap::new();
     for row in rows.iter().filter(|row| !row.lists.is_empty()) {
         row.lists.iter().for_each(|list| add(list.clone(), true));
         add(row.cells(), false);

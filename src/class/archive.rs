@@ -115,10 +115,23 @@ fn is_tar(head: &[u8]) -> bool {
     stated == header.cksum().ok() || head.iter().all(|&byte| byte == 0)
 }
 
+/// The name of a zip's first entry, which can be read even if the rest is lost.
+pub fn first_name(blob: &Blob) -> Option<String> {
+    let head = blob.head(1024).ok().filter(|head| head.starts_with(b"PK\x03\x04"))?;
+    let length = u16::from_le_bytes(*head.get(26..)?.first_chunk()?);
+    let path = decode_name(&head.get(30..)?.iter().copied().take(length.into()).collect::<Vec<_>>());
+    path.split(['/', '\\']).next().map(String::from)
+}
+
 fn list_zip(extent: &Extent, budget: &mut Budget) -> Result<Vec<Node>, Failure> {
     const FILE_TYPE: u32 = 0o170_000;
     const PIPES_DEVICES_AND_SOCKETS: [u32; 4] = [0o010_000, 0o020_000, 0o060_000, 0o140_000];
-    let directory = zip::ZipArchive::new(BufReader::new(extent.open()?)).map_err(io::Error::from)?.metadata();
+    let archive = zip::ZipArchive::new(BufReader::new(extent.open()?)).map_err(io::Error::from)?;
+    // A zip that has lost its own directory may still hold that of a zip inside it.
+    if archive.offset() > 0 && first_name(&Blob::Stored(extent.clone())).is_some() {
+        return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
+    }
+    let directory = archive.metadata();
     budget.spend_entries(directory.len())?;
     let mut tree = Tree::default();
     for index in 0..directory.len() {

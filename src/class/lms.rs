@@ -46,6 +46,10 @@ pub fn moodle(name: &str) -> Option<LmsName> {
 
 /// Reads `<student>[_LATE]_<id>_<attachment>_<file>`, and its anonymous and typed-text forms.
 pub fn canvas(name: &str) -> Option<LmsName> {
+    canvas_pattern(name).filter(|name| !may_be_ordinary(name))
+}
+
+fn canvas_pattern(name: &str) -> Option<LmsName> {
     let parts: Vec<&str> = name.split('_').collect();
     let is_late = |part: &str| part.eq_ignore_ascii_case("late");
     let late_first = parts.first().is_some_and(|part| is_late(part));
@@ -76,21 +80,18 @@ fn upload(parts: &[&str]) -> Option<(Option<u64>, String)> {
 }
 
 fn is_canvas_student(name: &str) -> bool {
-    const COURSEWORK: [&str; 10] = [
-        "tarea",
-        "practica",
-        "práctica",
-        "ejercicio",
-        "entrega",
-        "proyecto",
-        "tp",
-        "lab",
-        "hw",
-        "assignment",
-    ];
     !name.is_empty()
         && name.chars().all(|c| (c.is_alphanumeric() && !c.is_ascii_uppercase()) || c == '_' || c == '-')
-        && !COURSEWORK.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit()))
+}
+
+/// Whether it reads like `tarea_1_1234_ana.py`: a piece of coursework, with a number that a person would
+/// give it. A group may be called so too, but Canvas's own numbers are seldom small or a year.
+fn may_be_ordinary(name: &LmsName) -> bool {
+    const COURSEWORK: &str = "tarea practica práctica ejercicio entrega proyecto tp lab hw assignment";
+    let is_everyday = |number: u64| number < 100 || (2000..2100).contains(&number);
+    let word = name.student.trim_end_matches(|c: char| c.is_ascii_digit());
+    COURSEWORK.split(' ').any(|known| known == word)
+        && (name.id.parse().is_ok_and(is_everyday) || name.attachment.is_some_and(is_everyday))
 }
 
 fn is_number(text: &str) -> bool {
@@ -110,7 +111,9 @@ pub fn is_lms_name(name: &str) -> bool {
 /// Ordinary names such as `ana_2025_10_final.py` fit Canvas's pattern too. They give themselves
 /// away together: in a real download an id has one name, and an attachment is one file.
 pub fn names(entries: &[Node]) -> Vec<Option<LmsName>> {
-    let candidates: Vec<_> = entries.iter().map(|entry| canvas(&entry.name)).collect();
+    let is_download = entries.iter().any(|entry| canvas(&entry.name).is_some());
+    let candidates: Vec<_> =
+        entries.iter().map(|entry| canvas_pattern(&entry.name).filter(|_| is_download)).collect();
     let mut owners = HashMap::new();
     let mut uploads = HashMap::new();
     let mut impostors = HashSet::new();
@@ -128,9 +131,17 @@ pub fn names(entries: &[Node]) -> Vec<Option<LmsName>> {
     entries.iter().zip(genuine).map(|(entry, canvas)| moodle(&entry.name).or(canvas)).collect()
 }
 
-/// `Main.java` for `Main-1.java`, as Canvas renames a file that is uploaded again.
+/// `Main.java` for `Main-1.java` or `Main-<uuid>.java`, as Canvas renames a file that is uploaded again.
 pub fn without_resubmission_suffix(file: &str) -> Option<String> {
     let (stem, extension) = split_extension(file);
-    let (original, count) = stem.rsplit_once('-')?;
-    (!original.is_empty() && count.len() <= 2 && is_serial(count)).then(|| format!("{original}{extension}"))
+    let counted = || stem.rsplit_once('-').filter(|(_, count)| count.len() <= 2 && is_serial(count));
+    let original = without_uuid(stem).or_else(|| Some(counted()?.0))?;
+    (!original.is_empty()).then(|| format!("{original}{extension}"))
+}
+
+pub fn without_uuid(stem: &str) -> Option<&str> {
+    [12, 4, 4, 4, 8].into_iter().try_fold(stem, |rest, length| {
+        let (before, group) = rest.rsplit_once('-')?;
+        (group.len() == length && group.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(before)
+    })
 }

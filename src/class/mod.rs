@@ -20,9 +20,10 @@ use std::path::{Path, PathBuf};
 
 use arbitro_base::{Text, text};
 
+use crate::store::Kept;
 use crate::terminal_text::inert_line;
 pub use lms::TYPED_TEXT;
-use node::Node;
+use node::{Body, Node};
 use roster::Roster;
 
 /// Everyone who handed something in.
@@ -43,6 +44,8 @@ pub struct Student {
     pub name: String,
     files: Vec<Node>,
     remarks: Vec<Text>,
+    /// That of the original files, if these are a copy.
+    known_digest: Option<String>,
 }
 
 /// A submission that is ready to build.
@@ -71,7 +74,7 @@ pub fn open(paths: &[PathBuf], single: bool, is_source: &dyn Fn(&Path) -> bool) 
     for path in paths {
         roster.add_path(path, single, paths.len() == 1)?;
     }
-    let class = roster.into_class();
+    let class = roster.into_class()?;
     if class.students.is_empty() {
         let places = listed(paths.iter().map(|path| path.display().to_string()));
         let nobody = text!(
@@ -83,10 +86,29 @@ pub fn open(paths: &[PathBuf], single: bool, is_source: &dyn Fn(&Path) -> bool) 
     Ok(class)
 }
 
-impl Class {
-    /// Copies a student's files into the empty folder `into`, without litter or enclosing folders.
-    pub fn unpack(&self, student: &Student, into: &Path) -> Result<Unpacked, UnpackError> {
-        unpack::unpack(student, into)
+impl Student {
+    fn new(id: String, name: String, files: Vec<Node>) -> Student {
+        Student { id, name, files, remarks: Vec::new(), known_digest: None }
+    }
+
+    /// A student of an earlier run, from the copy of their files that was kept.
+    pub fn from_copy(kept: Kept) -> Student {
+        let folder = Node { name: "files".into(), body: Body::DiskFolder(kept.folder) };
+        Student {
+            remarks: kept.notes,
+            known_digest: Some(kept.digest),
+            ..Student::new(kept.id, kept.name, vec![folder])
+        }
+    }
+
+    /// Copies the files into the empty folder `into`, without litter or enclosing folders.
+    pub fn unpack(&self, into: &Path) -> Result<Unpacked, UnpackError> {
+        unpack::unpack(self, into)
+    }
+
+    /// A digest of a submission that cannot be unpacked, which changes if it is handed in anew.
+    pub fn digest_as_handed(&self) -> String {
+        unpack::digest_as_handed(&self.files)
     }
 }
 

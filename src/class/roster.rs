@@ -24,6 +24,8 @@ pub struct Roster<'a> {
     candidates: Vec<Candidate>,
     skipped: Vec<Text>,
     notes: Vec<Text>,
+    /// Why a class's download that lies in a folder cannot be read.
+    damaged: Option<Text>,
 }
 
 struct Candidate {
@@ -48,6 +50,7 @@ impl<'a> Roster<'a> {
             candidates: Vec::new(),
             skipped: Vec::new(),
             notes: Vec::new(),
+            damaged: None,
         }
     }
 
@@ -113,7 +116,18 @@ impl<'a> Roster<'a> {
         }
         // Until it proves to be a class, it may be one student's archive and gets no larger budget.
         let inner = match entry.blob() {
-            Some(blob) => archive::list(entry.stem(), blob, &mut super::selection::budget()).ok()?,
+            Some(blob) => match archive::list(entry.stem(), blob, &mut super::selection::budget()) {
+                Ok(inner) => inner,
+                Err(failure) => {
+                    let holds_students =
+                        archive::first_name(blob).is_some_and(|name| lms::is_lms_name(&name));
+                    let is_class = holds_students || (is_alone && is_class_word(entry.stem()));
+                    if is_class && matches!(failure, Failure::Unreadable(_)) {
+                        self.damaged = Some(unopened(Path::new(&entry.name), &failure));
+                    }
+                    return None;
+                }
+            },
             None => entry.children().ok()?,
         };
         let visible: Vec<Node> = inner.iter().filter(|node| !is_litter(node)).cloned().collect();
@@ -155,7 +169,7 @@ impl<'a> Roster<'a> {
             }
             let longer_ids = vec![format!("{parent}/{}", node.name), node.name.clone()];
             let id = node.stem().to_owned();
-            let student = Student { name: id.clone(), id, files: vec![node], remarks: Vec::new() };
+            let student = Student::new(id.clone(), id, vec![node]);
             self.candidates.push(Candidate { student, longer_ids });
         }
         self.candidates.reserve(uploads.len());
@@ -171,7 +185,8 @@ impl<'a> Roster<'a> {
         });
     }
 
-    pub fn into_class(mut self) -> Class {
+    pub fn into_class(mut self) -> Result<Class, Text> {
+        self.damaged.take().map_or(Ok(()), Err)?;
         let (loose, parents): (Vec<Node>, Vec<String>) = std::mem::take(&mut self.loose).into_iter().unzip();
         self.add_students(loose, parents.iter().map(String::as_str));
         while lengthen_clashing_ids(&mut self.candidates) {}
@@ -194,7 +209,7 @@ impl<'a> Roster<'a> {
             }
         }
         students.sort_unstable_by(|a, b| a.id.cmp(&b.id));
-        Class { students, skipped: self.skipped, notes: self.notes }
+        Ok(Class { students, skipped: self.skipped, notes: self.notes })
     }
 }
 
@@ -224,8 +239,8 @@ fn is_sidecar(node: &Node) -> bool {
 
 /// Why an entry of a class cannot be anybody's submission.
 fn not_coursework(node: &Node) -> Option<Phrase> {
-    const TEACHERS_EXTENSIONS: [&str; 9] =
-        ["csv", "json", "jsonl", "ods", "tsv", "xls", "xlsx", "yaml", "yml"];
+    const TEACHERS_EXTENSIONS: [&str; 10] =
+        ["csv", "json", "jsonl", "lock", "ods", "tsv", "xls", "xlsx", "yaml", "yml"];
     const TEACHERS_STEMS: [&str; 6] = ["enunciado", "leeme", "léeme", "license", "makefile", "readme"];
     if matches!(node.body, Body::Hazard(Hazard::Escaping)) {
         Some(Phrase("su ruta sale del archivo comprimido", "its path leads out of the archive"))
@@ -274,8 +289,8 @@ fn unopened(path: &Path, failure: &Failure) -> Text {
             text!("No existe {path}. Revisa la ruta.", "{path} does not exist. Check the path.")
         }
         Failure::Unreadable(error) => text!(
-            "No se puede leer {path}: {error}. Revisa sus permisos o descárgalo de nuevo.",
-            "Cannot read {path}: {error}. Check its permissions, or download it again."
+            "No se puede leer {path}: {error}. Si está incompleto o dañado, descárgalo de nuevo; si no, revisa sus permisos.",
+            "Cannot read {path}: {error}. If it is cut short or damaged, download it again; if not, check its permissions."
         ),
         Failure::Unsupported(format) => text!(
             "{path} está en formato {format}, que arbitro no abre. Descomprímelo e indica la carpeta.",

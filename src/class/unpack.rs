@@ -7,7 +7,8 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 use super::archive::{Budget, Failure};
-use super::node::Blob;
+use super::litter::without_litter;
+use super::node::{Blob, Node};
 use super::selection::{Folder, Item, Selection, failed};
 use super::{Student, UnpackError, Unpacked};
 use crate::file_name::hex;
@@ -17,7 +18,26 @@ pub fn unpack(student: &Student, into: &Path) -> Result<Unpacked, UnpackError> {
     let mut copier = Copier { into, budget: selection.budget, digest: Sha256::new() };
     copier.folder("", &root)?;
     let notes = student.remarks.iter().cloned().chain(selection.notes).collect();
-    Ok(Unpacked { digest: hex(&copier.digest.finalize()), notes })
+    Ok(Unpacked {
+        digest: student.known_digest.clone().unwrap_or_else(|| hex(&copier.digest.finalize())),
+        notes,
+    })
+}
+
+/// From the size and the beginning of each of the first files, since there may be too much to read.
+/// Names are left out, as an LMS changes them from one download to the next.
+pub fn digest_as_handed(files: &[Node]) -> String {
+    const MOST_ENTRIES: usize = 200;
+    let (mut digest, mut pending) = (Sha256::new(), files.to_vec());
+    for _ in 0..MOST_ENTRIES {
+        let Some(node) = pending.pop() else { break };
+        pending.extend(without_litter(&node.name, node.children().unwrap_or_default()));
+        if let Some(blob) = node.blob() {
+            digest.update(blob.declared_size().to_le_bytes());
+            digest.update(blob.head(1 << 20).unwrap_or_default());
+        }
+    }
+    hex(&digest.finalize())
 }
 
 struct Copier<'a> {

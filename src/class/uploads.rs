@@ -3,29 +3,21 @@
 use arbitro_base::text;
 
 use super::lms::{self, LmsName};
-use super::node::Node;
+use super::node::{Node, split_extension};
 use super::{Student, quoted};
 
 /// The student who made these uploads, with the files named as they were before uploading.
 pub fn student(mut uploads: Vec<(LmsName, Node)>) -> Option<Student> {
     uploads.sort_by_key(|(name, _)| std::cmp::Reverse(name.attachment));
-    let original =
-        |name: &LmsName| name.attachment.and_then(|_| lms::without_resubmission_suffix(&name.file));
     let (first, _) = uploads.first()?;
-    let mut student =
-        Student { id: first.id.clone(), name: first.student.clone(), files: Vec::new(), remarks: Vec::new() };
+    let mut student = Student::new(first.id.clone(), first.student.clone(), Vec::new());
     if uploads.iter().any(|(name, _)| name.late) {
         student
             .remarks
             .push(text!("Canvas marca la entrega como tardía.", "Canvas marks the submission as late."));
     }
     for (name, node) in &uploads {
-        // `parte-1.py` and `parte-2.py`, with no `parte.py`, are numbered by the student.
-        let restored = original(name).filter(|restored| {
-            uploads.iter().any(|(other, _)| other.file == *restored)
-                || uploads.iter().filter(|(other, _)| original(other).as_ref() == Some(restored)).count() == 1
-        });
-        let file = restored.unwrap_or_else(|| name.file.clone());
+        let file = original_name(name, &uploads).unwrap_or_else(|| name.file.clone());
         if name.attachment.is_some() && student.files.iter().any(|newer| newer.name == file) {
             let file = quoted(&file);
             student.remarks.push(text!(
@@ -42,4 +34,23 @@ pub fn student(mut uploads: Vec<(LmsName, Node)>) -> Option<Student> {
     }
     student.files.shrink_to_fit();
     Some(student)
+}
+
+/// What an upload was called, if Canvas has renamed it. A student's own name may end in a number too.
+fn original_name(name: &LmsName, uploads: &[(LmsName, Node)]) -> Option<String> {
+    let original =
+        |name: &LmsName| name.attachment.and_then(|_| lms::without_resubmission_suffix(&name.file));
+    let (restored, stem) = (original(name)?, split_extension(&name.file).0);
+    if lms::without_uuid(stem).is_some() {
+        return Some(restored);
+    }
+    let others = || uploads.iter().filter(|(other, _)| other.attachment != name.attachment);
+    let texts: Vec<Vec<u8>> = others().filter_map(|(_, node)| node.blob()?.head(1 << 20).ok()).collect();
+    let is_named =
+        |file: &str| texts.iter().any(|text| memchr::memmem::find(text, file.as_bytes()).is_some());
+    // `parte-1.py` and `parte-2.py`, with no `parte.py`, are numbered by the student.
+    let is_one_of_a_series = others().any(|(other, _)| original(other).as_ref() == Some(&restored))
+        && !others().any(|(other, _)| other.file == restored)
+        && !is_named(&restored);
+    (!is_named(&name.file) && !is_one_of_a_series).then_some(restored)
 }

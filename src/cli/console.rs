@@ -72,6 +72,11 @@ pub fn stop_on(result: Result<(), Failure>, slot: &mut Option<Failure>) -> Contr
     if slot.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
+/// Whether both paths exist and lead to one file or folder, by whatever links.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    same_file::is_same_file(a, b).unwrap_or(false)
+}
+
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     std::fs::write(path, bytes).map_err(|error| Problem::unwritable(path, &error).into())
 }

@@ -11,7 +11,7 @@ use crate::assignment::Assignment;
 use crate::run::{self, Languages, Waiting};
 use crate::terminal_text::inert_line;
 
-/// Show the toolchains and the isolation that this machine has for grading
+/// Try each toolchain on a correct program, and show the isolation that this machine has
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   arbitro doctor
@@ -25,20 +25,17 @@ pub struct Doctor {
 
 impl Doctor {
     pub fn run(&self, console: &Console) -> Outcome {
-        let overrides = self
-            .assignment
-            .as_deref()
-            .map(|path| Assignment::open(path, &[]))
-            .transpose()?
-            .map(|assignment| assignment.languages);
-        let doctor = run::doctor(&Languages::with_overrides(&overrides.unwrap_or_default())?);
+        let assignment = self.assignment.as_deref().map(|path| Assignment::open(path, &[])).transpose()?;
+        let (overrides, limits) =
+            assignment.map(|assignment| (assignment.languages, assignment.limits)).unwrap_or_default();
+        let doctor = run::doctor(&Languages::with_overrides(&overrides)?, limits);
         match self.format {
             TextOrJson::Json => {
                 console.write(serde_json::to_string_pretty(&doctor).unwrap_or_default() + "\n")?
             }
             TextOrJson::Text => console.show(&describe(&doctor, console.lang))?,
         }
-        Ok(Exit::Done)
+        Ok(if doctor.is_sound() { Exit::Done } else { Exit::JudgeFailed })
     }
 }
 
@@ -64,7 +61,9 @@ fn describe(doctor: &run::Doctor, lang: Lang) -> String {
                 format!("{} `{}`", lang.pick("falta", "install"), missing.as_deref().unwrap_or_default())
             }
         };
-        row(&mut text, toolchain.missing.is_none(), &toolchain.language, &detail);
+        let works = toolchain.missing.is_none() && toolchain.fault.is_none();
+        let detail = toolchain.fault.as_ref().map_or(&*detail, |fault| fault.get(lang));
+        row(&mut text, works, &toolchain.language, detail);
     }
     let _ = writeln!(text, "{bold}{}{bold:#}", lang.pick("Aislamiento", "Isolation"));
     doctor.layers.iter().for_each(|layer| row(&mut text, layer.on, layer.name, layer.reason.get(lang)));
@@ -89,6 +88,10 @@ fn describe(doctor: &run::Doctor, lang: Lang) -> String {
     }
     let conclusion = match &doctor.unavailable {
         Some(why) => why.get(lang),
+        None if !doctor.is_sound() => lang.pick(
+            "Algún lenguaje instalado no funciona: sus programas se quedarían sin nota.",
+            "Some installed language does not work: its programs would get no mark.",
+        ),
         None if doctor.confined => lang.pick("Listo para corregir.", "Ready to grade."),
         None => lang.pick(
             "Los programas no se pueden aislar: `grade` exige --no-sandbox.",

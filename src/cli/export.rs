@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use arbitro_base::text;
 
-use super::console::{Console, Exit, Failure, Outcome, write_file};
+use super::console::{Console, Exit, Failure, Outcome, is_same_file, write_file};
 use super::rules::RuleOptions;
 use crate::assignment::{Subject, load_scenarios};
+use crate::problem::Problem;
 use crate::{audit, kit};
 
 /// Write an assignment for another platform: VPL's cases, a Gradescope autograder, or the handout
@@ -44,6 +45,18 @@ impl Export {
         if self.format == Format::Gradescope || matches!(assignment.subject, Subject::Exercise(_)) {
             assignment.add_fixtures(&self.paths, false)?;
         }
+        let out = self.out.clone().or((self.format == Format::Gradescope).then(|| "autograder.zip".into()));
+        if let Some(out) = &out {
+            let inputs = assignment.path.iter().chain(&assignment.sources).chain(&self.paths);
+            let mut files = inputs.flat_map(walkdir::WalkDir::new).flatten();
+            if files.any(|file| is_same_file(file.path(), out)) {
+                let message = text!(
+                    "es uno de los archivos que se leen, así que no se toca; indica otro en --out",
+                    "this is one of the files that are read, so it is left alone; give --out another"
+                );
+                return Err(Problem::in_file(out.display().to_string(), message).into());
+            }
+        }
         let bytes = match (self.format, assignment.subject.clone()) {
             (Format::Handout, Subject::Game(task)) => kit::handout(&assignment, &task).into_bytes(),
             (Format::Handout, Subject::Exercise(task)) => {
@@ -51,14 +64,16 @@ impl Export {
                 kit::exercise_handout(&assignment, &exercise).into_bytes()
             }
             (Format::Vpl, Subject::Game(task)) => {
-                let scenarios = match self.paths.is_empty() {
+                let mut scenarios: Vec<_> = match self.paths.is_empty() {
                     true => audit::built_in(task.game, &task.options)
                         .into_iter()
                         .chain(task.scenarios(false))
-                        .chain(task.scenarios(true))
                         .collect(),
                     false => load_scenarios(&self.paths, task.game, &task.options)?,
                 };
+                // VPL shows a student the cases that fail.
+                let hidden = task.scenarios(true).map(|scenario| scenario.inputs).collect::<Vec<_>>();
+                scenarios.retain(|scenario| !hidden.contains(&scenario.inputs));
                 kit::vpl_cases(task.game, &scenarios)?.into_bytes()
             }
             (Format::Vpl, Subject::Exercise(task)) => {
@@ -77,7 +92,7 @@ impl Export {
                 kit::autograder(&assignment, console.lang).map_err(failed)?
             }
         };
-        match self.out.clone().or((self.format == Format::Gradescope).then(|| "autograder.zip".into())) {
+        match out {
             Some(path) => {
                 write_file(&path, &bytes)?;
                 console.say(&text!("Escrito: {}", "Written: {}", path.display()));

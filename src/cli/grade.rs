@@ -1,20 +1,22 @@
 //! `arbitro grade`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use arbitro_base::text;
 
 use super::console::{Console, Exit, Failure, Outcome, stop_on};
-use super::reports::ReportOptions;
+use super::reports::{Publication, ReportOptions, tell_of_absentees};
 use super::rules::RuleOptions;
-use crate::assignment::{self, Subject};
-use crate::class::{self, Class, Student};
+use crate::assignment::{self, Assignment, Subject};
+use crate::class::{self, Student};
+use crate::exercise::Exercise;
 use crate::grade::{Examiner, ExerciseExaminer, GameExaminer, Grader};
 use crate::parallel;
-use crate::results::{Entry, Shard, Submissions, Verdict};
-use crate::run::{Cores, Languages};
-use crate::store::Store;
+use crate::results::{EXERCISE, Entry, Shard, Submission, Submissions, Verdict};
+use crate::run::{Cores, Fallback, Languages};
+use crate::store::{Absentee, ExerciseMarks, Store, Topic};
 
 /// Build students' programs, play against them in a sandbox, and mark them
 #[derive(clap::Args)]
@@ -32,9 +34,12 @@ pub struct Grade {
     /// Take each folder or archive as one submission
     #[arg(long)]
     single: bool,
-    /// Keep results, pages and dialogues here. Run again, it grades only what has changed
+    /// Keep results, pages and dialogues here. Run again, it adds to the class and grades only what has changed
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Remove from the output folder the students who are not given this time
+    #[arg(long, requires = "out")]
+    prune: bool,
     /// Play these scenarios too
     #[arg(long, value_name = "PATH")]
     fixtures: Vec<PathBuf>,
@@ -49,6 +54,9 @@ pub struct Grade {
     /// Run programs even where this machine cannot isolate them
     #[arg(long)]
     no_sandbox: bool,
+    /// Where Landlock is missing, run programs as a user without privileges, who reads what any user can. Needs root
+    #[arg(long, conflicts_with = "no_sandbox")]
+    isolate_by_user: bool,
     #[command(flatten)]
     reports: ReportOptions,
 }
@@ -75,38 +83,54 @@ impl Grade {
         let mut assignment = self.rules.assignment(&self.game, console)?;
         assignment.add_fixtures(&self.fixtures, false)?;
         assignment.warnings.drain(..).for_each(|warning| console.warn(warning));
-        let worksheet = self.reports.worksheet(self.out.is_some())?;
+        let sheet = self.reports.sheet(self.out.as_deref())?;
         let languages = Languages::with_overrides(&assignment.languages)?;
         let open_class = || class::open(&self.paths, self.single, &|path: &Path| languages.is_source(path));
         // An empty output folder among the submissions would be a student until it is claimed.
         let listed = self.out.as_deref().is_none_or(|out| !out.exists()).then(open_class).transpose()?;
         let store = self.out.as_deref().map(Store::open).transpose()?;
         let class = listed.map_or_else(open_class, Ok)?;
-        let ids: Vec<&str> = class.students.iter().map(|student| &*student.id).collect();
-        class
-            .skipped
-            .iter()
-            .chain(&class.notes)
-            .cloned()
-            .chain(assignment.strangers(&ids))
-            .for_each(|message| console.warn(message));
+        class.skipped.iter().chain(&class.notes).for_each(|message| console.warn(message.clone()));
         self.reports.check_size(class.students.len())?;
 
-        let mut learnt = None;
-        let examiner: Box<dyn Examiner> = match assignment.subject.clone() {
-            Subject::Game(task) => Box::new(GameExaminer::new(&assignment, &task)),
+        let memory = store.as_ref().map(Store::solution_runs).unwrap_or_default();
+        let (mut learnt, subject) = (None, assignment.subject.clone());
+        let (examiner, topic): (Box<dyn Examiner>, _) = match subject {
+            Subject::Game(task) => {
+                (Box::new(GameExaminer::new(&assignment, &task)), self.topic(&assignment, None))
+            }
             Subject::Exercise(task) => {
-                let memory = store.as_ref().map(Store::solution_runs).unwrap_or_default();
                 let exercise = learnt.insert(assignment.learn(&task, &memory)?);
-                Box::new(ExerciseExaminer::new(&assignment, exercise))
+                (
+                    Box::new(ExerciseExaminer::new(&assignment, exercise)),
+                    self.topic(&assignment, Some(exercise)),
+                )
             }
         };
-        let grader = Grader::new(&assignment, examiner, self.no_sandbox, store.as_ref())?;
+        let grader = Grader::new(&assignment, examiner, self.fallback(), store.as_ref())?;
+        store.iter().try_for_each(|store| store.dedicate(&topic, self.prune))?;
+
+        let mut ids: Vec<&str> = class.students.iter().map(|student| &*student.id).collect();
+        let shard = self.shard.map(|(index, count)| Shard {
+            index,
+            count,
+            class: assignment::digest(&ids.clone().into()),
+        });
+        let (copies, graded) = self.absentees(store.as_ref(), &ids)?;
+        let absent: Vec<&str> =
+            copies.iter().map(|copy| &*copy.id).chain(graded.iter().map(|old| &*old.id)).collect();
+        tell_of_absentees(absent.iter().copied(), console);
+        warn_of_old_marks(&graded, console);
+        let absent: HashSet<String> = absent.into_iter().map(String::from).collect();
+        ids.extend(absent.iter().map(String::as_str));
+        assignment.strangers(&ids).for_each(|message| console.warn(message));
+
         let (index, count) = self.shard.unwrap_or((1, 1));
-        let students: Vec<&Student> = class.students.iter().skip(index - 1).step_by(count).collect();
-        let submissions = grade_all(&grader, &class, &students, console)?;
-        let shard =
-            self.shard.map(|(index, count)| Shard { index, count, class: assignment::digest(&ids.into()) });
+        let students: Vec<&Student> =
+            class.students.iter().skip(index - 1).step_by(count).chain(&copies).collect();
+        let mut submissions = grade_all(&grader, &students, console)?;
+        graded.into_iter().for_each(|old| submissions.push(grader.decide(old)));
+        submissions.sort_by_id();
         // The reports reuse the memory of its listing.
         drop(class);
         let results = grader.results(submissions, shard);
@@ -116,32 +140,92 @@ impl Grade {
                 .save_solution_runs(&exercise.solution.memory(&assignment.setting()))
                 .map_err(Failure::of_the_judge)?;
         }
-        self.reports.publish(
-            &results,
-            store.as_ref().zip(self.out.as_deref()),
-            worksheet.as_ref(),
-            console,
-        )?;
+        let given = || results.submissions.entries().iter().filter(|entry| !absent.contains(&entry.id));
+        self.reports.check_size(given().count())?;
+        let publication = Publication {
+            results: &results,
+            only: given().next(),
+            store: store.as_ref(),
+            is_redrawn: false,
+            sheet,
+        };
+        self.reports.publish(&publication, console)?;
 
         let falls_short = |submission: &Entry| {
             self.fail_under.is_some_and(|least| submission.score.is_none_or(|score| score < least))
         };
         Ok(if results.submissions.entries().iter().any(|submission| submission.verdict == Verdict::Error) {
             Exit::JudgeFailed
-        } else if results.submissions.entries().iter().any(falls_short) {
+        } else if given().any(falls_short) {
             Exit::Found
         } else {
             Exit::Done
         })
     }
+
+    fn fallback(&self) -> Fallback {
+        match (self.no_sandbox, self.isolate_by_user) {
+            (true, _) => Fallback::Unconfined,
+            (_, true) => Fallback::OtherUser,
+            _ => Fallback::Refuse,
+        }
+    }
+
+    fn topic(&self, assignment: &Assignment, exercise: Option<&Exercise>) -> Topic {
+        let (game, exercise) = match &assignment.subject {
+            Subject::Game(task) => (task.game.info().id, None),
+            Subject::Exercise(task) => {
+                let examples = exercise
+                    .into_iter()
+                    .flat_map(|exercise| &exercise.trials)
+                    .take(task.brief.examples.len());
+                let digest = |text: String| assignment::digest(&text.into());
+                let screens =
+                    examples.map(|trial| (digest(trial.run.typed.join("\n")), digest(trial.run.screen())));
+                let path =
+                    task.brief.solution.canonicalize().unwrap_or_default().to_string_lossy().into_owned();
+                (
+                    EXERCISE,
+                    Some(ExerciseMarks {
+                        path: path.into(),
+                        code: task.digest.clone(),
+                        screens: screens.collect(),
+                    }),
+                )
+            }
+        };
+        Topic { game: game.into(), exercise, shard: self.shard }
+    }
+
+    /// The students of earlier runs who stay in the class: those with files to grade, and the rest.
+    fn absentees(
+        &self,
+        store: Option<&Store>,
+        present: &[&str],
+    ) -> Result<(Vec<Student>, Vec<Submission>), Failure> {
+        let (mut copies, mut graded) = (Vec::new(), Vec::new());
+        let absentees = store.filter(|_| !self.prune).map(|store| store.absentees(present.iter().copied()));
+        for absentee in absentees.transpose().map_err(Failure::of_the_judge)?.unwrap_or_default() {
+            match absentee {
+                Absentee::WithFiles(kept) => copies.push(Student::from_copy(kept)),
+                Absentee::Graded(submission) => graded.push(*submission),
+            }
+        }
+        Ok((copies, graded))
+    }
 }
 
-fn grade_all(
-    grader: &Grader<'_>,
-    class: &Class,
-    students: &[&Student],
-    console: &Console,
-) -> Result<Submissions, Failure> {
+fn warn_of_old_marks(graded: &[Submission], console: &Console) {
+    let count = graded.iter().filter(|submission| submission.score.is_some()).count();
+    if count > 0 {
+        console.warn(text!(
+            "Notas que se conservan tal cual, porque la carpeta no guarda sus archivos: {count}. Si has cambiado la tarea, indica también esas entregas.",
+            "Marks that stay as they were, since the folder does not keep their files: {count}. If you have changed the assignment, give those submissions too."
+        ));
+    }
+}
+
+fn grade_all(grader: &Grader<'_>, students: &[&Student], console: &Console) -> Result<Submissions, Failure> {
     let progress = console.progress(|| students.len());
     let (submissions, mut reused, mut failure) = (Mutex::new(Submissions::default()), 0, None);
     let jobs = console.jobs.min(students.len());
@@ -149,7 +233,7 @@ fn grade_all(
     // Each is put away at once, or all those after a slow student would wait in memory.
     let work = |student: &&Student| {
         let (submission, was_saved) =
-            cores.on_one(|| grader.grade(class, student)).map_err(Failure::of_the_judge)?;
+            cores.on_one(|| grader.grade(student)).map_err(Failure::of_the_judge)?;
         submissions.lock().unwrap_or_else(PoisonError::into_inner).push(submission);
         progress.inc(1);
         Ok(was_saved)
@@ -165,7 +249,5 @@ fn grade_all(
             "Unchanged since the last run: {reused} of {total}."
         ));
     }
-    let mut submissions = submissions.into_inner().unwrap_or_else(PoisonError::into_inner);
-    submissions.sort_by_id();
-    failure.map_or(Ok(submissions), Err)
+    failure.map_or(Ok(submissions.into_inner().unwrap_or_else(PoisonError::into_inner)), Err)
 }

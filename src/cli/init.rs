@@ -130,10 +130,7 @@ fn game_files(assignment: &Assignment, task: &GameTask, console: &Console) -> Fi
         (FILE_NAME, kit::game_file(assignment, task, console.lang)),
         (HANDOUT, kit::handout(assignment, task)),
         ("fixtures/ejemplo.yaml", kit::documents(kit::sample(task, assignment.seed).as_slice())),
-        (
-            "fixtures-ocultas/fallos.yaml",
-            kit::documents(&audit::cover(task.game, &task.options, assignment.seed)),
-        ),
+        ("fixtures-ocultas/fallos.yaml", kit::documents(&audit::private_cover(task.game, &task.options))),
     ];
     files.into_iter().map(|(name, text)| (name.into(), text.into())).collect()
 }

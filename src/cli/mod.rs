@@ -13,6 +13,7 @@ mod init;
 mod manual;
 mod play;
 mod recordings;
+mod redraw;
 mod relay;
 mod replay;
 mod reports;
@@ -76,8 +77,8 @@ enum Command {
     Audit(audit::Audit),
     Init(init::Init),
     Export(export::Export),
-    Report(reports::Report),
-    Merge(reports::Merge),
+    Report(redraw::Report),
+    Merge(redraw::Merge),
     Doctor(doctor::Doctor),
     Schema(schema::Schema),
     Completions(manual::Completions),
@@ -129,6 +130,7 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCo
         Err(error) => return answer_unparsed(&error, &arguments).into(),
     };
     let console = Console::new(cli.lang.map(Lang::from), cli.jobs, cli.seed, cli.color);
+    crate::run::clear_up_on_signals();
     let done = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| match cli.command {
         Command::Replay(command) => command.run(&console),
         Command::Check(command) => command.run(&console),

@@ -1,16 +1,17 @@
-//! `arbitro report` and `arbitro merge`, and the reporting that `grade` shares with them.
+//! The reporting that `grade`, `report` and `merge` share.
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use arbitro_base::{Lang, Text, text};
 
-use super::console::{Console, Exit, Failure, Outcome};
+use super::console::{Console, Failure, is_same_file};
 use crate::report::{self, Worksheet};
-use crate::results::{Results, Verdict};
-use crate::store::{self, Store};
+use crate::results::{Entry, Results};
+use crate::store::{CLASS_PAGE, Publisher, SHEET, SheetOrder, Store};
+use crate::terminal_text::inert_line;
 
-const FILLED_WORKSHEET: &str = "worksheet.csv";
+const MOST_LISTED: usize = 10;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -24,6 +25,20 @@ pub struct ReportOptions {
     /// The worksheet's column for the marks, where there are several
     #[arg(long, value_name = "NAME", requires = "worksheet")]
     column: Option<String>,
+    /// In the worksheet, also replace marks that arbitro did not write. Locked rows, EX and N/A stay
+    #[arg(long)]
+    replace_marks: bool,
+}
+
+/// Results, and what becomes of them.
+pub struct Publication<'a> {
+    pub results: &'a Results,
+    /// The submission that a format for just one describes.
+    pub only: Option<&'a Entry>,
+    pub store: Option<&'a Store>,
+    /// Whether the results came from the store's own `results.json`, which then stays as it is.
+    pub is_redrawn: bool,
+    pub sheet: SheetOrder,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -37,15 +52,21 @@ enum Format {
 }
 
 impl Format {
-    fn draw(self, results: &Results, lang: Lang, out: &mut dyn Write) -> io::Result<()> {
-        match (self, results.submissions.entries().first()) {
+    fn draw(self, publication: &Publication<'_>, lang: Lang, out: &mut dyn Write) -> io::Result<()> {
+        let results = publication.results;
+        match (self, publication.only) {
             (Format::Json, _) => report::json(results, lang, out),
             (Format::Junit, _) => report::junit(results, lang, out),
             (Format::Csv, _) => report::grades_csv(results, lang, out),
             (Format::Gradescope, Some(only)) => {
                 out.write_all(report::gradescope(results, &only.read()?, lang).as_bytes())
             }
-            (Format::Vpl, Some(only)) => out.write_all(report::vpl(results, &only.read()?, lang).as_bytes()),
+            (Format::Vpl, Some(only)) => {
+                let highest =
+                    std::env::var("VPL_GRADEMAX").ok().and_then(|highest| highest.trim().parse().ok());
+                let highest = highest.filter(|highest: &f64| highest.is_normal() && *highest > 0.0);
+                out.write_all(report::vpl(results, &only.read()?, highest, lang).as_bytes())
+            }
             _ => report::terminal(results, lang, out),
         }?;
         out.flush()
@@ -54,14 +75,23 @@ impl Format {
 
 impl ReportOptions {
     /// Reads the worksheet, so that a bad one fails before any work is done.
-    pub fn worksheet(&self, has_folder: bool) -> Result<Option<Worksheet>, Text> {
-        if self.worksheet.is_some() && !has_folder {
-            return Err(text!(
+    pub fn sheet(&self, folder: Option<&Path>) -> Result<SheetOrder, Text> {
+        let read = |path: &Path| match folder.map(|folder| folder.join(SHEET)) {
+            None => Err(text!(
                 "la hoja rellena se guarda en la carpeta de resultados; añade --out DIR",
                 "the filled worksheet is saved in the output folder; add --out DIR"
-            ));
-        }
-        self.worksheet.as_deref().map(|path| Worksheet::read(path, self.column.as_deref())).transpose()
+            )),
+            Some(filled) if is_same_file(path, &filled) => Err(text!(
+                "`{}` es la hoja que escribe arbitro. Quita --worksheet y se pone al día sola, o indica la que descargaste, guardada en otro sitio",
+                "`{}` is the sheet that arbitro writes. Leave out --worksheet and it is brought up to date, or give the one that you downloaded, saved elsewhere",
+                path.display()
+            )),
+            Some(_) => Worksheet::read(path, self.column.as_deref()),
+        };
+        Ok(SheetOrder {
+            given: self.worksheet.as_deref().map(read).transpose()?,
+            replaces_marks: self.replace_marks,
+        })
     }
 
     pub fn check_size(&self, submissions: usize) -> Result<(), Text> {
@@ -75,44 +105,44 @@ impl ReportOptions {
     }
 
     /// Writes every report into the folder, if there is one, and prints the chosen one.
-    pub fn publish(
-        &self,
-        results: &Results,
-        folder: Option<(&Store, &Path)>,
-        worksheet: Option<&Worksheet>,
-        console: &Console,
-    ) -> Result<(), Failure> {
-        let lang = console.lang;
-        self.check_size(results.submissions.len())?;
-        let filled = worksheet.map(|worksheet| worksheet.fill(results, lang));
-        if let Some((store, _)) = folder {
-            store.finish(results, lang).map_err(Failure::of_the_judge)?;
-            filled
-                .iter()
-                .try_for_each(|filled| store.write(FILLED_WORKSHEET, &filled.bytes))
-                .map_err(Failure::of_the_judge)?;
-        }
-        let printed = self.print(results, console);
-        if let Some((_, path)) = folder {
-            let (index, sheet) = (path.join("index.html"), path.join(FILLED_WORKSHEET));
-            console.say(&text!("Informe de la clase: {}", "The class's page: {}", index.display()));
+    pub fn publish(&self, publication: &Publication<'_>, console: &Console) -> Result<(), Failure> {
+        let Publication { results, store, is_redrawn, sheet, .. } = publication;
+        let write = |store| {
+            let mut publisher = Publisher::new(store)?;
+            if !is_redrawn {
+                publisher.results(results, console.lang)?;
+            }
+            let filled = publisher.sheet(sheet, results, console.lang)?;
+            publisher.reports(results, console.lang)?;
+            Ok::<_, Text>((store.dir(), filled, publisher.finish()?))
+        };
+        let written = store.map(write).transpose().map_err(Failure::of_the_judge)?;
+        let printed = self.print(publication, console);
+        if let Some((dir, filled, notices)) = written {
+            notices.into_iter().for_each(|notice| console.warn(notice));
+            console.say(&text!(
+                "Informe de la clase: {}",
+                "The class's page: {}",
+                dir.join(CLASS_PAGE).display()
+            ));
             if let Some(filled) = filled {
                 filled.unmatched.into_iter().for_each(|unmatched| console.warn(unmatched));
                 console.say(&text!(
                     "Hoja para subir (notas puestas: {}): {}",
                     "The sheet to upload (marks filled in: {}): {}",
                     filled.graded,
-                    sheet.display()
+                    dir.join(SHEET).display()
                 ));
+                filled.advice.iter().for_each(|advice| console.say(advice));
             }
         }
         // The marks stand, and so does the exit code, whether or not anyone read to the end.
         printed.or_else(|failure| if matches!(failure, Failure::ClosedPipe) { Ok(()) } else { Err(failure) })
     }
 
-    fn print(&self, results: &Results, console: &Console) -> Result<(), Failure> {
+    fn print(&self, publication: &Publication<'_>, console: &Console) -> Result<(), Failure> {
         let mut printer = Printer { console, is_styled: self.format == Format::Text, failure: None };
-        let drawn = self.format.draw(results, console.lang, &mut BufWriter::new(&mut printer));
+        let drawn = self.format.draw(publication, console.lang, &mut BufWriter::new(&mut printer));
         drawn.map_err(|error| {
             printer.failure.unwrap_or_else(|| {
                 Failure::of_the_judge(text!(
@@ -149,68 +179,15 @@ impl Write for Printer<'_> {
     }
 }
 
-/// Draw the reports of a graded class again, from its results.json
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  arbitro report notas/ --lang es
-  arbitro report notas/ --worksheet hoja.csv
-  arbitro report results.json --format csv")]
-pub struct Report {
-    /// An output folder of `grade`, whose pages are drawn again, or a results.json
-    #[arg(value_name = "DIR")]
-    results: PathBuf,
-    /// Write the reports into this folder instead
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    #[command(flatten)]
-    reports: ReportOptions,
-}
-
-impl Report {
-    pub fn run(&self, console: &Console) -> Outcome {
-        let results = store::load(&self.results)?;
-        let folder = self.out.as_deref().or(store::holds_results(&self.results).then_some(&self.results));
-        let worksheet = self.reports.worksheet(folder.is_some())?;
-        let store = folder.map(Store::open).transpose()?;
-        self.reports.publish(&results, store.as_ref().zip(folder), worksheet.as_ref(), console)?;
-        Ok(Exit::Done)
-    }
-}
-
-/// Join the shards of a class into the results of one run
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  arbitro merge partes/* --out notas/
-  arbitro merge partes/* --out notas/ --worksheet hoja.csv")]
-pub struct Merge {
-    /// The output folders of `grade --shard`, one for each shard
-    #[arg(required = true, value_name = "DIR")]
-    shards: Vec<PathBuf>,
-    /// Write the results, pages and dialogues here
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    #[command(flatten)]
-    reports: ReportOptions,
-}
-
-impl Merge {
-    pub fn run(&self, console: &Console) -> Outcome {
-        let results = store::merge(self.shards.iter().map(|path| Ok((path.clone(), store::load(path)?))))?;
-        let worksheet = self.reports.worksheet(self.out.is_some())?;
-        let store = self.out.as_deref().map(Store::open).transpose()?;
-        if let Some(store) = &store {
-            self.shards
-                .iter()
-                .try_for_each(|shard| store.adopt_dialogues(shard))
-                .map_err(Failure::of_the_judge)?;
-        }
-        self.reports.publish(
-            &results,
-            store.as_ref().zip(self.out.as_deref()),
-            worksheet.as_ref(),
-            console,
-        )?;
-        let has_failed = results.submissions.entries().iter().any(|entry| entry.verdict == Verdict::Error);
-        Ok(if has_failed { Exit::JudgeFailed } else { Exit::Done })
+/// Tells the teacher who is in the results without having been given.
+pub fn tell_of_absentees<'a>(ids: impl ExactSizeIterator<Item = &'a str>, console: &Console) {
+    let count = ids.len();
+    let more = (count > MOST_LISTED).then(|| "…".into());
+    let ids = ids.take(MOST_LISTED).map(inert_line).chain(more).collect::<Vec<_>>().join(", ");
+    if count > 0 {
+        console.say(&text!(
+            "Siguen en la clase, de correcciones anteriores: {count} ({ids}). Con --prune se quitan.",
+            "Still in the class, from earlier runs: {count} ({ids}). --prune removes them."
+        ));
     }
 }

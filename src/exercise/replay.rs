@@ -9,7 +9,7 @@ use arbitro_base::{Text, text};
 use super::{End, Run, Solution, fault};
 use crate::problem::Problem;
 use crate::replay::View;
-use crate::run::{Languages, Limits, Runner};
+use crate::run::{Fallback, Languages, Limits, Runner};
 use crate::scenario::{Document, Script, Step};
 
 #[derive(Default)]
@@ -21,7 +21,8 @@ pub struct Solutions {
 impl Solutions {
     fn open(&self, path: &Path) -> Result<Arc<Solution>, Problem> {
         let start = || {
-            Runner::new(Languages::with_overrides(&BTreeMap::new())?, Limits::default(), false).map(Arc::new)
+            Runner::new(Languages::with_overrides(&BTreeMap::new())?, Limits::default(), Fallback::Refuse)
+                .map(Arc::new)
         };
         let runner = self.runner.get_or_init(start).clone().map_err(|_| {
             text!(

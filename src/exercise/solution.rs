@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use crate::dialogue::{Dialogue, Ending};
 use crate::problem::Problem;
 use crate::recording::{Exchange, Transcriber};
-use crate::run::{Entropy, NotRunnable, Pause, Program, Runner, Session, Stop};
+use crate::run::{Entropy, NotRunnable, Pause, Program, Runner, Scratch, Session, Stop};
 use crate::{encoding, file_name};
 
 /// The most that a solution may print in one run.
@@ -61,7 +61,7 @@ pub struct Solution {
     fingerprint: String,
     runner: Arc<Runner>,
     /// A private copy, since the files beside it may be students'.
-    copy: tempfile::TempDir,
+    copy: Scratch,
     program: OnceLock<Result<Program, Problem>>,
     heard: Mutex<BTreeMap<Vec<String>, Heard>>,
 }
@@ -111,8 +111,8 @@ impl Solution {
     /// It is built only when something has to be asked of it.
     pub fn open(path: &Path, runner: Arc<Runner>) -> Result<Solution, Problem> {
         let files = files(path).map_err(|error| Problem::unreadable(path, &error))?;
-        let copied = || -> io::Result<tempfile::TempDir> {
-            let copy = tempfile::Builder::new().prefix("arbitro-").tempdir()?;
+        let copied = || -> io::Result<Scratch> {
+            let copy = Scratch::new()?;
             for (name, bytes) in &files {
                 let target = copy.path().join(name);
                 std::fs::create_dir_all(target.parent().unwrap_or(copy.path()))?;

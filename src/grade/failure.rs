@@ -3,12 +3,14 @@
 use arbitro_base::{Text, text};
 use arbitro_games::GAMES;
 
+use super::marks;
+use crate::assignment::Assignment;
 use crate::bind::{Lapse, Slip};
 use crate::dialogue::Step;
 use crate::judge::Findings;
 use crate::play::{Bout, Exam};
 use crate::recording::Exchange;
-use crate::results::Verdict;
+use crate::results::{Mistake, Submission, Verdict};
 use crate::run::{Limits, Stop};
 
 /// A verdict that says more than `wrong`, with its cause.
@@ -17,6 +19,29 @@ pub struct Failure {
     pub title: Text,
     pub summary: Text,
     pub log: Option<String>,
+}
+
+/// The failure of a run that needs what this machine lacks or cannot start, if this is one.
+pub fn of_the_machine(stop: Option<&Stop>, exchanges: &[Exchange]) -> Option<Failure> {
+    let (verdict, cause) = match stop? {
+        Stop::Lacks { cause } => (Verdict::Review, cause),
+        Stop::CannotStart { cause } => (Verdict::Build, cause),
+        _ => return None,
+    };
+    Some(Failure { verdict, title: Text::default(), summary: cause.clone(), log: last_words(exchanges) })
+}
+
+impl Failure {
+    /// The whole result of a program of which no criterion can be judged.
+    pub fn result(self, assignment: &Assignment, quotes_hidden: bool, blank: Submission) -> Submission {
+        let Failure { verdict, title, summary, log } = self;
+        let mistakes = (verdict == Verdict::Wrong)
+            .then(|| Mistake::new(None, title, summary.clone()))
+            .into_iter()
+            .collect();
+        let submission = Submission { verdict, summary, log, mistakes, quotes_hidden, ..blank };
+        if verdict == Verdict::Review { submission } else { marks::nothing_earned(assignment, submission) }
+    }
 }
 
 /// How a game that broke off with this lapse failed. Dying on a bad move is only a wrong answer.
@@ -52,34 +77,20 @@ pub fn of_stop(stop: &Stop, exchanges: &[Exchange], limits: &Limits) -> Option<F
     Some(Failure { verdict, title, summary: stop.describe(limits), log: last_words(exchanges) })
 }
 
-/// Why no criterion can be judged at all, if none can.
-pub fn unplayed(exam: &Exam<'_>, findings: &Findings) -> Option<Failure> {
+/// Why no criterion can be judged at all, if none can, and whether a hidden game showed it.
+pub fn unplayed(exam: &Exam<'_>, findings: &Findings) -> Option<(Failure, bool)> {
+    let deaths = findings.fit.binding.lapses.iter().filter(|lapse| lapse.slip == Slip::Dies);
+    let deaths = deaths.map(|lapse| &exam.bouts[lapse.game]);
+    let failures = deaths
+        .filter_map(|bout| Some((of_the_machine(bout.stop.as_ref(), &bout.exchanges)?, bout.game.hidden)));
+    failures.min_by_key(|(_, is_hidden)| *is_hidden).or_else(|| Some((unreached(exam, findings)?, false)))
+}
+
+/// Why the game was never reached, from visible games alone.
+fn unreached(exam: &Exam<'_>, findings: &Findings) -> Option<Failure> {
     let failure = |verdict, summary, log| Some(Failure { verdict, title: Text::default(), summary, log });
-    for bout in findings
-        .fit
-        .binding
-        .lapses
-        .iter()
-        .filter(|lapse| lapse.slip == Slip::Dies)
-        .map(|lapse| &exam.bouts[lapse.game])
-    {
-        match &bout.stop {
-            Some(Stop::Lacks { cause }) => {
-                return failure(
-                    Verdict::Review,
-                    cause.clone(),
-                    last_words(&bout.exchanges).filter(|_| !bout.game.hidden),
-                );
-            }
-            Some(Stop::CannotStart { cause }) => {
-                return failure(Verdict::Build, cause.clone(), last_words(&bout.exchanges));
-            }
-            _ => {}
-        }
-    }
-    if let Some(printed) = exam
-        .bouts
-        .iter()
+    let visible = || exam.bouts.iter().filter(|bout| !bout.game.hidden);
+    if let Some(printed) = visible()
         .find_map(|bout| bout.after_input.as_ref().filter(|printed| printed.contains(char::is_numeric)))
     {
         let summary = text!(
@@ -88,7 +99,7 @@ pub fn unplayed(exam: &Exam<'_>, findings: &Findings) -> Option<Failure> {
         );
         return failure(Verdict::Review, summary, Some(first_lines(printed)));
     }
-    let first = exam.bouts.first().filter(|_| !findings.fit.binding.is_understood)?;
+    let first = visible().next().filter(|_| !findings.fit.binding.is_understood)?;
     let is_mute = |bout: &Bout| {
         bout.record.dialogue.steps.iter().all(Step::is_blank)
             && matches!(bout.stop, None | Some(Stop::Exited(_)))

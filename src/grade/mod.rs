@@ -5,6 +5,7 @@
 //!                       ▲──────inquiry─────┘  └──proof──▶ the shortest run that shows each charge
 //! ```
 
+mod decisions;
 mod examiner;
 mod exercise;
 mod exhibit;
@@ -28,12 +29,13 @@ pub use examiner::Examiner;
 pub use exercise::ExerciseExaminer;
 pub use game::GameExaminer;
 
+use self::decisions::Decisions;
 use self::examiner::{Dialogues, Entrant, Sitting};
 use crate::assignment::{self, Assignment, Subject, build_identity};
-use crate::class::{Class, Student, UnpackError};
-use crate::results::{self, Results, Shard, Submission, TeacherReview, Verdict};
-use crate::run::{Languages, NotRunnable, Runner, Source};
-use crate::store::Store;
+use crate::class::{Student, UnpackError};
+use crate::results::{self, Results, Shard, Submission, Verdict};
+use crate::run::{Fallback, Languages, NotRunnable, Runner, Scratch, Source};
+use crate::store::{Kept, Store};
 
 /// How many other files of a submission are tried when the likeliest is not the game.
 const MOST_ALTERNATIVES: usize = 3;
@@ -44,6 +46,7 @@ pub struct Grader<'a> {
     runner: Runner,
     digest: String,
     store: Option<&'a Store>,
+    decisions: Decisions<'a>,
 }
 
 /// Who is being graded, and what their result depends on.
@@ -53,6 +56,7 @@ struct Candidate<'a> {
     notes: Vec<Text>,
     language: Option<String>,
     entry: Option<String>,
+    files: String,
     fingerprint: String,
 }
 
@@ -60,92 +64,100 @@ impl<'a> Grader<'a> {
     pub fn new(
         assignment: &'a Assignment,
         examiner: Box<dyn Examiner + 'a>,
-        allow_unconfined: bool,
+        fallback: Fallback,
         store: Option<&'a Store>,
     ) -> Result<Grader<'a>, Text> {
         let runner = Runner::new(
             Languages::with_overrides(&assignment.languages)?,
             assignment.limits.clone(),
-            allow_unconfined,
+            fallback,
         )?;
-        Ok(Grader { assignment, examiner, runner, digest: assignment.digest(), store })
+        Ok(Grader {
+            assignment,
+            examiner,
+            runner,
+            digest: assignment.digest(),
+            store,
+            decisions: Decisions::new(assignment, store),
+        })
     }
 
     /// One student's result, and whether it was already saved. Fails only if it cannot be saved.
-    pub fn grade(&self, class: &Class, student: &Student) -> Result<(Submission, bool), Text> {
-        let settings = self.assignment.students.get(&student.id).cloned().unwrap_or_default();
+    pub fn grade(&self, student: &Student) -> Result<(Submission, bool), Text> {
         let mut candidate = Candidate {
             student,
-            settings,
+            settings: self.assignment.students.get(&student.id).cloned().unwrap_or_default(),
             notes: Vec::new(),
             language: None,
             entry: None,
+            files: String::new(),
             fingerprint: String::new(),
         };
-        let scratch = tempfile::Builder::new().prefix("arbitro-").tempdir().map_err(NotRunnable::from);
-        let source = scratch
-            .as_ref()
-            .map_err(Clone::clone)
-            .and_then(|scratch| self.identify(class, &mut candidate, scratch.path()));
+        let scratch = self.unpack(&mut candidate)?;
+        let found = scratch.and_then(|scratch| Ok((self.identify(&mut candidate, scratch.path())?, scratch)));
         let saved = self
             .store
-            .filter(|_| source.is_ok())
+            .filter(|_| found.is_ok())
             .and_then(|store| store.saved(&student.id, &candidate.fingerprint));
-        let was_saved = saved.as_ref().is_some_and(|saved| saved.verdict != Verdict::Error);
-        let submission = match (saved.filter(|_| was_saved), source, &scratch) {
-            (Some(saved), ..) => saved,
-            (None, source, scratch) => {
-                let examined = source.and_then(|source| {
-                    let scratch = scratch.as_ref().map_err(Clone::clone)?.path();
-                    // A fault of ours on one program must not cost the rest of the class their marks.
-                    catch_unwind(AssertUnwindSafe(|| self.examine(&mut candidate, source, scratch)))
-                        .unwrap_or_else(|_| {
-                            Err(NotRunnable::Error(text!(
-                                "arbitro falló con este programa. Corrígelo a mano e informa del fallo.",
-                                "arbitro failed on this program. Mark it by hand, and report the fault."
-                            )))
-                        })
-                });
-                let (submission, dialogues) =
-                    examined.unwrap_or_else(|cause| (self.not_run(&candidate, cause), Vec::new()));
-                self.store.map(|store| store.save(&submission, &dialogues)).transpose()?;
-                submission
-            }
-        };
-        let mut submission = questions::settle(self.assignment, &candidate.settings.answers, submission);
-        submission.name.clone_from(&student.name);
-        let shared = submission
-            .mistakes
-            .iter()
-            .filter_map(|mistake| self.assignment.comments.get(mistake.group.as_ref()?));
-        let comment =
-            shared.cloned().chain(candidate.settings.comment).reduce(|all, next| all + "\n" + &next);
-        let score = candidate.settings.score.map(|score| score.0);
-        if score.is_some() || comment.is_some() {
-            submission.teacher = Some(TeacherReview { score, judge_score: submission.score, comment });
-            submission.score = score.or(submission.score);
+        if let Some(saved) = saved.filter(is_the_programs_own) {
+            return Ok((self.decide(Submission { name: student.name.clone(), ..saved }), true));
         }
-        Ok((submission, was_saved))
+        let examined = found.and_then(|(source, scratch)| {
+            // A fault of ours on one program must not cost the rest of the class their marks.
+            catch_unwind(AssertUnwindSafe(|| self.examine(&mut candidate, source, scratch.path())))
+                .unwrap_or_else(|_| {
+                    Err(NotRunnable::Error(text!(
+                        "arbitro falló con este programa. Corrígelo a mano e informa del fallo.",
+                        "arbitro failed on this program. Mark it by hand, and report the fault."
+                    )))
+                })
+        });
+        let (submission, dialogues) =
+            examined.unwrap_or_else(|cause| (self.not_run(&candidate, cause), Vec::new()));
+        self.store.map(|store| store.save(&submission, &dialogues)).transpose()?;
+        Ok((self.decide(submission), false))
     }
 
-    fn identify(
-        &self,
-        class: &Class,
-        candidate: &mut Candidate<'_>,
-        scratch: &Path,
-    ) -> Result<Source, NotRunnable> {
-        let unpacked = class.unpack(candidate.student, scratch).map_err(|error| match error {
-            UnpackError::Refused(reason) => NotRunnable::Review { reason, log: None },
-            UnpackError::Io(reason) => NotRunnable::Error(reason),
-        })?;
-        candidate.notes = unpacked.notes;
-        if let Subject::Exercise(task) = &self.assignment.subject {
-            task.withhold_solution(scratch)?;
+    /// The judge's result as the teacher's answers, marks and comments leave it.
+    pub fn decide(&self, submission: Submission) -> Submission {
+        self.decisions.apply(submission)
+    }
+
+    /// A folder with the student's files, of which the store keeps a copy. Fails only if it cannot.
+    fn unpack(&self, candidate: &mut Candidate<'_>) -> Result<Result<Scratch, NotRunnable>, Text> {
+        let student = candidate.student;
+        let scratch = match Scratch::new() {
+            Ok(scratch) => scratch,
+            Err(error) => return Ok(Err(error.into())),
+        };
+        match student.unpack(scratch.path()) {
+            Ok(unpacked) => {
+                if let Subject::Exercise(task) = &self.assignment.subject
+                    && let Err(error) = task.withhold_solution(scratch.path())
+                {
+                    return Ok(Err(error.into()));
+                }
+                let (id, name, folder) =
+                    (student.id.clone(), student.name.clone(), scratch.path().to_owned());
+                let handed = Kept { id, name, digest: unpacked.digest, notes: unpacked.notes, folder };
+                self.store.map(|store| store.keep(&handed)).transpose()?;
+                (candidate.files, candidate.notes) = (handed.digest, handed.notes);
+                Ok(Ok(scratch))
+            }
+            Err(UnpackError::Refused(reason)) => {
+                self.store.map(|store| store.keep_nothing(&student.id)).transpose()?;
+                candidate.files = student.digest_as_handed();
+                Ok(Err(NotRunnable::Review { reason, log: None }))
+            }
+            Err(UnpackError::Io(reason)) => Ok(Err(NotRunnable::Error(reason))),
         }
+    }
+
+    fn identify(&self, candidate: &mut Candidate<'_>, scratch: &Path) -> Result<Source, NotRunnable> {
         let source = self.source(scratch, candidate.settings.entry.as_deref())?;
         let assignment::Student { entry, opening, .. } = &candidate.settings;
         let inputs = json!([
-            unpacked.digest,
+            candidate.files,
             self.digest,
             self.assignment.seed,
             source.toolchain,
@@ -224,6 +236,9 @@ impl<'a> Grader<'a> {
             wording: Vec::new(),
             notes: candidate.notes.clone(),
             teacher: None,
+            lapsed: None,
+            quotes_hidden: false,
+            files: candidate.files.clone(),
             fingerprint: candidate.fingerprint.clone(),
         }
     }
@@ -261,4 +276,10 @@ impl<'a> Grader<'a> {
             submissions,
         }
     }
+}
+
+/// Whether a result owes nothing to this machine. A program that could not be played at all may
+/// have lacked something that has been installed since.
+fn is_the_programs_own(saved: &Submission) -> bool {
+    saved.verdict != Verdict::Error && !saved.criteria.is_empty()
 }

@@ -122,7 +122,7 @@ pub fn settle(
         .criteria
         .iter_mut()
         .zip(&assignment.weights)
-        .filter(|(mark, _)| mark.status == MarkStatus::Open)
+        .filter(|(mark, (criterion, _))| mark.status == MarkStatus::Open && mark.id == criterion.id)
     {
         let doubts = || submission.doubts.iter().filter(|doubt| doubt.criterion == mark.id);
         let rejected = || doubts().filter(|doubt| doubt.answer == Some(Answer::Reject));

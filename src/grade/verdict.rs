@@ -4,7 +4,7 @@ use std::io;
 
 use arbitro_base::{Outcome, Text, text};
 
-use super::failure::{Failure, failure, last_words, unplayed};
+use super::failure::{failure, last_words, unplayed};
 use super::inquiry::inquire;
 use super::proof::{Shown, illustrate, prove};
 use super::{marks, questions};
@@ -13,20 +13,13 @@ use crate::bind::Slip;
 use crate::dialogue::Ending;
 use crate::judge::{Charge, Claim, Findings, WordingCheck};
 use crate::play::Exam;
-use crate::results::{Mistake, Proof, Submission, Verdict};
+use crate::results::{Mistake, Proof, Submission};
 
 /// Judges an exam whose games have been played, and fills in `blank`.
 pub fn conclude(exam: &mut Exam<'_>, assignment: &Assignment, blank: Submission) -> io::Result<Submission> {
     let mut findings = inquire(exam)?;
-    if let Some(Failure { verdict, title, summary, log }) = unplayed(exam, &findings) {
-        let mistake = Mistake::new(None, title, summary.clone());
-        let mistakes = (verdict == Verdict::Wrong).then_some(mistake).into_iter().collect();
-        let submission = Submission { verdict, summary, log, mistakes, games: exam.runs, ..blank };
-        return Ok(if verdict == Verdict::Review {
-            submission
-        } else {
-            marks::nothing_earned(assignment, submission)
-        });
+    if let Some((failure, is_hidden)) = unplayed(exam, &findings) {
+        return Ok(failure.result(assignment, is_hidden, Submission { games: exam.runs, ..blank }));
     }
     let was_forked =
         findings.charges.iter().any(|charge| !charge.lapses().is_empty()) && exam.start_afresh_from_now();

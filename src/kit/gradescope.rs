@@ -68,19 +68,16 @@ pub fn autograder(assignment: &Assignment, lang: Lang) -> io::Result<Vec<u8>> {
         "comments": assignment.comments,
     });
     shared.as_object().into_iter().flatten().for_each(|(key, value)| file[key] = value.clone());
-    // Outside the sandbox, a program could read the solution.
-    let script = include_str!("run_autograder.sh");
-    let script = if solution.is_empty() { script.into() } else { script.replace(" --no-sandbox", "") };
     let (binary, file) = (std::fs::read(std::env::current_exe()?)?, format!("{file:#}\n"));
     let programs = [
         ("setup.sh", include_bytes!("setup.sh").as_slice()),
-        ("run_autograder", script.as_bytes()),
+        ("run_autograder", include_bytes!("run_autograder.sh")),
         ("arbitro", &binary),
     ];
     let data = [(FILE_NAME, file.as_str()), ("lang", lang.pick("es\n", "en\n"))]
         .into_iter()
         .chain(fixtures.iter().map(|(name, text)| (*name, text.as_str())));
-    let data = data.filter(|(_, text)| !text.is_empty()).map(|(name, text)| (name, text.as_bytes(), 0o644));
+    let data = data.filter(|(_, text)| !text.is_empty()).map(|(name, text)| (name, text.as_bytes(), 0o600));
     let data = data.chain(solution.iter().map(|(name, bytes)| (&**name, &**bytes, 0o600)));
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes, mode) in programs.into_iter().map(|(name, bytes)| (name, bytes, 0o755)).chain(data) {

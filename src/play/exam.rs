@@ -117,6 +117,9 @@ impl<'a> Exam<'a> {
 
     pub fn run_with(&mut self, game: Match, entropy: Entropy) -> io::Result<Option<Bout>> {
         let bout = bout::play(&self.judge, &*self.contestant, &self.route, &mut self.lore, game, entropy)?;
+        if bout.as_ref().is_some_and(|bout| bout.game.hidden) {
+            self.contestant.forget();
+        }
         self.runs += u32::from(bout.is_some());
         Ok(bout)
     }

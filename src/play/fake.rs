@@ -77,6 +77,8 @@ impl Contestant for Fake {
         self.is_fresh.set(true);
         false
     }
+
+    fn forget(&self) {}
 }
 
 impl Run {

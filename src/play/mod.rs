@@ -29,6 +29,9 @@ pub trait Contestant {
 
     /// Makes every later game a process started from nothing. Returns whether earlier ones were not.
     fn start_afresh_from_now(&self) -> bool;
+
+    /// Leaves later games no way to learn anything of earlier ones.
+    fn forget(&self);
 }
 
 /// One run of a program.
@@ -48,6 +51,10 @@ impl Contestant for run::Program {
 
     fn start_afresh_from_now(&self) -> bool {
         run::Program::start_afresh_from_now(self)
+    }
+
+    fn forget(&self) {
+        run::Program::forget(self);
     }
 }
 

@@ -123,7 +123,7 @@ impl ClassPage<'_> {
             .filter(|mistake| mistake.proof.as_ref().is_some_and(|proof| proof.hidden));
         hidden.for_each(|mistake| feedback.mistake(mistake));
         (!feedback.lines.is_empty()).then(|| {
-            feedback.log(submission);
+            feedback.log(submission.log.as_deref());
             feedback.text()
         })
     }

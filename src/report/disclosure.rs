@@ -1,35 +1,70 @@
-//! What a student may see of their result. Every student-facing view starts here.
+//! What a student may see of their result. Every student-facing view is drawn from this alone.
 
-use crate::results::{Proof, Submission, Verdict};
+use arbitro_base::{Lang, Text, text};
 
-/// The submission with its hidden proofs emptied, and without what may quote them.
-pub fn for_student(submission: &Submission) -> Submission {
-    let mut shown = submission.clone();
-    // A doubt is no mistake until the teacher says so, and may quote a hidden game.
-    shown.doubts.clear();
-    let mut hides_any = false;
-    for mistake in &mut shown.mistakes {
-        if let Some(proof) = mistake.proof.as_mut().filter(|proof| proof.hidden) {
-            let finding = &proof.finding.en;
-            if !finding.is_empty() && mistake.explanation.en.contains(finding) {
-                mistake.explanation = submission.verdict.meaning().into();
+use super::words::HIDDEN_GAME;
+use crate::results::{Mark, Mistake, Results, Submission, Verdict, WordingDifference};
+
+/// A result with no room for a hidden run. It has no doubts and no hidden proofs, and the only way to
+/// make one leaves out every text that could quote them.
+#[non_exhaustive]
+pub struct Disclosed<'a> {
+    pub name: &'a str,
+    pub label: String,
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub max_score: f64,
+    pub summary: Text,
+    pub log: Option<&'a str>,
+    pub criteria: &'a [Mark],
+    pub mistakes: Vec<Mistake>,
+    /// These two come only from visible runs.
+    pub wording: &'a [WordingDifference],
+    pub notes: &'a [Text],
+    pub teacher_notice: Option<String>,
+    pub teacher_comment: Option<&'a str>,
+}
+
+impl<'a> Disclosed<'a> {
+    pub fn new(results: &Results, submission: &'a Submission, lang: Lang) -> Disclosed<'a> {
+        let doubts = submission.doubts.iter().map(|doubt| &doubt.mistake);
+        let may_quote = submission.quotes_hidden || submission.mistakes.iter().chain(doubts).any(is_hidden);
+        let summary = match () {
+            () if submission.lapsed.is_some() => text!(
+                "La entrega ha cambiado desde que el profesor la revisó.",
+                "The submission has changed since the teacher reviewed it."
+            ),
+            () if may_quote => submission.verdict.meaning().into(),
+            () => submission.summary.clone(),
+        };
+        let tell = |mistake: &Mistake| {
+            if !is_hidden(mistake) {
+                return mistake.clone();
             }
-            let (typed, steps) = (Vec::new(), Vec::new());
-            *proof = Proof {
-                hidden: true,
-                finding: Default::default(),
-                preparation: None,
-                typed,
-                scenario: None,
-                steps,
-            };
-            hides_any = true;
+            let criterion =
+                results.criteria.iter().find(|known| mistake.criterion.as_ref() == Some(&known.id));
+            let title =
+                criterion.map_or_else(|| submission.verdict.label().into(), |known| known.title.clone());
+            Mistake::new(criterion.map(|known| &*known.id), title, HIDDEN_GAME.into())
+        };
+        Disclosed {
+            name: &submission.name,
+            label: submission.full_label(),
+            verdict: submission.verdict,
+            score: submission.score,
+            max_score: submission.max_score,
+            summary,
+            log: submission.log.as_deref().filter(|_| !may_quote),
+            criteria: &submission.criteria,
+            mistakes: submission.mistakes.iter().map(tell).collect(),
+            wording: &submission.wording,
+            notes: &submission.notes,
+            teacher_notice: submission.teacher_notice(lang),
+            teacher_comment: submission.teacher_comment(),
         }
     }
-    if hides_any {
-        shown.summary = shown.verdict.meaning().into();
-        // A program can echo a hidden game in its last words. A compiler never saw one.
-        shown.log = shown.log.filter(|_| submission.verdict == Verdict::Build);
-    }
-    shown
+}
+
+fn is_hidden(mistake: &Mistake) -> bool {
+    mistake.proof.as_ref().is_some_and(|proof| proof.hidden)
 }

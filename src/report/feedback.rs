@@ -4,8 +4,9 @@ use arbitro_base::{Lang, Text};
 use unicode_width::UnicodeWidthStr;
 
 use super::comparison::{Comparison, LEGEND, excerpt, log_excerpt};
+use super::disclosure::Disclosed;
 use super::words::{AWAITS_TEACHER, HIDDEN_GAME, NOTHING};
-use crate::results::{Group, Mistake, Proof, Question, Submission, WordingDifference};
+use crate::results::{Group, Mistake, Proof, Question, WordingDifference};
 use crate::terminal_text::{inert, inert_line};
 
 const LABEL_WIDTH: usize = 10;
@@ -37,30 +38,28 @@ impl Feedback {
         Feedback { lang, lines: Vec::new() }
     }
 
-    /// Everything that there is to say about a submission.
-    pub fn whole(submission: &Submission, lang: Lang) -> Feedback {
+    /// Everything that there is to say to a student.
+    pub fn whole(shown: &Disclosed<'_>, lang: Lang) -> Feedback {
         let mut feedback = Feedback::new(lang);
-        feedback.overview(submission);
-        submission.mistakes.iter().for_each(|mistake| feedback.mistake(mistake));
-        feedback.log(submission);
-        feedback.wording(&submission.wording);
-        feedback.notes(submission);
+        feedback.overview(shown);
+        shown.mistakes.iter().for_each(|mistake| feedback.mistake(mistake));
+        feedback.log(shown.log);
+        feedback.wording(shown.wording);
+        feedback.notes(shown.notes);
         feedback
     }
 
-    pub fn overview(&mut self, submission: &Submission) {
-        self.prose(submission.summary.get(self.lang));
-        if submission.score.is_none() {
+    pub fn overview(&mut self, shown: &Disclosed<'_>) {
+        self.prose(shown.summary.get(self.lang));
+        if shown.score.is_none() {
             self.prose(AWAITS_TEACHER.get(self.lang));
         }
-        self.teacher(submission);
+        self.teacher(shown.teacher_notice.as_deref(), shown.teacher_comment);
     }
 
-    pub fn teacher(&mut self, submission: &Submission) {
-        if let Some(notice) = submission.teacher_notice(self.lang) {
-            self.prose(&notice);
-        }
-        if let Some(comment) = submission.teacher_comment() {
+    pub fn teacher(&mut self, notice: Option<&str>, comment: Option<&str>) {
+        notice.into_iter().for_each(|notice| self.prose(notice));
+        if let Some(comment) = comment {
             self.prose(&format!(
                 "{}: {comment}",
                 self.lang.pick("Comentario del profesor", "Teacher's comment")
@@ -68,8 +67,8 @@ impl Feedback {
         }
     }
 
-    pub fn notes(&mut self, submission: &Submission) {
-        for note in &submission.notes {
+    pub fn notes(&mut self, notes: &[Text]) {
+        for note in notes {
             self.prose(&format!("{}: {}", self.lang.pick("Observación", "Note"), note.get(self.lang)));
         }
     }
@@ -121,8 +120,8 @@ impl Feedback {
         self.prose(&format!("- {}", group.submissions.join(", ")));
     }
 
-    pub fn log(&mut self, submission: &Submission) {
-        if let Some(log) = submission.log.as_deref().filter(|log| !log.trim().is_empty()) {
+    pub fn log(&mut self, log: Option<&str>) {
+        if let Some(log) = log.filter(|log| !log.trim().is_empty()) {
             self.labelled(Role::Context, self.lang.pick("mensajes", "messages"), &log_excerpt(log));
         }
     }

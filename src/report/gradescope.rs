@@ -3,14 +3,14 @@
 use arbitro_base::Lang;
 use serde_json::{Value, json};
 
-use super::disclosure::for_student;
+use super::disclosure::Disclosed;
 use super::feedback::Feedback;
 use super::words::{AWAITS_TEACHER, NO_MARK};
 use crate::results::{Criterion, Mark, MarkStatus, Results, Submission, rounded};
 
 /// A test for each criterion. With no mark there is no score anywhere, and a test that says why.
 pub fn gradescope(results: &Results, submission: &Submission, lang: Lang) -> String {
-    let submission = for_student(submission);
+    let submission = Disclosed::new(results, submission, lang);
     let mut feedback = Feedback::new(lang);
     feedback.overview(&submission);
     let has_test =
@@ -20,9 +20,9 @@ pub fn gradescope(results: &Results, submission: &Submission, lang: Lang) -> Str
     {
         feedback.mistake(mistake);
     }
-    feedback.log(&submission);
-    feedback.wording(&submission.wording);
-    feedback.notes(&submission);
+    feedback.log(submission.log);
+    feedback.wording(submission.wording);
+    feedback.notes(submission.notes);
     let mut document = json!({
         // The default for the top level is HTML.
         "output_format": "text",
@@ -46,7 +46,7 @@ pub fn gradescope(results: &Results, submission: &Submission, lang: Lang) -> Str
     format!("{document:#}\n")
 }
 
-fn test(submission: &Submission, criterion: &Criterion, mark: &Mark, lang: Lang) -> Value {
+fn test(submission: &Disclosed<'_>, criterion: &Criterion, mark: &Mark, lang: Lang) -> Value {
     let mut feedback = Feedback::new(lang);
     for mistake in
         submission.mistakes.iter().filter(|mistake| mistake.criterion.as_ref() == Some(&criterion.id))

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use arbitro_base::Lang;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::disclosure::for_student;
+use super::disclosure::Disclosed;
 use super::feedback::Feedback;
+use super::words::{headline, mark_text};
 use crate::results::{Results, Submission, Verdict};
 use crate::terminal_text::inert;
 
@@ -69,16 +70,21 @@ fn is_undecided(verdict: Verdict) -> bool {
 }
 
 fn student_case(results: &Results, submission: &Submission, lang: Lang) -> TestCase {
-    let submission = for_student(submission);
+    let submission = Disclosed::new(results, submission, lang);
     let problem = (submission.verdict != Verdict::Pass).then(|| Problem {
         is_error: is_undecided(submission.verdict),
-        message: format!("{}: {}", submission.verdict.label().get(lang), submission.headline(lang)),
+        message: format!(
+            "{}: {}",
+            submission.verdict.label().get(lang),
+            headline(&submission.mistakes, &submission.summary, lang)
+        ),
         detail: Feedback::whole(&submission, lang).text(),
     });
-    let mut case =
-        test_case(Case { name: submission.full_label(), classname: results.game.clone(), problem });
+    let mut case = test_case(Case { name: submission.label, classname: results.game.clone(), problem });
     case.status.set_type(submission.verdict.id());
-    let mark = [submission.mark_text(lang)].into_iter().chain(submission.teacher_notice(lang));
+    let mark = [mark_text(submission.score, submission.max_score, lang)]
+        .into_iter()
+        .chain(submission.teacher_notice);
     case.set_system_out(mark.collect::<Vec<_>>().join("\n"));
     case
 }

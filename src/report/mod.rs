@@ -30,4 +30,4 @@ pub use junit::{Case, Problem, junit, junit_cases};
 pub use student_page::student_page;
 pub use terminal::terminal;
 pub use vpl::vpl;
-pub use worksheet::Worksheet;
+pub use worksheet::{Filled, History, Worksheet};

@@ -79,6 +79,9 @@ pub fn passing(id: &str) -> Submission {
         wording: Vec::new(),
         notes: Vec::new(),
         teacher: None,
+        lapsed: None,
+        quotes_hidden: false,
+        files: "d1".into(),
         fingerprint: "f1".into(),
     }
 }

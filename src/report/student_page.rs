@@ -4,9 +4,9 @@ use arbitro_base::Lang;
 use askama::Template;
 
 use super::comparison::{Comparison, LEGEND, Span, excerpt, log_excerpt, marked};
-use super::disclosure::for_student;
+use super::disclosure::Disclosed;
 use super::html::{Frame, prose, render};
-use super::words::{AWAITS_TEACHER, HIDDEN_GAME, NO_MARK, NOTHING, UNREACHED, number, out_of};
+use super::words::{AWAITS_TEACHER, NO_MARK, NOTHING, UNREACHED, number, out_of};
 use crate::results::{Contrast, MarkStatus, Mistake, Results, Step, Submission};
 use crate::terminal_text::{inert, inert_line};
 
@@ -16,7 +16,7 @@ struct StudentPage<'a> {
     frame: Frame,
     lang: Lang,
     assignment: String,
-    submission: &'a Submission,
+    submission: &'a Disclosed<'a>,
     criteria: Vec<CriterionRow>,
     mistakes: Vec<MistakeSection<'a>>,
     wording: Turns,
@@ -52,9 +52,9 @@ struct Turn {
 
 /// A self-contained page with nothing of a classmate or of a hidden game.
 pub fn student_page(results: &Results, submission: &Submission, lang: Lang) -> String {
-    let submission = &for_student(submission);
+    let submission = &Disclosed::new(results, submission, lang);
     let assignment = inert_line(results.heading());
-    let title = format!("{} · {assignment}", inert_line(&submission.name));
+    let title = format!("{} · {assignment}", inert_line(submission.name));
     // The seed is left out, since it would let a student work out the generated games.
     let provenance = format!("arbitro {}", results.version);
     let criteria = results.criteria.iter().filter_map(|criterion| {
@@ -63,7 +63,7 @@ pub fn student_page(results: &Results, submission: &Submission, lang: Lang) -> S
         Some(CriterionRow { title: criterion.title.get(lang).to_owned(), status: mark.status, points })
     });
     let mut wording = Turns::default();
-    for difference in &submission.wording {
+    for difference in submission.wording {
         wording.compare(None, &difference.expected, difference.actual.as_deref().unwrap_or_default(), false);
     }
     render(&StudentPage {
@@ -74,7 +74,7 @@ pub fn student_page(results: &Results, submission: &Submission, lang: Lang) -> S
         criteria: criteria.collect(),
         mistakes: submission.mistakes.iter().map(|mistake| section(results, mistake, lang)).collect(),
         wording,
-        log: submission.log.as_deref().map(log_excerpt).filter(|log| !log.is_empty()),
+        log: submission.log.map(log_excerpt).filter(|log| !log.is_empty()),
     })
 }
 

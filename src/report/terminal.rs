@@ -53,18 +53,18 @@ pub fn terminal(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Resul
 
 fn details(submission: &Submission, in_full: bool, lang: Lang) -> Vec<String> {
     let mut feedback = Feedback::new(lang);
-    if submission.mistakes.is_empty() {
+    if submission.mistakes.is_empty() || submission.lapsed.is_some() {
         feedback.prose(submission.summary.get(lang));
     }
     submission.mistakes.iter().for_each(|mistake| feedback.mistake(mistake));
-    feedback.log(submission);
+    feedback.log(submission.log.as_deref());
     if in_full {
         feedback.wording(&submission.wording);
     }
     if in_full || submission.score.is_none() {
-        feedback.notes(submission);
+        feedback.notes(&submission.notes);
     }
-    feedback.teacher(submission);
+    feedback.teacher(submission.teacher_notice(lang).as_deref(), submission.teacher_comment());
     let heading = format!(
         "{} · {} · {}",
         paint(BOLD, &inert_line(&submission.full_label())),

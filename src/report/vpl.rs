@@ -2,28 +2,37 @@
 
 use arbitro_base::Lang;
 
-use super::disclosure::for_student;
+use super::disclosure::Disclosed;
 use super::feedback::{Feedback, Role};
-use super::words::{number, out_of};
+use super::words::{mark_text, number, out_of};
 use crate::results::{Results, Submission};
 use crate::terminal_text::inert_line;
 
 /// A block of comments, then the grade. With no mark there is no grade line.
-pub fn vpl(results: &Results, submission: &Submission, lang: Lang) -> String {
-    let submission = for_student(submission);
-    let mut comments =
-        vec![title(&format!("{}: {}", submission.verdict.label().get(lang), submission.mark_text(lang)))];
+/// Marks are scaled to `highest`, the activity's own maximum, where that is known.
+pub fn vpl(results: &Results, submission: &Submission, highest: Option<f64>, lang: Lang) -> String {
+    let scale = highest.map_or(1.0, |highest| highest / submission.max_score);
+    let submission = Disclosed::new(results, submission, lang);
+    let score = submission.score.map(|score| score * scale);
+    let mut comments = vec![title(&format!(
+        "{}: {}",
+        submission.verdict.label().get(lang),
+        mark_text(score, submission.max_score * scale, lang)
+    ))];
     for criterion in &results.criteria {
         if let Some(mark) = submission.mark_for(criterion) {
             let name = inert_line(criterion.title.get(lang));
-            comments.push(format!(">{name}: {}", out_of(mark.points, criterion.max_points, lang)));
+            comments.push(format!(
+                ">{name}: {}",
+                out_of(mark.points * scale, criterion.max_points * scale, lang)
+            ));
         }
     }
     comments.extend(Feedback::whole(&submission, lang).lines.iter().map(|line| match line.role {
         Role::Title => title(&line.text),
         _ => format!(">{}", line.text),
     }));
-    let grade = submission.score.map(|score| format!("Grade :=>>{}\n", number(score, Lang::En)));
+    let grade = score.map(|score| format!("Grade :=>>{}\n", number(score, Lang::En)));
     format!("<|--\n{}\n--|>\n{}", without_markers(&comments.join("\n")), grade.unwrap_or_default())
 }
 

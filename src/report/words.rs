@@ -1,8 +1,11 @@
 //! The words and numbers that every report shares.
 
-use arbitro_base::{Lang, Phrase};
+use arbitro_base::{Lang, Phrase, Text};
 
-use crate::results::{Criterion, Entry, Mark, MarkStatus, Question, Results, Submission, Verdict, rounded};
+use super::disclosure::Disclosed;
+use crate::results::{
+    Criterion, Entry, Mark, MarkStatus, Mistake, Question, Results, Submission, Verdict, rounded,
+};
 use crate::terminal_text::inert_line;
 
 pub const NO_MARK: Phrase = Phrase("Sin nota", "No mark");
@@ -10,10 +13,8 @@ pub const AWAITS_TEACHER: Phrase = Phrase(
     "Todavía no hay nota: el profesor tiene que revisar esta entrega. No es un cero.",
     "There is no mark yet: the teacher has to review this submission. It is not a zero.",
 );
-pub const HIDDEN_GAME: Phrase = Phrase(
-    "Lo muestra una prueba oculta de la tarea.",
-    "One of the assignment's hidden tests shows it.",
-);
+pub const HIDDEN_GAME: Phrase =
+    Phrase("Lo muestra una prueba oculta de la tarea.", "One of the assignment's hidden tests shows it.");
 pub const UNREACHED: Phrase = Phrase(
     "Un criterio que no se llegó a probar no suma: otro error impidió que las pruebas llegaran hasta él.",
     "A criterion that was never reached earns nothing: another mistake kept the tests from getting that far.",
@@ -129,11 +130,6 @@ impl Submission {
         self.criteria.iter().find(|mark| mark.id == criterion.id)
     }
 
-    /// Whether a program that ran lost points on a rule that it was never tested on.
-    pub(super) fn has_unreached(&self) -> bool {
-        !self.mistakes.is_empty() && self.criteria.iter().any(|mark| mark.status == MarkStatus::Unreached)
-    }
-
     pub(super) fn has_teacher_mark(&self) -> bool {
         self.teacher.as_ref().is_some_and(|teacher| teacher.score.is_some())
     }
@@ -160,7 +156,7 @@ impl Submission {
 
     /// `8 / 10`, or words that cannot be taken for a zero.
     pub(super) fn mark_text(&self, lang: Lang) -> String {
-        self.score.map_or(NO_MARK.get(lang).to_owned(), |score| out_of(score, self.max_score, lang))
+        mark_text(self.score, self.max_score, lang)
     }
 
     pub(super) fn full_label(&self) -> String {
@@ -169,9 +165,28 @@ impl Submission {
 
     /// The mistakes' titles, or else the summary.
     pub(super) fn headline(&self, lang: Lang) -> String {
-        let titles: Vec<&str> = self.mistakes.iter().map(|mistake| mistake.title.get(lang)).collect();
-        if titles.is_empty() { self.summary.get(lang).to_owned() } else { titles.join("; ") }
+        headline(if self.lapsed.is_some() { &[] } else { &self.mistakes }, &self.summary, lang)
     }
+}
+
+impl Disclosed<'_> {
+    pub(super) fn mark_for(&self, criterion: &Criterion) -> Option<&Mark> {
+        self.criteria.iter().find(|mark| mark.id == criterion.id)
+    }
+
+    /// Whether a program that ran lost points on a rule that it was never tested on.
+    pub(super) fn has_unreached(&self) -> bool {
+        !self.mistakes.is_empty() && self.criteria.iter().any(|mark| mark.status == MarkStatus::Unreached)
+    }
+}
+
+pub fn mark_text(score: Option<f64>, max_score: f64, lang: Lang) -> String {
+    score.map_or(NO_MARK.get(lang).to_owned(), |score| out_of(score, max_score, lang))
+}
+
+pub fn headline(mistakes: &[Mistake], summary: &Text, lang: Lang) -> String {
+    let titles: Vec<&str> = mistakes.iter().map(|mistake| mistake.title.get(lang)).collect();
+    if titles.is_empty() { summary.get(lang).to_owned() } else { titles.join("; ") }
 }
 
 impl Entry {

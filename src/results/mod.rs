@@ -153,8 +153,25 @@ pub struct Submission {
     pub notes: Vec<Text>,
     /// What the teacher added in the assignment file.
     pub teacher: Option<TeacherReview>,
+    /// A decision that was made on other files, and so waits to be made again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lapsed: Option<Lapsed>,
+    /// Whether `summary` and `log` may quote a hidden run, though no proof is hidden.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub quotes_hidden: bool,
+    /// A digest of the files that were handed in.
+    #[serde(default)]
+    pub files: String,
     /// A digest of the submission, assignment, seed, toolchain and version that gave this result.
     pub fingerprint: String,
+}
+
+impl Submission {
+    /// With the judge's mark in place of the teacher's.
+    pub fn without_teacher(self) -> Submission {
+        let score = self.teacher.as_ref().map_or(self.score, |teacher| teacher.judge_score);
+        Submission { score, teacher: None, ..self }
+    }
 }
 
 /// The points of one criterion.
@@ -285,4 +302,19 @@ pub struct TeacherReview {
     pub judge_score: Option<f64>,
     /// Words for the student.
     pub comment: Option<String>,
+}
+
+/// What the teacher decided before the files changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Lapsed {
+    /// The teacher's mark.
+    pub score: Option<f64>,
+    /// The teacher's comment.
+    pub comment: Option<String>,
+    /// The digest of the files that it was made on.
+    pub files: String,
+    /// What the judge finds in the new files.
+    pub judge_verdict: Verdict,
+    /// The mark that the judge gives them.
+    pub judge_score: Option<f64>,
 }

@@ -55,7 +55,8 @@ impl Submission {
         let is_at_stake = |doubt: &Doubt| {
             self.criteria.iter().any(|mark| mark.id == doubt.criterion && mark.status == MarkStatus::Open)
         };
-        let is_marked = self.teacher.as_ref().is_some_and(|teacher| teacher.score.is_some());
+        let is_marked =
+            self.lapsed.is_some() || self.teacher.as_ref().is_some_and(|teacher| teacher.score.is_some());
         self.doubts.iter().filter(move |doubt| doubt.answer.is_none() && is_at_stake(doubt) && !is_marked)
     }
 }

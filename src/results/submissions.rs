@@ -53,6 +53,11 @@ impl Submissions {
         });
     }
 
+    /// Adds a submission of another list.
+    pub fn adopt(&mut self, entry: Entry) {
+        self.entries.push(entry);
+    }
+
     pub fn sort_by_id(&mut self) {
         self.entries.sort_unstable_by(|a, b| a.id.cmp(&b.id));
     }
@@ -63,6 +68,14 @@ impl Submissions {
 
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|entry| &*entry.id)
+    }
+
+    pub fn find(&self, id: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.id == id)
     }
 
     /// Each whole submission in turn.

@@ -4,6 +4,12 @@ use std::path::PathBuf;
 
 use super::languages::{Dialect, Language};
 
+macro_rules! sample {
+    ($name:literal) => {
+        Some(($name, include_str!(concat!("samples/", $name, ".txt"))))
+    };
+}
+
 pub fn languages() -> Vec<Language> {
     vec![python(), python2(), c(), cpp(), java(), javascript(), ruby(), rust(), bash()]
 }
@@ -55,13 +61,19 @@ pub fn python() -> Language {
         dialect: Dialect::Python,
         extensions: words("py pyw py3"),
         interpreters: words("python"),
+        sample: sample!("doble.py"),
         ..python_run_by("python3")
     }
 }
 
 /// It has no extension of its own: its sources are told apart by their syntax.
 fn python2() -> Language {
-    Language { id: "python2".into(), dialect: Dialect::Python2, ..python_run_by("python2") }
+    Language {
+        id: "python2".into(),
+        dialect: Dialect::Python2,
+        sample: sample!("doble2.py"),
+        ..python_run_by("python2")
+    }
 }
 
 fn python_run_by(interpreter: &str) -> Language {
@@ -110,6 +122,7 @@ fn c() -> Language {
     Language {
         id: "c".into(),
         extensions: words("c"),
+        sample: sample!("doble.c"),
         builds: vec![
             build(&format!("-std=gnu17 {ZEROED}")),
             build("-std=gnu11"),
@@ -129,6 +142,7 @@ fn cpp() -> Language {
     Language {
         id: "cpp".into(),
         extensions: words("cpp cc cxx c++"),
+        sample: sample!("doble.cpp"),
         builds: vec![
             build(&format!("-std=gnu++17 {ZEROED}")),
             build(&format!("-std=gnu++2a {IMPLIED}")),
@@ -163,17 +177,21 @@ fn java() -> Language {
         "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xshare:auto -Xms16m";
     // Joins strings as Java 8 did. The newer way generates code in each run, which outlasts a game.
     const PLAIN_JOINS: &str = "-XDstringConcat=inline";
+    // Compiled code would read the JVM's own clock, and not the seeded one.
+    const SEEDED_CLOCK: &str =
+        "-XX:+UnlockDiagnosticVMOptions -XX:DisableIntrinsic=_nanoTime,_currentTimeMillis";
     let for_compiler = QUICK_START.replace("-X", "-J-X");
     Language {
         id: "java".into(),
         dialect: Dialect::Java,
         extensions: words("java"),
+        sample: sample!("Doble.java"),
         builds: vec![words(&format!(
             "javac {for_compiler} -J-Xmx1g {PLAIN_JOINS} -encoding UTF-8 -nowarn -proc:none \
              -cp {{out}} -d {{out}} {{sources}}"
         ))],
         run: words(&format!(
-            "java {QUICK_START} -Xmx{{heap_mb}}m -Dfile.encoding=UTF-8 -Djava.awt.headless=true \
+            "java {QUICK_START} {SEEDED_CLOCK} -Xmx{{heap_mb}}m -Dfile.encoding=UTF-8 -Djava.awt.headless=true \
              -Djava.io.tmpdir={{dir}} -cp {{out}}:{{entry_dir}}:{{dir}} {{name}}"
         )),
         readable: paths(
@@ -201,6 +219,7 @@ fn javascript() -> Language {
         id: "javascript".into(),
         dialect: Dialect::JavaScript,
         extensions: words("js mjs cjs"),
+        sample: sample!("doble.js"),
         interpreters: words("node nodejs"),
         builds: vec![words("node --check {entry}")],
         // The memory reducer sets a timer, which would look like a pause of the program's own.
@@ -234,9 +253,11 @@ fn ruby() -> Language {
         id: "ruby".into(),
         dialect: Dialect::Script,
         extensions: words("rb"),
+        sample: sample!("doble.rb"),
         interpreters: words("ruby"),
         builds: vec![words("ruby --disable-gems -W0 -c {entry}")],
-        run: words("ruby -W0 -Eutf-8 {entry}"),
+        run: words("ruby -W0 -Eutf-8 -r{out}/seed.rb {entry}"),
+        helpers: &[("seed.rb", include_str!("helpers/seed.rb"))],
         readable: paths("/usr/share/ruby* /usr/share/gems /var/lib/gems"),
         crash_markers: list(&[":in `", ":in '"]),
         memory_markers: list(&["NoMemoryError", "failed to allocate memory"]),
@@ -256,6 +277,7 @@ fn rust() -> Language {
         id: "rust".into(),
         dialect: Dialect::Rust,
         extensions: words("rs"),
+        sample: sample!("doble.rs"),
         builds: vec![build(2021), build(2024)],
         run: words("{out}/program"),
         crash_markers: list(&[" panicked at ", "has overflowed its stack"]),
@@ -270,6 +292,7 @@ fn bash() -> Language {
         id: "bash".into(),
         dialect: Dialect::Script,
         extensions: words("sh bash"),
+        sample: sample!("doble.sh"),
         interpreters: words("bash sh"),
         builds: vec![words("bash -O extglob -n {entry}")],
         run: words("bash {entry}"),

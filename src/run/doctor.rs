@@ -6,10 +6,10 @@ use std::thread;
 use arbitro_base::Text;
 use serde::Serialize;
 
-use super::Languages;
 use super::languages::Language;
 use super::platform::Sandbox;
 use super::toolchain::Toolchain;
+use super::{Fallback, Languages, Limits, Runner};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Doctor {
@@ -31,6 +31,8 @@ pub struct ToolchainStatus {
     pub version: Option<String>,
     /// The command that was not found.
     pub missing: Option<String>,
+    /// Why a tiny correct program does not work, though the commands are there.
+    pub fault: Option<Text>,
 }
 
 /// One means of isolation.
@@ -52,27 +54,39 @@ pub enum Waiting {
     QuietPeriod,
 }
 
-pub fn doctor(languages: &Languages) -> Doctor {
-    let toolchains = thread::scope(|scope| {
-        let searches: Vec<_> = languages.iter().map(|language| scope.spawn(|| status(language))).collect();
-        searches.into_iter().filter_map(|search| search.join().ok()).collect()
-    });
-    let sandbox = Sandbox::new();
-    Doctor {
-        toolchains,
-        confined: sandbox.as_ref().is_ok_and(Sandbox::is_confining),
-        layers: sandbox.as_ref().map(Sandbox::layers).unwrap_or_default(),
-        waiting: sandbox.as_ref().ok().map(Sandbox::waiting),
-        seeded_entropy: sandbox.as_ref().is_ok_and(Sandbox::seeds_entropy),
-        unavailable: sandbox.err(),
+impl Doctor {
+    /// Whether programs can be run, and a correct one works in every language that is installed.
+    pub fn is_sound(&self) -> bool {
+        self.unavailable.is_none() && self.toolchains.iter().all(|toolchain| toolchain.fault.is_none())
     }
 }
 
-fn status(language: &Language) -> ToolchainStatus {
+pub fn doctor(languages: &Languages, limits: Limits) -> Doctor {
+    // Only our own samples are run.
+    let runner = Runner::new(languages.clone(), limits, Fallback::Unconfined);
+    let toolchains = thread::scope(|scope| {
+        let search = |language| status(language, runner.as_ref().ok());
+        let searches: Vec<_> =
+            languages.iter().map(|language| scope.spawn(move || search(language))).collect();
+        searches.into_iter().filter_map(|search| search.join().ok()).collect()
+    });
+    let sandbox = runner.as_ref().ok().map(|runner| &*runner.sandbox);
+    Doctor {
+        toolchains,
+        confined: sandbox.is_some_and(Sandbox::is_confining),
+        layers: sandbox.map(Sandbox::layers).unwrap_or_default(),
+        waiting: sandbox.map(Sandbox::waiting),
+        seeded_entropy: sandbox.is_some_and(Sandbox::seeds_entropy),
+        unavailable: runner.err(),
+    }
+}
+
+fn status(language: &Language, runner: Option<&Runner>) -> ToolchainStatus {
     let (tool, missing) = match Toolchain::resolve(language) {
         Ok(toolchain) => (toolchain.main, None),
         Err(name) => (None, Some(name)),
     };
     let (path, version) = tool.map(|tool| (tool.path, tool.version)).unzip();
-    ToolchainStatus { language: language.id.clone(), path, version, missing }
+    let fault = runner.filter(|_| missing.is_none()).and_then(|runner| runner.trial(language).err());
+    ToolchainStatus { language: language.id.clone(), path, version, missing, fault }
 }

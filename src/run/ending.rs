@@ -60,6 +60,18 @@ fn named_failure(output: &str, language: &Language) -> Option<Stop> {
     }
 }
 
+/// The end of a program that failed after the sandbox kept it from something, if this is one.
+pub fn after_refusal(output: &str, was_refused: bool) -> Option<Stop> {
+    let signs = ["Permission denied", "Operation not permitted", "EACCES", "EPERM", "AccessDeniedException"];
+    let line = marked_line(output, &signs.map(String::from)).map(|line| format!(": {line}"));
+    let line = line.or(was_refused.then(|| ".".into()))?;
+    let cause = text!(
+        "El programa falla tras intentar algo que aquí está prohibido, como usar la red o un archivo de fuera de su carpeta{line}",
+        "The program fails after trying something that is forbidden here, such as using the network or a file outside its folder{line}"
+    );
+    Some(Stop::Lacks { cause })
+}
+
 pub fn lack(line: &str) -> Text {
     text!(
         "El programa necesita algo que esta máquina no tiene (un paquete, una versión más nueva, una pantalla o Windows): {line}",

@@ -4,9 +4,12 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use walkdir::{DirEntry, WalkDir};
+
+use super::root::{self, Root};
 
 /// What editors, archivers and package managers leave, and no program reads.
 const CLUTTER: &[&str] =
@@ -16,39 +19,31 @@ const CLUTTER: &[&str] =
 const SMALLEST_FILE: u64 = 4096;
 
 /// A private temporary folder, removed when dropped.
-pub struct Scratch(PathBuf);
+pub struct Scratch {
+    path: PathBuf,
+    _root: Arc<Root>,
+}
 
 impl Scratch {
     pub fn new() -> io::Result<Scratch> {
-        let mut scratch = Scratch(tempfile::Builder::new().prefix("arbitro-").tempdir()?.keep());
-        scratch.0 = scratch.0.canonicalize()?;
-        make_own(&scratch.0)?;
-        Ok(scratch)
+        let (path, root) = Root::new_folder()?;
+        Ok(Scratch { path, _root: root })
     }
 
     /// A new folder with the files and folders of `original`.
     pub fn copy_of(original: &Path) -> io::Result<Scratch> {
         let copy = Scratch::new()?;
-        for entry in contents(original) {
-            let entry = entry?;
-            let target = copy.path().join(entry.path().strip_prefix(original).map_err(io::Error::other)?);
-            if entry.file_type().is_dir() {
-                fs::create_dir(&target)?;
-            } else {
-                fs::copy(entry.path(), &target)?;
-                make_own(&target)?;
-            }
-        }
+        copy_contents(original, copy.path())?;
         Ok(copy)
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     /// Fails if a program's failure here may be the disk's, given what the program printed.
     pub fn rule_out_full_disk(&self, printed: &str) -> io::Result<()> {
-        match is_disk_to_blame(free_bytes(&self.0), printed) {
+        match is_disk_to_blame(free_bytes(&self.path), printed) {
             true => Err(io::ErrorKind::StorageFull.into()),
             false => Ok(()),
         }
@@ -56,7 +51,7 @@ impl Scratch {
 
     /// Removes this folder's random name from text, which then repeats from run to run.
     pub fn hide_in(&self, bytes: &mut Vec<u8>) {
-        let name = [self.0.as_os_str().as_encoded_bytes(), b"/"].concat();
+        let name = [self.path.as_os_str().as_encoded_bytes(), b"/"].concat();
         let (mut kept, mut from) = (Vec::new(), 0);
         for at in memchr::memmem::find_iter(bytes, &name) {
             kept.extend_from_slice(&bytes[from..at]);
@@ -68,21 +63,8 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        if fs::remove_dir_all(&self.0).is_ok() {
-            return;
-        }
-        // A program can make folders that their owner may not enter.
-        let mut pending = vec![self.0.clone()];
-        while let Some(folder) = pending.pop() {
-            let _ = make_own(&folder);
-            let entries = folder.read_dir().into_iter().flatten().flatten();
-            pending.extend(
-                entries
-                    .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
-                    .map(|entry| entry.path()),
-            );
-        }
-        let _ = fs::remove_dir_all(&self.0);
+        root::halt_if_interrupted();
+        root::remove(&self.path);
     }
 }
 
@@ -105,13 +87,29 @@ fn free_bytes(path: &Path) -> u64 {
     u64::MAX
 }
 
-/// Gives the owner every right. Builds may not change modes, so this is what makes their output executable.
-fn make_own(path: &Path) -> io::Result<()> {
-    #[cfg(unix)]
-    let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-    #[cfg(not(unix))]
-    let permissions = fs::metadata(path)?.permissions();
-    fs::set_permissions(path, permissions)
+/// Copies what one folder holds into another.
+pub fn copy_contents(original: &Path, into: &Path) -> io::Result<()> {
+    for entry in contents(original) {
+        let entry = entry?;
+        let target = into.join(entry.path().strip_prefix(original).map_err(io::Error::other)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir(&target)?;
+        } else {
+            fs::copy(entry.path(), &target)?;
+            // Builds may not change modes, so this is what makes their output executable.
+            root::make_own(&target)?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether the temporary folder is on a disk from which nothing may be executed.
+pub fn forbids_execution() -> bool {
+    #[cfg(target_os = "linux")]
+    if let Ok(disk) = rustix::fs::statvfs(std::env::temp_dir()) {
+        return disk.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC);
+    }
+    false
 }
 
 /// The plain files and folders below `root`, in order, less clutter.

@@ -87,10 +87,17 @@ pub struct Language {
     pub crash_markers: Vec<String>,
     pub memory_markers: Vec<String>,
     pub lack_markers: Vec<String>,
+    /// The name and text of a program that reads a number and prints its double.
+    pub sample: Option<(&'static str, &'static str)>,
+    /// Files of ours that its commands use, by their names within `{out}`.
+    pub helpers: &'static [(&'static str, &'static str)],
+    /// Whether the assignment has changed how it is built or run.
+    pub has_own_commands: bool,
 }
 
 impl Language {
     fn apply(&mut self, spec: LanguageSpec) {
+        self.has_own_commands = spec.build.is_some() || spec.run.is_some() || spec.extensions.is_some();
         if let Some(extensions) = spec.extensions {
             self.extensions =
                 extensions.iter().map(|name| name.trim_start_matches('.').to_lowercase()).collect();

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
 
 use super::platform::Grants;
 use super::{Limits, Stop};
@@ -27,6 +27,14 @@ impl Entropy {
             Entropy::Real => RandomState::new().hash_one(()),
         }
     }
+}
+
+/// The second at which the day of seeded clocks began. It does not change while a class is graded.
+pub fn today() -> u64 {
+    const DAY: u64 = 24 * 3600;
+    static TODAY: LazyLock<u64> =
+        LazyLock::new(|| std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / DAY * DAY);
+    *TODAY
 }
 
 pub struct Launch<'a> {

@@ -22,12 +22,14 @@ mod limits;
 mod linux;
 mod prepare;
 mod program;
+mod root;
 mod runner;
 mod source;
 mod stop;
 #[cfg(all(test, can_grade))]
 mod tests;
 mod toolchain;
+mod trial;
 #[cfg(not(can_grade))]
 mod unsupported;
 mod warm_start;
@@ -39,11 +41,12 @@ use unsupported as platform;
 
 pub use doctor::{Doctor, Waiting, doctor};
 pub use ending::shows_traceback;
+pub use folder::{Scratch, copy_contents};
 pub use languages::{LanguageSpec, Languages};
-pub use launch::Entropy;
+pub use launch::{Entropy, today};
 pub use limits::Limits;
-pub use platform::Cores;
+pub use platform::{Cores, clear_up_on_signals};
 pub use program::{Program, Session};
-pub use runner::Runner;
+pub use runner::{Fallback, Runner};
 pub use source::Source;
 pub use stop::{NotRunnable, Pause, Stop};

@@ -23,6 +23,9 @@ pub fn copy(survey: &Survey) -> io::Result<Scratch> {
     let copy = Scratch::copy_of(&survey.root)?;
     let root = copy.path();
     fs::create_dir_all(root.join(OUTPUT))?;
+    for (name, text) in survey.entry.language.helpers {
+        fs::write(root.join(OUTPUT).join(name), text)?;
+    }
     let dialect = survey.entry.language.dialect;
     for file in &survey.files {
         let path = root.join(build_path(file));

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use arbitro_base::text;
 
-use super::folder::{Scratch, Workplace};
+use super::folder::{self, Scratch, Workplace};
 use super::languages::{Dialect, Language};
 use super::launch::{Event, Launch};
 use super::platform::{Process, Sandbox};
@@ -118,6 +118,11 @@ impl Program {
         self.0.is_warm.swap(false, Ordering::Relaxed)
     }
 
+    /// Ends whatever is left of earlier games, so that later ones can learn nothing of them.
+    pub fn forget(&self) {
+        drop(self.0.spares.lock().map(|mut spares| std::mem::take(&mut *spares)));
+    }
+
     /// Starts a game, in a folder that no earlier game has changed.
     pub fn start(&self, entropy: Entropy) -> io::Result<Session> {
         let built = &*self.0;
@@ -132,6 +137,9 @@ impl Program {
                 built.launch(None, &workplace, entropy, |launch| built.sandbox.spawn(launch))?.map(Box::new)
             }
         };
+        if started.is_err() && folder::forbids_execution() {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
         let stop = started.as_ref().err().map(|error| Stop::CannotStart {
             cause: text!("El programa no pudo arrancar: {error}.", "The program could not start: {error}."),
         });
@@ -236,7 +244,10 @@ impl Session {
             Some(Event::Stopped(stop)) => Some(stop),
         };
         if let (Some(Stop::Crashed { .. } | Stop::Exited(1..)), Some(stage)) = (&self.stop, &self.stage) {
-            stage.workplace.scratch.rule_out_full_disk(&String::from_utf8_lossy(&output))?;
+            let last_words = ending::plain(&output);
+            stage.workplace.scratch.rule_out_full_disk(&last_words)?;
+            let was_refused = stage.process.as_ref().is_some_and(|process| process.was_refused());
+            self.stop = ending::after_refusal(&last_words, was_refused).or(self.stop.take());
         }
         Ok((output, self.stop.clone().map_or(Pause::Input, Pause::Ended)))
     }

@@ -16,9 +16,18 @@ use super::platform::Sandbox;
 use super::program::Recipe;
 use super::source::Survey;
 use super::toolchain::Toolchain;
-use super::{Languages, Limits, NotRunnable, Program, Source, Stop, ending, prepare};
+use super::{Languages, Limits, NotRunnable, Program, Source, Stop, ending, prepare, trial};
 
 const LONGEST_LOG: usize = 16 << 10;
+
+/// What to do where there is no Landlock.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fallback {
+    Refuse,
+    /// Run each program as a user without privileges, which takes root. Else refuse.
+    OtherUser,
+    Unconfined,
+}
 
 /// Builds and runs the programs of a class, from any number of threads.
 pub struct Runner {
@@ -27,22 +36,24 @@ pub struct Runner {
     pub(super) sandbox: Arc<Sandbox>,
     /// By language, found when first needed. The error is the name of a missing tool.
     toolchains: BTreeMap<String, OnceLock<Result<Arc<Toolchain>, String>>>,
+    /// By language, whether a correct program works here.
+    trials: BTreeMap<String, OnceLock<Result<(), Text>>>,
 }
 
 impl Runner {
-    /// Fails where programs cannot be isolated, unless `allow_unconfined`. Whatever isolation
-    /// there is, is always used.
-    pub fn new(languages: Languages, limits: Limits, allow_unconfined: bool) -> Result<Runner, Text> {
+    /// Whatever isolation there is, is always used.
+    pub fn new(languages: Languages, limits: Limits, fallback: Fallback) -> Result<Runner, Text> {
         limits.validate()?;
-        let sandbox = Arc::new(Sandbox::new()?);
-        if !sandbox.is_confining() && !allow_unconfined {
+        let sandbox = Arc::new(Sandbox::new(fallback)?);
+        if !sandbox.is_confining() && fallback != Fallback::Unconfined {
             return Err(text!(
                 "Esta máquina no puede aislar los programas; `arbitro doctor` dice por qué. Con `--no-sandbox` se ejecutan igualmente, con acceso a tus archivos.",
                 "This machine cannot isolate programs; `arbitro doctor` says why. With `--no-sandbox` they run anyway, with access to your files."
             ));
         }
         let toolchains = languages.iter().map(|language| (language.id.clone(), OnceLock::new())).collect();
-        Ok(Runner { languages, limits, sandbox, toolchains })
+        let trials = languages.iter().map(|language| (language.id.clone(), OnceLock::new())).collect();
+        Ok(Runner { languages, limits, sandbox, toolchains, trials })
     }
 
     pub fn limits(&self) -> &Limits {
@@ -78,8 +89,31 @@ impl Runner {
         })
     }
 
+    /// Why a correct program in a language does not work on this machine, if it does not.
+    pub(super) fn trial(&self, language: &Language) -> Result<(), Text> {
+        let try_out = || trial::try_out(self, language);
+        self.trials.get(&language.id).map_or_else(try_out, |trial| trial.get_or_init(try_out).clone())
+    }
+
     /// Compiles a submission, or checks its syntax, inside the sandbox.
     pub fn build(&self, source: Source) -> Result<Program, NotRunnable> {
+        let language = Arc::clone(&source.survey.entry.language);
+        match self.trial(&language) {
+            Ok(()) => self.build_untried(source),
+            // A teacher's own commands may ask for more than our sample has, such as a makefile.
+            Err(fault) if language.has_own_commands => {
+                self.build_untried(source).map_err(|cause| match cause {
+                    NotRunnable::Build { reason, log } => {
+                        NotRunnable::Review { reason: reason.then(&fault), log: Some(log) }
+                    }
+                    other => other,
+                })
+            }
+            Err(fault) => Err(NotRunnable::Error(fault)),
+        }
+    }
+
+    pub(super) fn build_untried(&self, source: Source) -> Result<Program, NotRunnable> {
         let Source { tools, survey, .. } = source;
         let entry = &survey.entry;
         let main_class =

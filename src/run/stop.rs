@@ -26,7 +26,7 @@ pub enum Stop {
     CannotStart {
         cause: Text,
     },
-    /// For want of a package, a display or Windows.
+    /// For want of a package, a display, Windows or something that the sandbox forbids.
     Lacks {
         cause: Text,
     },
@@ -107,16 +107,22 @@ impl From<io::Error> for NotRunnable {
 
 /// Adds what to do about an error of the judge's own, where that is known.
 pub(super) fn with_remedy(message: Text, error: &io::Error) -> Text {
-    use io::ErrorKind::{NotFound, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+    use io::ErrorKind::{NotFound, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
     let folder = std::env::temp_dir();
     let is_of_the_folder = match error.kind() {
         StorageFull | QuotaExceeded | ReadOnlyFilesystem => true,
         kind => kind == NotFound && !folder.is_dir(),
     };
+    let folder = folder.display();
+    if error.kind() == PermissionDenied && super::folder::forbids_execution() {
+        return message.then(&text!(
+            "En `{folder}` no se puede ejecutar nada (noexec): apunta TMPDIR a otra carpeta y repite la orden.",
+            "Nothing can be executed in `{folder}` (noexec): set TMPDIR to another folder, and run the command again."
+        ));
+    }
     if !is_of_the_folder {
         return message;
     }
-    let folder = folder.display();
     message.then(&text!(
         "Haz sitio en `{folder}` o apunta TMPDIR a otra carpeta, y repite la orden.",
         "Make room in `{folder}` or set TMPDIR to another folder, and run the command again."

@@ -5,8 +5,11 @@ use std::path::PathBuf;
 
 use arbitro_base::{Text, text};
 
+use super::Fallback;
 use super::doctor::{Layer, Waiting};
 use super::launch::{Entropy, Event, Launch};
+
+pub fn clear_up_on_signals() {}
 
 pub struct Cores;
 
@@ -31,7 +34,7 @@ impl Grants {
 pub enum Sandbox {}
 
 impl Sandbox {
-    pub fn new() -> Result<Sandbox, Text> {
+    pub fn new(_: Fallback) -> Result<Sandbox, Text> {
         Err(text!(
             "Para ejecutar programas hace falta Linux en x86_64 o aarch64. Sirve WSL 2 o una máquina virtual.",
             "Running programs needs Linux on x86_64 or aarch64. WSL 2 or a virtual machine will do."
@@ -67,6 +70,10 @@ pub enum Process {}
 
 impl Process {
     pub fn fork_game(&mut self, _: Entropy) -> io::Result<()> {
+        match *self {}
+    }
+
+    pub fn was_refused(&self) -> bool {
         match *self {}
     }
 

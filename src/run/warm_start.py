@@ -9,6 +9,12 @@ The arguments are the program, and the standard modules that it may import.
 import sys
 
 
+def flush(stream: object) -> None:
+    write_out = getattr(stream, "flush", None)
+    if write_out and not getattr(stream, "closed", False):
+        write_out()
+
+
 def run(program: str, *modules: str) -> None:
     # The submission stays off the path until the games begin, so that none of its code runs before.
     sys.path[:] = filter(None, sys.path)
@@ -39,8 +45,7 @@ def run(program: str, *modules: str) -> None:
             exec(code, vars(main))
         finally:
             for stream in (sys.stderr, sys.stdout, sys.__stdout__):
-                if stream and not getattr(stream, "closed", True):
-                    stream.flush()
+                flush(stream)
     except SystemExit as request:
         if request.code not in (None, 0):
             raise
@@ -48,7 +53,14 @@ def run(program: str, *modules: str) -> None:
         frames = error.__traceback__ and error.__traceback__.tb_next
         sys.excepthook(type(error), error.with_traceback(frames), frames)
         sys.exit(1)
-    # Taking the interpreter apart would cost as much as the game did.
+    # Taking the interpreter apart would cost as much as the game did. Only the program's own objects
+    # go, so that the files that it left open are flushed.
+    sys.stdout = sys.__stdout__
+    for module in own_modules & (set(sys.modules) - at_start):
+        vars(sys.modules[module]).clear()
+    vars(main).clear()
+    gc.collect()
+    flush(sys.stdout)
     os._exit(0)
 
 

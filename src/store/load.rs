@@ -15,10 +15,6 @@ use crate::terminal_text::inert_line;
 
 /// The results in an output folder, or in a file of its own.
 pub fn load(path: impl AsRef<Path>) -> Result<Results, Text> {
-    #[derive(Deserialize)]
-    struct Header {
-        format: u64,
-    }
     let path = path.as_ref();
     let file = if path.is_dir() { path.join(RESULTS) } else { path.to_owned() };
     if path.join(MARKER).exists() && !file.exists() {
@@ -28,7 +24,28 @@ pub fn load(path: impl AsRef<Path>) -> Result<Results, Text> {
             "The grading in `{path}` has not finished. Run its `arbitro grade` command again: it resumes where it stopped."
         ));
     }
-    let mut opened = File::open(&file).map_err(|error| unreadable(&file, &error))?;
+    let shown = file.display();
+    read(&file)?.map_err(|error| {
+        let error = inert_line(&error.to_string());
+        text!(
+            "`{shown}` está dañado o no es un archivo de resultados de arbitro: {error}. Repite `arbitro grade` para escribirlo de nuevo.",
+            "`{shown}` is damaged, or is not a file of arbitro's results: {error}. Run `arbitro grade` to write it again."
+        )
+    })
+}
+
+/// None if the file is missing or damaged, and so may be written again.
+pub(super) fn unless_damaged(file: &Path) -> Result<Option<Results>, Text> {
+    if file.exists() { read(file).map(Result::ok) } else { Ok(None) }
+}
+
+/// The inner error says how the file is damaged.
+fn read(file: &Path) -> Result<serde_json::Result<Results>, Text> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: u64,
+    }
+    let mut opened = File::open(file).map_err(|error| unreadable(file, &error))?;
     let results = parse::<Results>(&opened);
     let format = match &results {
         Ok(results) => Some(results.format.into()),
@@ -42,16 +59,10 @@ pub fn load(path: impl AsRef<Path>) -> Result<Results, Text> {
             "`{shown}` is in format {format}, and this version of arbitro reads format {FORMAT}. Upgrade arbitro."
         ));
     }
-    results.map_err(|error| {
-        if error.is_io() {
-            return unreadable(&file, &error.into());
-        }
-        let error = inert_line(&error.to_string());
-        text!(
-            "`{shown}` está dañado o no es un archivo de resultados de arbitro: {error}. Repite `arbitro grade` para escribirlo de nuevo.",
-            "`{shown}` is damaged, or is not a file of arbitro's results: {error}. Run `arbitro grade` to write it again."
-        )
-    })
+    match results {
+        Err(error) if error.is_io() => Err(unreadable(file, &error.into())),
+        results => Ok(results),
+    }
 }
 
 /// A shell on Windows may have saved the output as UTF-16, or with a byte-order mark.

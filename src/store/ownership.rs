@@ -11,12 +11,13 @@ use super::{at, entries};
 /// The file that marks a folder as ours. It is empty, so it is never half written.
 pub const MARKER: &str = ".arbitro-results";
 
-/// Whether `dir` is an output folder, or holds nothing but output folders, as shards leave it.
+/// Whether `dir` is an output folder, or holds nothing but output folders, as shards leave it
+/// beside the Slurm script's `.plan`.
 pub fn holds_results(dir: &Path) -> bool {
     let is_marked = |dir: &Path| dir.join(MARKER).is_file();
-    is_marked(dir)
-        || entries(dir)
-            .is_ok_and(|inside| !inside.is_empty() && inside.iter().all(|entry| is_marked(&entry.path())))
+    let mut inside = entries(dir).unwrap_or_default();
+    inside.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".plan"));
+    is_marked(dir) || (!inside.is_empty() && inside.iter().all(|entry| is_marked(&entry.path())))
 }
 
 /// Marks `dir` as ours and locks it. The system lifts the lock when the process ends.

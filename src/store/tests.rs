@@ -1,8 +1,22 @@
+use std::collections::HashSet;
+
+use arbitro_base::Lang;
 use tempfile::TempDir;
 
+use super::publisher::Kind;
+use super::records::DIALOGUES;
 use super::*;
+use crate::file_name::{PAGES, file_stem};
 use crate::report::sample;
-use crate::results::Shard;
+use crate::results::{Shard, Submission, Verdict};
+
+fn publish(dir: &TempDir, results: &Results) {
+    let store = Store::open(dir).unwrap();
+    let mut publisher = Publisher::new(&store).unwrap();
+    publisher.results(results, Lang::Es).unwrap();
+    publisher.reports(results, Lang::Es).unwrap();
+    assert_eq!(publisher.finish().unwrap(), []);
+}
 
 fn dialogue(name: &str) -> Vec<(String, Vec<u8>)> {
     vec![(name.to_owned(), b"hola".to_vec())]
@@ -64,13 +78,15 @@ fn a_failure_of_the_judge_keeps_the_earlier_result() {
 fn a_file_is_written_again_only_if_it_differs() {
     let dir = TempDir::new().unwrap();
     let store = Store::open(&dir).unwrap();
+    let mut publisher = Publisher::new(&store).unwrap();
+    let mut write = |text: &str| publisher.write("file", &|out| out.write_all(text.as_bytes()), Kind::Whole);
     let long = "x".repeat(20_000);
     for contents in [&long, &format!("{long}a"), &format!("{long}b"), &long, "", &long] {
-        store.write("file", contents.as_bytes()).unwrap();
+        write(contents).unwrap();
         assert_eq!(fs::read_to_string(dir.path().join("file")).unwrap(), contents);
     }
     remove(&dir.path().join(STAGING)).unwrap();
-    store.write("file", long.as_bytes()).unwrap();
+    write(&long).unwrap();
 }
 
 #[test]
@@ -90,7 +106,7 @@ fn the_folder_of_the_shards_can_take_their_merge() {
         .unwrap()
         .save(&sample::wrong("Uno"), &dialogue("Partida 1.txt"))
         .unwrap();
-    Store::open(&dir).unwrap().adopt_dialogues(&dir.path().join("1")).unwrap();
+    Store::open(&dir).unwrap().adopt(&dir.path().join("1"), ["Uno"].into_iter()).unwrap();
     let [original, copy] =
         ["1/dialogues", "dialogues"].map(|from| names(&dir.path().join(from).join(file_stem("Uno"))));
     assert_eq!((copy.len(), copy), (1, original));
@@ -117,19 +133,30 @@ fn what_a_killed_run_left_is_reopened_and_cleared() {
 #[test]
 fn finishing_writes_the_reports_and_removes_only_our_files_of_those_who_left() {
     let dir = TempDir::new().unwrap();
-    let store = Store::open(&dir).unwrap();
-    store.finish(&sample::results(vec![sample::wrong("dos"), sample::wrong("uno")]), Lang::Es).unwrap();
-    store.save(&sample::wrong("tres"), &dialogue("01.txt")).unwrap();
+    publish(&dir, &sample::results(vec![sample::wrong("dos"), sample::wrong("uno")]));
+    Store::open(&dir).unwrap().save(&sample::wrong("tres"), &dialogue("01.txt")).unwrap();
     fs::write(dir.path().join("students/mine.html"), "").unwrap();
     let results = sample::results(vec![sample::passing("uno")]);
-    store.finish(&results, Lang::Es).unwrap();
-    drop(store);
+    publish(&dir, &results);
     let expected = [MARKER, SAVED, DIALOGUES, "grades.csv", "index.html", "junit.xml", RESULTS, PAGES];
     assert_eq!(names(dir.path()), expected);
     assert_eq!(names(&dir.path().join(PAGES)), ["mine.html", "uno.html"]);
-    assert!(names(&dir.path().join(DIALOGUES)).is_empty() && names(&dir.path().join(SAVED)).is_empty());
+    assert!(names(&dir.path().join(DIALOGUES)).is_empty() && names(&dir.path().join(SAVED)) == [".written"]);
     assert!(!fs::read_to_string(dir.path().join("students/uno.html")).unwrap().contains("Rebota"));
     assert_eq!([load(&dir).unwrap(), load(dir.path().join(RESULTS)).unwrap()], [results.clone(), results]);
+}
+
+#[test]
+fn what_a_run_wrote_before_it_was_killed_is_not_taken_for_a_persons() {
+    let dir = TempDir::new().unwrap();
+    publish(&dir, &sample::results(vec![sample::wrong("uno")]));
+    let store = Store::open(&dir).unwrap();
+    Publisher::new(&store)
+        .unwrap()
+        .reports(&sample::results(vec![sample::passing("uno")]), Lang::En)
+        .unwrap();
+    drop(store);
+    publish(&dir, &sample::results(vec![sample::reworded("uno")]));
 }
 
 #[test]

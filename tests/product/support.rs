@@ -150,6 +150,15 @@ impl Desk {
         self
     }
 
+    /// Copies a folder of the repository.
+    pub fn copy(&self, folder: &str, to: &str) -> &Desk {
+        let folder = repo(folder);
+        for name in files(&folder) {
+            self.write(&format!("{to}/{name}"), fs::read(Path::new(&folder).join(&name)).unwrap());
+        }
+        self
+    }
+
     pub fn read(&self, name: &str) -> String {
         read(self.path(name))
     }

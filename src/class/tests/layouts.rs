@@ -65,6 +65,22 @@ fn the_latest_canvas_upload_of_a_file_is_graded() {
 }
 
 #[test]
+fn canvas_renames_are_undone_and_a_students_own_numbers_are_not() {
+    let entries: &[(&str, &[u8])] = &[
+        ("proyecto1_5120_88213_Main-6f1c2a9e-03bd-4e57-9a41-7c0d5e8b2f13.java", b"class Main {}"),
+        ("proyecto1_5120_88214_Tablero.java", b"class Tablero {}"),
+        ("dos_5121_88215_main-1.c", b"#include \"dibujo-2.h\"\n#include \"dibujo.h\""),
+        ("dos_5121_88216_dibujo-2.h", b""),
+        ("dos_5121_88217_dibujo-1.h", b""),
+    ];
+    in_both_forms(entries, |class| {
+        assert_eq!(files(class, "5120"), ["Main.java", "Tablero.java"]);
+        assert_eq!(files(class, "5121"), ["dibujo-2.h", "dibujo.h", "main.c"]);
+    });
+    in_both_forms(&entries[..2], |class| assert_eq!(ids(class), ["5120"]));
+}
+
+#[test]
 fn ordinary_names_with_numbers_are_not_taken_for_canvas() {
     for pair in [
         ["juego_2025_26_uno.py", "juego_2025_26_dos.py"],

@@ -119,7 +119,7 @@ fn ids(class: &Class) -> Vec<&str> {
 fn unpack(class: &Class, id: &str) -> (TempDir, Result<Unpacked, UnpackError>) {
     let student = class.students.iter().find(|student| student.id == id).unwrap();
     let scratch = TempDir::new().unwrap();
-    let outcome = class.unpack(student, scratch.path());
+    let outcome = student.unpack(scratch.path());
     (scratch, outcome)
 }
 

@@ -126,6 +126,6 @@ fn a_scratch_folder_that_cannot_be_written_is_not_the_students_fault() {
     let desk = Desk::with(&code(&["uno.py"]));
     let class = desk.open("uno.py");
     assert!(
-        matches!(class.unpack(&class.students[0], &desk.path("missing")), Err(UnpackError::Io(why)) if why.en.contains("TMPDIR"))
+        matches!(class.students[0].unpack(&desk.path("missing")), Err(UnpackError::Io(why)) if why.en.contains("TMPDIR"))
     );
 }

@@ -116,6 +116,9 @@ impl<'a> Paper<'a> {
     fn take(&self, way: &Way, trial: Cow<'a, Trial>) -> io::Result<Take<'a>> {
         self.runs.set(self.runs.get() + 1);
         let attempt = way.attempt(&*self.entrant.program, ENTROPY, &trial.lines, &self.examiner.prompts)?;
+        if trial.is_hidden() {
+            self.entrant.program.forget();
+        }
         Ok(Take { replies: self.read(&attempt), trial, attempt })
     }
 

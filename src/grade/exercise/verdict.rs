@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use arbitro_base::{Criterion, Text, text};
+use arbitro_base::{Criterion, text};
 use serde_json::json;
 
 use super::questions::Open;
@@ -11,8 +11,7 @@ use super::{Paper, Take, of_the_judge};
 use crate::assignment::short_digest;
 use crate::bind::{Binding, Lapse, Slip};
 use crate::exercise::{Edge, Origin, is_abbreviation};
-use crate::grade::failure::{Failure, last_words, of_stop};
-use crate::grade::marks::nothing_earned;
+use crate::grade::failure::{Failure, last_words, of_stop, of_the_machine};
 use crate::judge::{Charge, Reason, Standing};
 use crate::results::{Mistake, Submission, Verdict};
 use crate::run::{NotRunnable, Stop};
@@ -56,18 +55,12 @@ impl Paper<'_> {
         mut submission: Submission,
     ) -> Result<Submission, NotRunnable> {
         let assignment = self.examiner.assignment;
-        if let Some(Failure { verdict, title, summary, log }) = self.unplayed(binding) {
-            let mistakes = (verdict == Verdict::Wrong)
-                .then(|| Mistake::new(None, title, summary.clone()))
-                .into_iter()
-                .collect();
-            let submission =
-                Submission { verdict, summary, log, mistakes, games: self.runs.get(), ..submission };
-            return Ok(if verdict == Verdict::Review {
-                submission
-            } else {
-                nothing_earned(assignment, submission)
-            });
+        if let Some((failure, is_hidden)) = self.unplayed(binding) {
+            return Ok(failure.result(
+                assignment,
+                is_hidden,
+                Submission { games: self.runs.get(), ..submission },
+            ));
         }
         let (edges, shares_codes) = (self.edges(binding)?, self.shares_codes());
         // An answer that we made up may have chosen another exercise.
@@ -84,8 +77,8 @@ impl Paper<'_> {
                 binding.lapses.iter().copied().filter(|lapse| lapse.stake.criterion == criterion).collect();
             // A program that was never understood may have wanted something else than it was given.
             for lapse in lapses.iter_mut().filter(|_| !binding.is_understood) {
-                lapse.is_in_step &=
-                    !self.asks_more && !(lapse.slip == Slip::Dies && self.takes[lapse.game].chokes());
+                let chokes = lapse.slip == Slip::Dies && self.takes[lapse.game].chokes();
+                lapse.is_in_step &= !self.asks_more && !chokes;
             }
             lapses
                 .iter_mut()
@@ -174,26 +167,13 @@ impl Paper<'_> {
         Ok(edges)
     }
 
-    /// Why no criterion can be judged at all, if none can.
-    fn unplayed(&self, binding: &Binding) -> Option<Failure> {
-        let failure = |verdict, title, summary: &Text, log| {
-            Some(Failure { verdict, title, summary: summary.clone(), log })
-        };
-        for take in binding
-            .lapses
-            .iter()
-            .filter(|lapse| lapse.slip == Slip::Dies)
-            .map(|lapse| &self.takes[lapse.game])
-        {
-            let log = last_words(&take.attempt.exchanges).filter(|_| !take.trial.is_hidden());
-            match &take.attempt.stop {
-                Some(Stop::Lacks { cause }) => return failure(Verdict::Review, Text::default(), cause, log),
-                Some(Stop::CannotStart { cause }) => {
-                    return failure(Verdict::Build, Text::default(), cause, log);
-                }
-                _ => {}
-            }
-        }
+    /// Why no criterion can be judged at all, if none can, and whether a hidden input showed it.
+    fn unplayed(&self, binding: &Binding) -> Option<(Failure, bool)> {
+        let deaths = binding.lapses.iter().filter(|lapse| lapse.slip == Slip::Dies);
+        let failures =
+            deaths.map(|lapse| &self.takes[lapse.game]).filter_map(|Take { attempt, trial, .. }| {
+                Some((of_the_machine(attempt.stop.as_ref(), &attempt.exchanges)?, trial.is_hidden()))
+            });
         let is_mute = |take: &Take<'_>| {
             take.attempt.dialogue.steps.iter().all(|step| step.is_blank())
                 && matches!(take.attempt.stop, Some(Stop::Exited(_)))
@@ -203,8 +183,13 @@ impl Paper<'_> {
             "The program prints nothing. If the exercise is in a function, check that the function is called."
         );
         let is_mute = self.takes.iter().all(is_mute) && !binding.is_understood;
-        failure(Verdict::Wrong, text!("No imprime nada", "Prints nothing"), &summary, None)
-            .filter(|_| is_mute)
+        let mute = Failure {
+            verdict: Verdict::Wrong,
+            title: text!("No imprime nada", "Prints nothing"),
+            summary,
+            log: None,
+        };
+        failures.min_by_key(|(_, is_hidden)| *is_hidden).or(is_mute.then_some((mute, false)))
     }
 
     /// The same for programs that give the same wrong answers to the same inputs.

@@ -45,7 +45,11 @@ fn csv_text(results: &Results, lang: Lang) -> String {
 }
 
 fn student_views(results: &Results, submission: &Submission, lang: Lang) -> [String; 3] {
-    [student_page, gradescope, vpl].map(|view| view(results, submission, lang))
+    [
+        student_page(results, submission, lang),
+        gradescope(results, submission, lang),
+        vpl(results, submission, None, lang),
+    ]
 }
 
 #[test]
@@ -58,7 +62,7 @@ fn text_formats_are_as_accepted() {
     );
     snapshot("junit", &junit(&class, Lang::En));
     snapshot("gradescope", &gradescope(&class, &sample::students(&class)[1], Lang::En));
-    snapshot("vpl", &vpl(&class, &sample::students(&class)[1], Lang::Es));
+    snapshot("vpl", &vpl(&class, &sample::students(&class)[1], None, Lang::Es));
 }
 
 #[test]

@@ -24,6 +24,11 @@ const GRADE: &[&str] = &[
 ];
 const IDENTIFIER: &[&str] = &["identifier", "identificador"];
 const CANVAS_NAME: &[&str] = &["student", "estudiante", "alumno", "lastname"];
+/// Parts of the headers of columns with a student's name, and of others that have those parts too.
+const NAME: &[&str] = &["name", "nom", "apellido", "cognom"];
+const OTHER_NAME: &[&str] = &["group", "grup", "user", "usuari"];
+const YES: &[&str] = &["yes", "si", "sim", "oui", "ja", "bai"];
+const NO: &[&str] = &["no", "nao", "non", "nein", "nee", "ez"];
 /// How far down the header may be, under titles that someone has added.
 const HEADER_SEARCH: usize = 20;
 
@@ -39,14 +44,24 @@ pub struct Layout {
     pub lms: Lms,
     pub header: usize,
     pub id_column: usize,
-    pub name_column: usize,
+    /// None under anonymous marking.
+    pub name_columns: Vec<usize>,
 }
 
 /// The column to fill.
 #[derive(Debug)]
 pub struct Target {
     pub column: usize,
+    pub title: String,
     pub maximum: Number,
+    /// Moodle's "Grade can be changed", the only column of yes and no.
+    lock_column: Option<usize>,
+}
+
+impl Target {
+    pub fn is_locked(&self, row: &Row) -> bool {
+        self.lock_column.is_some_and(|column| NO.contains(&fold(row.value(column)).as_str()))
+    }
 }
 
 impl Layout {
@@ -57,17 +72,21 @@ impl Layout {
                 |names: &[&str]| row.values().position(|value| names.contains(&fold(value).as_str()));
             let is_canvas =
                 row.values().any(|value| assignment(value).is_some()) || column(CANVAS_NAME).is_some();
-            if let Some(id_column) = column(IDENTIFIER) {
-                let name_column = column(&["fullname", "nombrecompleto"]).unwrap_or(id_column + 1);
-                return Some(Layout { lms: Lms::Moodle, header, id_column, name_column });
+            let is_name = |&at: &usize| {
+                let title = fold(row.value(at));
+                let has = |parts: &[&str]| parts.iter().any(|part| title.contains(part));
+                CANVAS_NAME.contains(&title.as_str())
+                    || (has(NAME) && !has(OTHER_NAME) && assignment(row.value(at)).is_none())
+            };
+            let (lms, id_column) = match column(IDENTIFIER) {
+                Some(id_column) => (Lms::Moodle, id_column),
+                None => (Lms::Canvas, column(&["id"]).filter(|_| is_canvas)?),
+            };
+            let mut name_columns: Vec<usize> = (0..row.cells.len()).filter(is_name).collect();
+            if name_columns.is_empty() && lms == Lms::Canvas {
+                name_columns.extend(0..id_column);
             }
-            let id_column = column(&["id"]).filter(|_| is_canvas)?;
-            Some(Layout {
-                lms: Lms::Canvas,
-                header,
-                id_column,
-                name_column: column(CANVAS_NAME).unwrap_or(0),
-            })
+            Some(Layout { lms, header, id_column, name_columns })
         });
         named.or_else(|| {
             let is_wide = |row: &Row| row.values().filter(|value| !value.is_empty()).count() >= 3;
@@ -77,13 +96,27 @@ impl Layout {
                     participant(row.value(column)).map(|_| (index, column))
                 })?;
             let header = rows[..first].iter().rposition(is_wide)?;
-            Some(Layout { lms: Lms::Moodle, header, id_column, name_column: id_column + 1 })
+            Some(Layout { lms: Lms::Moodle, header, id_column, name_columns: vec![id_column + 1] })
         })
     }
 
     pub fn id(&self, row: &Row) -> Option<String> {
         let cell = row.value(self.id_column);
         whole_number(cell).or_else(|| participant(cell).filter(|_| self.lms == Lms::Moodle))
+    }
+
+    pub fn name(&self, row: &Row) -> String {
+        self.name_columns.iter().map(|&column| row.value(column)).collect::<Vec<_>>().join(" ")
+    }
+
+    /// How many of Canvas's first columns say who a student is. They end with `Section`.
+    pub fn identity_columns(&self, rows: &[Row]) -> usize {
+        let mut titles = rows[self.header].values().enumerate().skip(self.id_column + 1);
+        let last = titles.find_map(|(at, title)| match assignment(title) {
+            Some(_) => Some(at - 1),
+            None => fold(title).starts_with("sec").then_some(at),
+        });
+        last.unwrap_or(self.id_column) + 1
     }
 
     /// The rows that have an id, each with it.
@@ -120,10 +153,18 @@ impl Layout {
                 "the `Points Possible` row has no maximum above 0 for the column `{name}`. Give the assignment points, and export the gradebook again."
             ),
         };
-        maximum
-            .filter(|maximum| maximum.value > 0.0)
-            .map(|maximum| Target { column, maximum })
-            .ok_or_else(unusable)
+        let maximum = maximum.filter(|maximum| maximum.value > 0.0).ok_or_else(unusable)?;
+        let is_yes_or_no = |&at: &usize| {
+            let answers: Vec<String> = self
+                .students(rows)
+                .map(|(row, _)| fold(row.value(at)))
+                .filter(|cell| !cell.is_empty())
+                .collect();
+            !answers.is_empty() && answers.iter().all(|cell| YES.contains(&&**cell) || NO.contains(&&**cell))
+        };
+        let mut after_grade_first = (column..header.cells.len()).chain(0..column);
+        let lock_column = after_grade_first.find(is_yes_or_no).filter(|_| self.lms == Lms::Moodle);
+        Ok(Target { column, title: header.value(column).into(), maximum, lock_column })
     }
 
     /// Moodle puts the maximum, the same in every row, straight after the grade.
@@ -244,6 +285,6 @@ fn no_single_column(header: &Row, wanted: Option<&str>, options: Option<&Vec<usi
 }
 
 /// Only the letters and digits, in lower case and without accents.
-fn fold(text: &str) -> String {
+pub fn fold(text: &str) -> String {
     text.nfd().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -1,22 +1,26 @@
 //! Fills in the teacher's own Moodle worksheet or Canvas gradebook.
 //!
 //! Each LMS accepts only its own headers, in the teacher's language, so the downloaded file is
-//! edited and not rebuilt: nothing changes but the grade cells.
+//! edited and not rebuilt: nothing changes but the grade cells, and Canvas's other columns are left out.
 
+mod fill;
+mod history;
 mod layout;
 mod number;
+mod roll;
 mod table;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashMap, HashSet};
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 
 use arbitro_base::{Lang, Text, text};
 
-use crate::results::{Entry, Results};
-use crate::terminal_text::inert_line;
+use crate::file_name::digest_of;
+pub use fill::Filled;
+pub use history::History;
 use layout::{Layout, Lms, Target};
 use number::Number;
 use table::{Encoding, Row};
@@ -29,16 +33,6 @@ pub struct Worksheet {
     delimiter: u8,
     layout: Layout,
     target: Target,
-}
-
-/// A filled sheet.
-pub struct Filled {
-    /// The file to upload.
-    pub bytes: Vec<u8>,
-    /// A line for each row that was not filled, and for each submission that has no row.
-    pub unmatched: Vec<Text>,
-    /// How many rows got a grade.
-    pub graded: usize,
 }
 
 impl Worksheet {
@@ -67,88 +61,31 @@ impl Worksheet {
         Ok(Worksheet { encoding, text, delimiter, layout, target })
     }
 
-    /// The sheet with each student's mark, scaled to its maximum. The sheet's own numbers decide
-    /// the decimal mark, and `lang` only where they do not.
-    pub fn fill(&self, results: &Results, lang: Lang) -> Filled {
-        let by_id: HashMap<&str, &Entry> =
-            results.submissions.entries().iter().map(|s| (s.id.as_str(), s)).collect();
+    /// The header of the column to fill.
+    pub fn column(&self) -> &str {
+        &self.target.title
+    }
+
+    pub fn digest(&self) -> String {
+        digest_of(&self.text[..]).unwrap_or_default()
+    }
+
+    /// Whether another header means another assignment, and not only another language.
+    pub fn is_of_many_assignments(&self) -> bool {
+        self.layout.lms == Lms::Canvas
+    }
+
+    fn rows(&self) -> Vec<Row> {
         // `parse` has split this same text.
-        let rows = table::split(&self.text, self.delimiter).unwrap_or_default();
-        let teams = self.teams(&rows);
-        let decimal_mark = self.decimal_mark(&rows, lang);
-        let mut matched = HashSet::new();
-        let (mut bytes, mut copied, mut unmatched, mut graded) = (Vec::new(), 0, Vec::new(), 0);
-        for row in rows.iter().skip(self.layout.header + 1) {
-            let Some(id) = self.layout.id(row) else {
-                unmatched.extend(self.unreadable_id(row));
-                continue;
-            };
-            // A team's number is not a participant's, though it may happen to equal one.
-            let is_own = |found: &&Entry| !teams.contains(found.name.as_str());
-            let submission = by_id.get(id.as_str()).copied().filter(is_own);
-            matched.extend(submission.map(|submission| &submission.id));
-            match self.grade(row, submission) {
-                Ok(grade) => {
-                    let (range, cell) = self.cell(row, grade, decimal_mark);
-                    bytes.extend(&self.text[copied..range.start]);
-                    bytes.extend(cell.as_bytes());
-                    copied = range.end;
-                    graded += 1;
-                }
-                Err(reason) => {
-                    let who = inert_line(&format!("{} ({id})", row.value(self.layout.name_column)));
-                    unmatched.push(text!("{who}, línea {}:", "{who}, line {}:", row.line).then(&reason));
-                }
-            }
-        }
-        bytes.extend(&self.text[copied..]);
-        let rowless =
-            results.submissions.entries().iter().filter(|submission| !matched.contains(&submission.id));
-        unmatched
-            .extend(rowless.map(|submission| no_row(submission, teams.contains(submission.name.as_str()))));
-        Filled { bytes: self.encoding.encode(bytes), unmatched, graded }
+        table::split(&self.text, self.delimiter).unwrap_or_default()
     }
 
-    /// The grade for a row, or why it gets none.
-    fn grade(&self, row: &Row, submission: Option<&Entry>) -> Result<f64, Text> {
-        let submission = submission.ok_or_else(|| {
-            text!(
-                "no hay ninguna entrega con ese id; su celda no cambia.",
-                "no submission has that id; the cell is unchanged."
-            )
-        })?;
-        let score = submission.score.ok_or_else(|| {
-            text!(
-                "no tiene nota; su celda no cambia. Revisa la entrega y ponle nota.",
-                "has no mark; the cell is unchanged. Review the submission and give it one."
-            )
-        })?;
-        if self.layout.lms == Lms::Canvas && row.value(self.target.column).eq_ignore_ascii_case("EX") {
-            return Err(text!(
-                "está exento (EX); su celda no cambia.",
-                "is excused (EX); the cell is unchanged."
-            ));
-        }
-        let share = score / submission.max_score;
-        if !share.is_finite() || (self.layout.lms == Lms::Moodle && !(0.0..=1.0).contains(&share)) {
-            return Err(text!(
-                "su nota está fuera de la escala y Moodle la ignoraría; su celda no cambia.",
-                "the mark is out of range and Moodle would ignore it; the cell is unchanged."
-            ));
-        }
-        Ok(share * self.target.maximum.value)
-    }
-
-    /// The bytes to replace in a row, and what replaces them.
-    fn cell(&self, row: &Row, grade: f64, decimal_mark: char) -> (std::ops::Range<usize>, String) {
-        let decimals = self.target.maximum.decimals.clamp(2, 5);
-        let scale = 10_f64.powi(decimals as i32);
-        let rounded = (grade * scale + 1e-6).round() / scale;
-        let digits = format!("{rounded:.decimals$}").replace('.', &decimal_mark.to_string());
+    /// The bytes to replace for a row's grade cell to hold `value`, and what replaces them.
+    fn edit(&self, row: &Row, value: &str) -> (Range<usize>, String) {
         let present = row.cells.get(self.target.column);
-        let needs_quotes =
-            present.is_some_and(|cell| cell.quoted) || digits.as_bytes().contains(&self.delimiter);
-        let written = if needs_quotes { format!("\"{digits}\"") } else { digits };
+        let needs_quotes = present.is_some_and(|cell| cell.quoted)
+            || value.bytes().any(|byte| byte == self.delimiter || b"\"\r\n".contains(&byte));
+        let written = if needs_quotes { format!("\"{}\"", value.replace('"', "\"\"")) } else { value.into() };
         match present {
             Some(cell) => (cell.range.clone(), written),
             None => {
@@ -157,6 +94,22 @@ impl Worksheet {
                 (row.end..row.end, separators + &written)
             }
         }
+    }
+
+    /// The file to upload. An old gradebook's other columns would undo newer marks.
+    fn edited(&self, edits: Vec<(Range<usize>, String)>) -> Vec<u8> {
+        let mut text = table::splice(&self.text, edits);
+        if self.layout.lms == Lms::Canvas {
+            let rows = table::split(&text, self.delimiter).unwrap_or_default();
+            let identity = self.layout.identity_columns(&rows);
+            let is_kept = |column| column < identity || column == self.target.column;
+            let cuts = rows[self.layout.header..].iter().flat_map(|row| {
+                let pairs = row.cells.windows(2).zip(1..).filter(|(_, column)| !is_kept(*column));
+                pairs.map(|(pair, _)| (pair[0].range.end..pair[1].range.end, String::new()))
+            });
+            text = table::splice(&text, cuts.collect());
+        }
+        self.encoding.encode(text)
     }
 
     fn decimal_mark(&self, rows: &[Row], lang: Lang) -> char {
@@ -168,43 +121,6 @@ impl Worksheet {
             _ => lang.pick(',', '.'),
         })
     }
-
-    /// What a Moodle sheet's group column holds.
-    fn teams<'a>(&'a self, rows: &'a [Row]) -> HashSet<&'a str> {
-        const GROUP: [&str; 8] = ["group", "grupo", "grup", "groupe", "gruppe", "gruppo", "groep", "taldea"];
-        let is_group = |title: &str| GROUP.contains(&title.to_lowercase().as_str());
-        let column =
-            rows[self.layout.header].values().position(is_group).filter(|_| self.layout.lms == Lms::Moodle);
-        column
-            .map(|column| self.layout.students(rows).map(|(row, _)| row.value(column)).collect())
-            .unwrap_or_default()
-    }
-
-    fn unreadable_id(&self, row: &Row) -> Option<Text> {
-        let (line, cell) = (row.line, inert_line(row.value(self.layout.id_column)));
-        let looks_like_student =
-            !cell.is_empty() && row.values().filter(|value| !value.is_empty()).count() > 2;
-        looks_like_student.then(|| {
-            text!(
-                "Línea {line}: `{cell}` no es un id; la fila no cambia.",
-                "Line {line}: `{cell}` is not an id; the row is unchanged."
-            )
-        })
-    }
-}
-
-fn no_row(submission: &Entry, is_team: bool) -> Text {
-    let who = inert_line(&submission.full_label());
-    if is_team {
-        return text!(
-            "{who}: es una entrega de grupo, y la hoja solo tiene ids de alumnos. Pon su nota a mano.",
-            "{who}: it is a team's submission, and the sheet has only students' ids. Enter its mark by hand."
-        );
-    }
-    text!(
-        "{who}: ninguna fila de la hoja tiene ese id. Comprueba que la hoja es de esta tarea, o pon su nota a mano.",
-        "{who}: no row of the sheet has that id. Check that the sheet is this assignment's, or enter the mark by hand."
-    )
 }
 
 /// The separator under which the file is a sheet that we know.

@@ -118,3 +118,15 @@ fn cell_at(text: &[u8], from: usize, delimiter: u8) -> Option<(Cell, usize)> {
         value.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')).to_owned();
     Some((Cell { range: start..at + rest.len(), quoted, value }, end))
 }
+
+/// `text` with each range, in order, replaced.
+pub fn splice(text: &[u8], edits: Vec<(Range<usize>, String)>) -> Vec<u8> {
+    let (mut spliced, mut copied) = (Vec::new(), 0);
+    for (range, replacement) in edits {
+        spliced.extend(&text[copied..range.start]);
+        spliced.extend(replacement.as_bytes());
+        copied = range.end;
+    }
+    spliced.extend(&text[copied..]);
+    spliced
+}

@@ -1,6 +1,6 @@
 use super::*;
 use crate::report::sample;
-use crate::results::Submission;
+use crate::results::{Results, Submission};
 
 const MOODLE: &str = "\u{feff}Identificador,\"Nombre completo\",Estado,Calificación,\"Calificación máxima\",Comentarios\r\n\
     \"Participante 11\",\"Núñez, Una\",\"Enviado\",<11>,\"100,00\",\"dijo \"\"hola\"\",\ny se fue\"\r\n\
@@ -19,13 +19,28 @@ fn with(template: &str, [first, second]: [&str; 2]) -> String {
 }
 
 fn fill(sheet: &str, column: Option<&str>, results: &Results) -> (String, Vec<String>) {
-    let filled = Worksheet::parse(sheet.into(), column).unwrap().fill(results, Lang::En);
+    let filled = Worksheet::parse(sheet.into(), column).unwrap().fill(
+        results,
+        &mut History::default(),
+        false,
+        Lang::En,
+    );
     (String::from_utf8(filled.bytes).unwrap(), filled.unmatched.into_iter().map(|text| text.en).collect())
 }
 
+/// With `--replace-marks`.
 #[track_caller]
 fn assert_fills(template: &str, column: Option<&str>, before: [&str; 2], after: [&str; 2]) {
-    assert_eq!(fill(&with(template, before), column, &results()), (with(template, after), Vec::new()));
+    let sheet = Worksheet::parse(with(template, before).into(), column).unwrap();
+    let filled = sheet.fill(&results(), &mut History::default(), true, Lang::En);
+    assert_eq!(
+        (String::from_utf8(filled.bytes).unwrap(), filled.unmatched),
+        (with(template, after), Vec::new())
+    );
+}
+
+fn named(id: &str, name: &str) -> Submission {
+    Submission { name: name.into(), ..sample::wrong(id) }
 }
 
 #[track_caller]
@@ -71,7 +86,10 @@ fn the_encoding_is_kept() {
     ];
     for encode in encodings {
         let sheet = Worksheet::parse(encode(&with(MOODLE, ["", ""])), Some("calificación")).unwrap();
-        assert_eq!(sheet.fill(&results(), Lang::Es).bytes, encode(&with(MOODLE, ["\"80,00\"", "\"92,50\""])));
+        assert_eq!(
+            sheet.fill(&results(), &mut History::default(), false, Lang::Es).bytes,
+            encode(&with(MOODLE, ["\"80,00\"", "\"92,50\""]))
+        );
     }
 }
 
@@ -89,10 +107,11 @@ fn moodle_in_an_unknown_language_is_read_by_its_shape() {
 
 #[test]
 fn a_canvas_column_is_picked_by_header_title_or_id() {
+    let alone = "Student,ID,Section,Tarea 12 (7731)\n,,,Manual Posting\n    Points Possible,,,20.00\n\"Núñez, Una\",11,A,16.00\nDos,12,A,18.50";
     for column in ["Tarea 12 (7731)", "tarea 12", "7731"] {
-        assert_fills(CANVAS, Some(column), ["", "3.00"], ["16.00", "18.50"]);
+        assert_eq!(fill(&with(CANVAS, ["", ""]), Some(column), &results()).0, alone);
     }
-    assert!(fill(&with(CANVAS, ["", ""]), Some("Tarea 1"), &results()).0.contains(",11,A,4.00,,"));
+    assert!(fill(&CANVAS.replace("1.00", ""), Some("Tarea 1"), &results()).0.contains(",11,A,4.00\n"));
     assert_refused(CANVAS, None, "--column one of these: `Tarea 1 (7730)`, `Tarea 12 (7731)`.");
     assert_refused(CANVAS, Some("tarea"), "no single column called `tarea`");
 }
@@ -122,12 +141,76 @@ fn whoever_is_not_filled_is_listed_and_keeps_their_cell() {
 }
 
 #[test]
-fn a_teams_number_does_not_join_with_a_participants() {
-    let sheet = "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 11,Una,Azul,,10\nParticipant 12,Dos,Rojo,,10\n";
-    let team = Submission { name: "Rojo".into(), ..sample::passing("11") };
-    let (filled, unmatched) = fill(sheet, None, &sample::results(vec![team]));
+fn a_team_fills_its_members_and_not_the_participant_with_its_number() {
+    let sheet = "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 11,Una,Azul,,10\n\
+        Participant 12,Dos,R&D: l'equip_2,<11>,10\nParticipant 13,Tres,R&D: l'equip_2,<12>,10\n";
+    let results = sample::results(vec![named("11", "RD lequip 2")]);
+    for sheet in [sheet.into(), sheet.replace("Group", "Ryhmä")] {
+        assert_eq!(fill(&with(&sheet, ["", ""]), None, &results).0, with(&sheet, ["8.00"; 2]));
+    }
+    let twins = with(sheet, ["", ""]).replace("Azul", "RD lequip 2");
+    let (filled, unmatched) = fill(&twins, None, &results);
+    assert!(filled == twins && unmatched[0].contains("more than one team"), "{unmatched:?}");
+}
+
+#[test]
+fn a_row_is_filled_only_if_its_name_may_be_the_submissions() {
+    let is_filled = |written: &str, handed: &str| {
+        let sheet = format!(
+            "Identificador,Nombre completo,Calificación,Calificación máxima\nParticipante 11,\"{written}\",,10\n"
+        );
+        fill(&sheet, None, &sample::results(vec![named("11", handed)])).0.contains("8.00")
+    };
+    for (written, handed) in [
+        ("NÚÑEZ GIL, Ana", "Ana Nunez"),
+        ("Núñez Gil, Ana", "núñezgilana"),
+        ("O'Hara, Li", "OHara"),
+        ("Wu, Li", "wuli"),
+        ("Ana Gil", "Participant"),
+        ("Participante 11", "Ana Gil"),
+        ("Ana Gil", "11"),
+    ] {
+        assert!(is_filled(written, handed), "{written} {handed}");
+    }
+    for (written, handed) in
+        [("Ana Gil", "Equipo 3"), ("Ana de la Torre", "Luis de la Vega"), ("Gil, Ana", "santanaluis")]
+    {
+        assert!(!is_filled(written, handed), "{written} {handed}");
+    }
+}
+
+#[test]
+fn a_mark_that_we_did_not_write_is_kept_and_listed() {
+    let sheet = with(MOODLE, ["\"30,00\"", "\"92,5\""]);
+    let (filled, unmatched) = fill(&sheet, None, &results());
     assert_eq!(filled, sheet);
-    assert!(unmatched[2].contains("a team's submission"));
+    assert!(matches!(&unmatched[..], [only] if only.contains("\"30,00\" is kept") && only.contains("80,00")));
+}
+
+#[test]
+fn locked_rows_and_those_not_assigned_take_no_mark_at_all() {
+    let moodle = "Identifier,Grade,Maximum grade,Grade can be changed\nP 11,,10,No\nP 12,3,10,No\n";
+    let canvas = "Student,ID,Section,T (1)\nPoints Possible,,,10\nUna,11,A,N/A\nDos,12,A,EX\n";
+    for sheet in [moodle, canvas] {
+        let filled = Worksheet::parse(sheet.into(), None).unwrap().fill(
+            &results(),
+            &mut History::default(),
+            true,
+            Lang::En,
+        );
+        assert_eq!((&filled.bytes[..], filled.unmatched.len()), (sheet.as_bytes(), 2));
+    }
+}
+
+#[test]
+fn moodles_box_and_the_zeros_are_named() {
+    let results =
+        sample::results(vec![Submission { score: Some(0.0), ..sample::wrong("11") }, sample::wrong("12")]);
+    let sheet = Worksheet::parse(with(MOODLE, ["", ""]).into(), None).unwrap();
+    let advice = sheet.fill(&results, &mut History::default(), false, Lang::En).advice;
+    assert!(
+        advice[0].en.contains("modified more recently") && advice[1].en.ends_with("these: Núñez, Una (11).")
+    );
 }
 
 #[test]

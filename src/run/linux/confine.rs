@@ -44,6 +44,8 @@ pub struct Confinement {
     pub rlimits: Vec<(usize, u64)>,
     /// An unused user id to switch to, since the kernel limits the processes of anyone but root.
     pub user: Option<u32>,
+    /// Whether that user may pass over files' modes, to reach toolchains in root's private home.
+    pub reaches_any_file: bool,
     pub landlock: Option<RawFd>,
     pub filter: Option<Filter>,
 }
@@ -120,21 +122,22 @@ impl Confinement {
         Ok(())
     }
 
-    /// A switched user keeps one capability, to reach toolchains in root's private home.
-    /// Landlock still decides which files it may use.
+    /// A switched user keeps at most one capability. Landlock still decides which files it may use.
     fn drop_privileges(&self) -> Result<(), i32> {
-        let kept = if self.user.is_some() { 1 << CAP_DAC_OVERRIDE } else { 0u32 };
+        let kept = if self.user.is_some() && self.reaches_any_file { 1 << CAP_DAC_OVERRIDE } else { 0u32 };
         let (header, sets) = ([CAPABILITY_VERSION, 0], [kept, kept, kept, 0, 0, 0]);
         // SAFETY: the only pointers are to live locals, laid out as `capset` expects.
         unsafe {
             if let Some(user) = self.user {
-                syscall!(SYS_prctl, libc::PR_SET_SECUREBITS, libc::SECBIT_NO_SETUID_FIXUP)?;
+                if kept != 0 {
+                    syscall!(SYS_prctl, libc::PR_SET_SECUREBITS, libc::SECBIT_NO_SETUID_FIXUP)?;
+                }
                 syscall!(SYS_setgroups, 0)?;
                 syscall!(SYS_setresgid, user, user, user)?;
                 syscall!(SYS_setresuid, user, user, user)?;
             }
             syscall!(SYS_capset, header.as_ptr(), sets.as_ptr())?;
-            if self.user.is_some() {
+            if kept != 0 {
                 syscall!(SYS_prctl, libc::PR_CAP_AMBIENT, libc::PR_CAP_AMBIENT_RAISE, CAP_DAC_OVERRIDE)?;
             }
         }

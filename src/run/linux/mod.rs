@@ -13,6 +13,8 @@ mod process;
 mod raw;
 mod seccomp;
 mod server;
+mod signals;
+mod stranger;
 mod support;
 mod tasks;
 mod terminal;
@@ -26,6 +28,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 pub use cores::Cores;
 pub use files::Grants;
 pub use process::Process;
+pub use signals::clear_up_on_signals;
 
 use super::Limits;
 use super::launch::Launch;
@@ -33,6 +36,7 @@ use confine::{Confinement, StringArray, c_string};
 use keeper::{Keeper, StartError};
 use preload::GamePage;
 use seccomp::{Filter, Gaps};
+use stranger::Stranger;
 use support::Support;
 use terminal::Terminal;
 
@@ -48,6 +52,8 @@ pub struct Means {
     /// `CLONE_NEW*` flags.
     pub namespaces: libc::c_int,
     pub spare_user: bool,
+    /// Whether that user has no privilege at all, and so guards files in Landlock's place.
+    pub guards_by_user: bool,
     pub preload: bool,
     pub exact_waiting: bool,
 }
@@ -63,7 +69,7 @@ impl Sandbox {
     pub fn adopt(&mut self, means: Means) {
         let gaps = Gaps {
             signals: means.landlock < files::GUARDS_SIGNALS && means.namespaces == 0 && !means.spare_user,
-            truncation: means.landlock < files::GUARDS_TRUNCATION,
+            truncation: means.landlock < files::GUARDS_TRUNCATION && !means.guards_by_user,
         };
         self.filter = means.seccomp.then(|| Filter::new(gaps));
         self.means = means;
@@ -89,6 +95,9 @@ impl Sandbox {
             entropy.map(|entropy| GamePage::new(entropy, launch.limits.wait(), server_socket)).transpose()?;
         let rules = || files::ruleset([&self.system, launch.grants], launch.folder, terminal.program_side());
         let ruleset = (self.means.landlock > 0).then(rules).transpose()?;
+        let user = self.means.spare_user.then(spare_user);
+        let stranger = user.filter(|_| self.means.guards_by_user);
+        let stranger = stranger.map(|user| Stranger::own(user, launch.folder, &terminal)).transpose()?;
         let confinement = Confinement {
             command: StringArray::new(launch.command)?,
             environment: StringArray::new(self.environment(launch, page.as_ref()))?,
@@ -96,12 +105,15 @@ impl Sandbox {
             terminal: terminal.program_side().as_raw_fd(),
             inherited: page.iter().map(GamePage::descriptor).chain(server_socket).collect(),
             rlimits: self.rlimits(launch.limits),
-            user: self.means.spare_user.then(spare_user),
+            user,
+            reaches_any_file: stranger.is_none(),
             landlock: ruleset.as_ref().map(AsRawFd::as_raw_fd),
             filter: self.filter.clone(),
         };
         match Keeper::start(confinement, self.means.namespaces) {
-            Ok(keeper) => Process::new(keeper, terminal, page, self.means.exact_waiting, launch).map(Ok),
+            Ok(keeper) => {
+                Process::new(keeper, terminal, page, stranger, self.means.exact_waiting, launch).map(Ok)
+            }
             Err(StartError::Program(error)) => Ok(Err(error)),
             Err(StartError::Sandbox(error)) => Err(error),
         }

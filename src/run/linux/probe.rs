@@ -9,20 +9,21 @@ use rustix::thread::{CapabilitySet, capabilities};
 
 use super::files::{self, Grants};
 use super::preload::shown_pid;
+use super::stranger::open_to_strangers;
 use super::support::Support;
 use super::{Means, Sandbox};
 use crate::run::doctor::{Layer, Waiting};
 use crate::run::folder::Scratch;
 use crate::run::launch::{Event, Launch};
 use crate::run::stop::with_remedy;
-use crate::run::{Entropy, Limits};
+use crate::run::{Entropy, Fallback, Limits};
 
 const PID: libc::c_int = libc::CLONE_NEWPID;
 const USER_AND_PID: libc::c_int = libc::CLONE_NEWUSER | libc::CLONE_NEWPID;
 
 impl Sandbox {
-    pub fn new() -> Result<Sandbox, Text> {
-        Sandbox::strongest().map_err(|error| {
+    pub fn new(fallback: Fallback) -> Result<Sandbox, Text> {
+        Sandbox::strongest(fallback).map_err(|error| {
             let failed = text!(
                 "No se puede ejecutar ningún programa aquí: {error}.",
                 "No program can be run here: {error}."
@@ -31,13 +32,14 @@ impl Sandbox {
         })
     }
 
-    fn strongest() -> io::Result<Sandbox> {
+    fn strongest(fallback: Fallback) -> io::Result<Sandbox> {
         let support = Support::install()?;
         let best = Means {
             landlock: files::landlock_version(),
             seccomp: true,
             namespaces: 0,
             spare_user: false,
+            guards_by_user: false,
             preload: true,
             exact_waiting: true,
         };
@@ -48,9 +50,14 @@ impl Sandbox {
             .into_iter()
             .filter(|&(_, spare_user)| !spare_user || can_manage_spare_users())
             .map(|(namespaces, spare_user)| Means { namespaces, spare_user, ..best });
+        let mut by_user = Vec::new();
+        if best.landlock == 0 && fallback == Fallback::OtherUser && can_be_strangers() {
+            open_to_strangers(sandbox.support.path())?;
+            by_user.push(Means { spare_user: true, guards_by_user: true, ..best });
+        }
         let partial = [Means { landlock: 0, ..best }, Means { landlock: 0, seccomp: false, ..best }];
         let mut failure = io::ErrorKind::Unsupported.into();
-        for means in confined.chain(partial) {
+        for means in by_user.into_iter().chain(confined).chain(partial) {
             sandbox.adopt(means);
             match sandbox.try_out() {
                 // Without the library to hide it, the pid would be the same in every game.
@@ -96,7 +103,7 @@ impl Sandbox {
 
     /// Whether a program is kept from the judge's files, the network and other processes.
     pub fn is_confining(&self) -> bool {
-        self.means.landlock > 0 && self.means.seccomp
+        (self.means.landlock > 0 || self.means.guards_by_user) && self.means.seccomp
     }
 
     pub fn seeds_entropy(&self) -> bool {
@@ -115,7 +122,7 @@ impl Sandbox {
         };
         let Means { landlock, seccomp, namespaces, spare_user, .. } = self.means;
         let caps_processes = spare_user || !rustix::process::getuid().is_root();
-        vec![
+        let mut layers = vec![
             layer(
                 "landlock",
                 landlock > 0,
@@ -152,17 +159,24 @@ impl Sandbox {
                 text!("oculta los demás procesos", "hides other processes"),
                 Phrase("no están disponibles; son opcionales", "not available; they are optional"),
             ),
-        ]
+        ];
+        let reason = text!("los programas corren sin privilegios", "programs run without privileges");
+        layers.extend(self.means.guards_by_user.then_some(Layer { name: "user", on: true, reason }));
+        layers
     }
 }
 
-/// Whether this process may become another user, and then still watch and kill that user's processes.
+/// Whether this process may become another user, and then still kill that user's processes.
+fn can_switch_user(more: CapabilitySet) -> bool {
+    let needed =
+        CapabilitySet::SETUID | CapabilitySet::SETGID | CapabilitySet::DAC_OVERRIDE | CapabilitySet::KILL;
+    capabilities(None).is_ok_and(|held| held.effective.contains(needed | more))
+}
+
 fn can_manage_spare_users() -> bool {
-    let needed = CapabilitySet::SETUID
-        | CapabilitySet::SETGID
-        | CapabilitySet::SETPCAP
-        | CapabilitySet::DAC_OVERRIDE
-        | CapabilitySet::KILL
-        | CapabilitySet::SYS_PTRACE;
-    capabilities(None).is_ok_and(|held| held.effective.contains(needed))
+    can_switch_user(CapabilitySet::SETPCAP | CapabilitySet::SYS_PTRACE)
+}
+
+fn can_be_strangers() -> bool {
+    can_switch_user(CapabilitySet::CHOWN | CapabilitySet::FOWNER)
 }

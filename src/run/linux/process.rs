@@ -14,6 +14,7 @@ use super::idleness::Idleness;
 use super::keeper::Keeper;
 use super::preload::GamePage;
 use super::server::Server;
+use super::stranger::Stranger;
 use super::tasks::Tasks;
 use super::terminal::Terminal;
 use crate::run::launch::{Event, Launch};
@@ -32,6 +33,8 @@ const QUIET_PERIOD: Duration = Duration::from_millis(300);
 
 pub struct Process {
     keeper: Keeper,
+    /// Dropped after the keeper, when nothing is left running.
+    stranger: Option<Stranger>,
     /// Present if the keeper's program only forks the games.
     server: Option<Server>,
     terminal: Terminal,
@@ -52,12 +55,14 @@ impl Process {
         keeper: Keeper,
         terminal: Terminal,
         page: Option<GamePage>,
+        stranger: Option<Stranger>,
         exact: bool,
         launch: &Launch,
     ) -> io::Result<Process> {
         Ok(Process {
             tasks: Tasks::new(keeper.pid(), terminal.device()?, exact),
             keeper,
+            stranger,
             server: None,
             terminal,
             page,
@@ -140,10 +145,17 @@ impl Process {
 
     /// Whether the system shows the program blocked on its terminal.
     pub(super) fn is_seen_reading(&mut self) -> bool {
+        let _watching = self.stranger.as_ref().map(Stranger::watch);
         self.tasks.wait() == Some(Wait::Input)
     }
 
+    /// Whether the sandbox kept the game from creating some file.
+    pub fn was_refused(&self) -> bool {
+        self.page.as_ref().is_some_and(GamePage::was_refused)
+    }
+
     fn watch(&mut self, output: &mut Vec<u8>) -> io::Result<Event> {
+        let _watching = self.stranger.as_ref().map(Stranger::watch);
         let started = Instant::now();
         let mut last_output = started;
         let mut idleness = Idleness::default();

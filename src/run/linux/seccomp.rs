@@ -26,9 +26,6 @@ const REFUSED: &[c_long] = {
     &[
         // The network, and local services.
         SYS_socket, SYS_connect, SYS_bind,
-        // Changes to files that Landlock does not see.
-        SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_truncate,
-        SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
         // Watching or steering other processes.
         SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_perf_event_open, SYS_inotify_add_watch,
         SYS_fanotify_init, SYS_setpriority, SYS_ioprio_set, SYS_sched_setaffinity, SYS_sched_setattr,
@@ -42,8 +39,18 @@ const REFUSED: &[c_long] = {
     ]
 };
 
+/// Changes to files that Landlock does not see. Copying a file makes them, so they must seem to work.
+#[rustfmt::skip]
+const IGNORED: &[c_long] = {
+    use libc::*;
+    &[
+        SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat,
+        SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
+    ]
+};
+
 #[cfg(target_arch = "x86_64")]
-const REFUSED_LEGACY: &[c_long] = &[
+const IGNORED_LEGACY: &[c_long] = &[
     libc::SYS_chmod,
     libc::SYS_chown,
     libc::SYS_lchown,
@@ -52,7 +59,7 @@ const REFUSED_LEGACY: &[c_long] = &[
     libc::SYS_futimesat,
 ];
 #[cfg(target_arch = "aarch64")]
-const REFUSED_LEGACY: &[c_long] = &[];
+const IGNORED_LEGACY: &[c_long] = &[];
 
 /// Each call that opens a file, with the position of its flags.
 const OPENS: &[(c_long, u32)] = &[
@@ -94,7 +101,8 @@ impl Filter {
         code.extend(any_of(RECENT_AND_HARMLESS, &[ALLOW]));
         code.push(instruction(libc::BPF_JMP | libc::BPF_JGE, FIRST_RECENT_CALL, 0, 1));
         code.push(fail_with(libc::ENOSYS));
-        code.extend(any_of(&[REFUSED, REFUSED_LEGACY].concat(), &[REFUSE]));
+        code.extend(any_of(REFUSED, &[REFUSE]));
+        code.extend(any_of(&[IGNORED, IGNORED_LEGACY].concat(), &[fail_with(0)]));
         // These report success and do nothing, so one signal to the group reaches every process.
         code.extend(any_of(&[libc::SYS_setsid, libc::SYS_setpgid], &[fail_with(0)]));
         code.extend(any_of(&[libc::SYS_fallocate], &[fail_with(libc::EOPNOTSUPP)]));
@@ -116,6 +124,7 @@ impl Filter {
             code.extend(any_of(&[libc::SYS_fcntl], &[argument(1), owners[0], owners[1], ALLOW, REFUSE]));
         }
         if gaps.truncation {
+            code.extend(any_of(&[libc::SYS_truncate], &[REFUSE]));
             for &(call, flags) in OPENS {
                 let mode = mask((libc::O_TRUNC | libc::O_WRONLY | libc::O_RDWR) as u32);
                 let both = (libc::O_TRUNC | libc::O_WRONLY | libc::O_RDWR) as u32;

@@ -87,6 +87,7 @@ fn tracebacks_are_told_from_complaints() {
 fn senseless_limits_are_refused() {
     let limits = Limits { wait_seconds: -1.0, ..Limits::default() };
     assert!(
-        Runner::new(Languages::default(), limits, true).is_err_and(|error| error.en.contains("wait_seconds"))
+        Runner::new(Languages::default(), limits, Fallback::Unconfined)
+            .is_err_and(|error| error.en.contains("wait_seconds"))
     );
 }

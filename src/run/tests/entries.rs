@@ -74,7 +74,7 @@ fn languages(json: &str) -> Result<Languages, arbitro_base::Text> {
 fn a_teacher_can_add_and_change_languages() {
     let json = r#"{"plain": {"extensions": [".TEXT"], "build": ["cp", "{entry}", "{out}/x"], "run": ["cat", "{out}/x"]},
                    "c": {"build": ["no-such-compiler"]}}"#;
-    let runner = Runner::new(languages(json).unwrap(), Limits::default(), false).unwrap();
+    let runner = Runner::new(languages(json).unwrap(), Limits::default(), Fallback::Refuse).unwrap();
     assert_eq!(prints(&runner, &[("a.text", "hola")]), "hola");
     let missing = try_build(&runner, &[("a.c", "int main() {}")]);
     assert!(
@@ -90,7 +90,7 @@ fn mistakes_in_a_language_are_named() {
 
 #[test]
 fn the_doctor_reports_a_working_machine() {
-    let report = doctor(&languages(r#"{"ruby": {"build": ["no-such-ruby"]}}"#).unwrap());
+    let report = doctor(&languages(r#"{"ruby": {"build": ["no-such-ruby"]}}"#).unwrap(), Limits::default());
     let status = |id: &str| report.toolchains.iter().find(|status| status.language == id).unwrap();
     assert!(report.confined && report.seeded_entropy);
     assert_eq!(report.waiting, Some(Waiting::Exact));

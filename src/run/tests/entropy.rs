@@ -78,3 +78,18 @@ fn waiting_on_the_clock_ends() {
         }
     }
 }
+
+#[test]
+fn the_date_is_todays() {
+    let shown = prints(&runner(), &[("a.py", "import time; print(int(time.time()))")]);
+    assert!((today()..today() + 24 * 3600).contains(&shown.trim().parse().unwrap()));
+    assert!(std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() - today() < 2 * 24 * 3600);
+}
+
+#[test]
+fn a_seed_from_the_clock_does_not_depend_on_the_date() {
+    let runner = runner();
+    let [from_clock, constant] = ["srand(time(0))", "srand(1490016619)"]
+        .map(|seeding| prints(&runner, &[("a.c", c_seeded_by(seeding))]));
+    assert_eq!(from_clock, constant);
+}

@@ -55,13 +55,17 @@ fn outside_files_are_out_of_reach() {
         "os.listdir(os.path.dirname(F))",
         "os.remove(F)",
         "os.truncate(F, 0)",
-        "os.chmod(F, 0)",
-        "os.utime(F)",
         "os.link(F, 'hard')",
         "os.rename(F, 'moved')",
         "os.symlink(F, 'soft'); open('soft')",
     ];
     assert_refused(&attempts.map(|attempt| format!("F = {file:?}; {attempt}")));
+    let state = || fs::metadata(&file).map(|state| (state.permissions(), state.modified().unwrap())).unwrap();
+    let before = state();
+    for runner in runners() {
+        prints(&runner, &[("a.py", format!("import os\nos.chmod({file:?}, 0)\nos.utime({file:?}, (1, 1))"))]);
+    }
+    assert_eq!(state(), before);
 
     let built = try_build(&runner(), &[("a.c", format!("#include {file:?}\nint main() {{}}"))]);
     assert!(matches!(&built, Err(NotRunnable::Build { log, .. }) if !log.contains("leaked")), "{built:?}");
@@ -177,4 +181,30 @@ fn scratch_files_are_removed() {
     let code = "import os; os.mkdir('shut', 0o300); open('shut/x', 'w'); print(os.getcwd())";
     let folder = prints(&runner(), &[("a.py", code)]);
     assert!(folder.contains("arbitro-") && !fs::exists(folder.trim()).unwrap());
+}
+
+#[test]
+fn what_is_harmless_works() {
+    let runner = runner();
+    for code in [
+        "import shutil\nshutil.copy('a.py', 'b.txt'); shutil.copy2('a.py', 'c.txt'); print('done')",
+        "import os\nopen('b.txt', 'w'); os.truncate('b.txt', 0); print('done')",
+        "import multiprocessing\nwith multiprocessing.Lock(): print('done')",
+        "import multiprocessing\nwith multiprocessing.Pool(2) as pool: print(*pool.map(str, ['done']))",
+    ] {
+        assert_eq!(prints(&runner, &[("a.py", code)]), "done\n");
+    }
+}
+
+#[test]
+fn dying_of_a_refusal_is_no_crash() {
+    let (runner, outside) = (runner(), TempDir::new().unwrap());
+    let file = outside.path().join("scores.txt");
+    for (name, code) in [
+        ("a.py", format!("open({file:?}, 'w')")),
+        ("a.py", "import socket; socket.socket()".into()),
+        ("a.c", format!("#include <stdio.h>\nint main() {{ fputc('x', fopen({file:?}, \"w\")); }}")),
+    ] {
+        assert!(matches!(stop_of(&runner, name, &code), Stop::Lacks { .. }), "{code}");
+    }
 }

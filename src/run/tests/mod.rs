@@ -16,7 +16,7 @@ use tempfile::TempDir;
 use super::*;
 
 fn runner_with(limits: Limits) -> Runner {
-    Runner::new(Languages::default(), limits, false).unwrap()
+    Runner::new(Languages::default(), limits, Fallback::Refuse).unwrap()
 }
 
 /// A runner of its own for each test, since a static one would never remove its files.

@@ -144,3 +144,37 @@ fn bash() {
         "while read -p '? ' n; do (( n % 2 )) || echo \"<$(expr 2 \\* $n)>\"; done",
     ));
 }
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_follows_the_seed_and_its_waits_end() {
+    let code = "import java.util.*; import java.util.concurrent.*;
+        public class A { public static void main(String[] a) throws Exception {
+            Thread.sleep(5000);
+            for (long end = System.currentTimeMillis() + 9000; System.currentTimeMillis() < end;);
+            List<Integer> cards = new ArrayList<>(List.of(1, 2, 3, 4, 5, 6, 7));
+            Collections.shuffle(cards);
+            System.out.println(cards + \" \" + Math.random() + new Random().nextInt() + new Random(System.nanoTime()).nextInt()
+                + ThreadLocalRandom.current().nextInt() + new java.security.SecureRandom().nextInt());
+            new CountDownLatch(1).await(30, TimeUnit.MILLISECONDS);
+            ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+            timer.schedule(timer::shutdown, 30, TimeUnit.MILLISECONDS);
+        } }";
+    entropy::assert_follows_seed(&build(&runner(), "A.java", code), "java");
+}
+
+#[test]
+#[ignore = "needs Ruby"]
+fn ruby_follows_the_seed() {
+    let code = "p rand(1 << 60), Random.new.rand, (1..9).to_a.shuffle; srand; p rand";
+    entropy::assert_follows_seed(&build(&runner(), "a.rb", code), "ruby");
+    assert_eq!(prints(&runner(), &[("a.rb", "srand(4); p rand(100) == Random.new(4).rand(100)")]), "true\n");
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn a_busy_wait_in_javascript_is_hurried() {
+    let code =
+        "const end = Date.now() + 9000; while (Date.now() < end); setTimeout(() => console.log('done'), 20)";
+    assert_eq!(prints(&runner(), &[("a.js", code)]), "done\n");
+}

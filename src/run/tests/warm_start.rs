@@ -98,3 +98,20 @@ fn a_game_that_kills_its_group_or_leaves_a_child_spoils_no_other() {
         assert_eq!((turns, pause == FINISHED), (vec!["a\n".into()], survives));
     }
 }
+
+#[test]
+fn output_that_only_the_end_of_python_would_flush_is_not_lost() {
+    let held = "import sys
+class Held:
+    text = ''
+    def write(self, text): self.text += text
+    def flush(self): sys.__stdout__.write(self.text); self.text = ''
+sys.stdout = Held()
+print('done')";
+    let unclosed = "out = open(1, 'w', closefd=False)\ndef say(): out.write('done')\nsay()";
+    for code in [held, unclosed] {
+        let program = build(&runner(), "a.py", code);
+        assert_eq!(output_of(&program, Entropy::Seeded(1)).trim(), "done");
+        assert!(program.start_afresh_from_now());
+    }
+}

@@ -2,11 +2,15 @@
 
 mod assignment;
 mod exports;
+mod folders;
 mod gallery;
+mod hidden;
+mod machine;
 mod marks;
 mod proofs;
 mod questions;
 mod runs;
+mod sheets;
 
 use serde_json::Value;
 

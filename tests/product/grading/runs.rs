@@ -43,6 +43,50 @@ fn a_moodle_zip_becomes_a_filled_worksheet() {
 }
 
 #[test]
+fn a_download_that_was_cut_short_is_refused() {
+    let inner = zipped(&[("juego.c", correct().as_bytes())]);
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for name in ["Ana_4821_assignsubmission_file/a.zip", "Beto_4822_assignsubmission_file/b.zip"] {
+        let stored =
+            zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        zip.start_file(name, stored).unwrap();
+        zip.write_all(&inner).unwrap();
+    }
+    let (whole, desk) = (zip.finish().unwrap().into_inner(), Desk::new());
+    for length in [inner.len() + 100, whole.len() - 30] {
+        desk.write("descargas/curso.zip", &whole[..length]);
+        for path in ["descargas/curso.zip", "descargas"] {
+            assert_has(&desk.run(&format!("grade dardos {path}")).exits(2).stderr, "download it again");
+        }
+    }
+}
+
+#[test]
+fn repeating_one_slurm_task_repeats_its_own_shard() {
+    let desk = small_class();
+    desk.write("course/class/ana.c", correct()).write("course/class/beto.c", bouncing());
+    desk.run("init dardos course").exits(0);
+    let task = |id: &str, least: &str, count: &str| {
+        let mut bash = std::process::Command::new("bash");
+        bash.args(["slurm.sh", "class"]).current_dir(desk.path("course")).env("ARBITRO", binary());
+        Ran::of(bash.envs([
+            ("SLURM_ARRAY_TASK_ID", id),
+            ("SLURM_ARRAY_TASK_MIN", least),
+            ("SLURM_ARRAY_TASK_COUNT", count),
+        ]))
+    };
+    task("2", "2", "1").exits(2);
+    for (id, least, count) in [("1", "1", "2"), ("2", "1", "2"), ("2", "2", "1"), ("1", "1", "1")] {
+        task(id, least, count).exits(0);
+    }
+    task("3", "1", "3").exits(2);
+    // As the script of an earlier release would ask.
+    desk.run("grade course/tarea.yaml course/class --shard 1/1 --out course/partes/1").exits(2);
+    let merged = desk.run("merge course/partes/1 course/partes/2 --format json").exits(0).json();
+    assert_eq!(marks(&merged), ["ana pass 10", "beto wrong 8"]);
+}
+
+#[test]
 fn a_run_killed_at_any_moment_resumes_to_the_same_results() {
     let desk = small_class();
     desk.write("class/caro.c", correct().replace("Gana", "Vence")).write("class/dani.c", "int main(");
@@ -83,7 +127,7 @@ fn a_regrade_runs_only_what_changed() {
     assert_eq!(marks(&changed.json()), ["ana pass 10", "beto pass 10", "late wrong 8"]);
 
     std::fs::remove_file(desk.path("class/late.c")).unwrap();
-    for flags in ["--seed 9", "--seed 9 --rule finish=round"] {
+    for flags in ["--seed 9 --prune", "--seed 9 --rule finish=round"] {
         let ran = regrade(flags);
         assert!(!ran.stderr.contains("Unchanged"), "{flags}");
         assert_eq!(marks(&ran.json()), ["ana pass 10", "beto pass 10"]);

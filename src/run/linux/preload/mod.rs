@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, memfd_create};
 
-use crate::run::Entropy;
+use crate::run::{Entropy, today};
 
 pub const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"));
 
@@ -16,6 +16,7 @@ pub const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"
 pub const MAGIC: u64 = 0x0061_7262_6974_726f;
 
 const TURN_OFFSET: u64 = 8;
+const REFUSAL_OFFSET: u64 = 8 * 8;
 
 /// `struct game` of `preload.c`. It is never mapped here, since the program could truncate it.
 pub struct GamePage {
@@ -45,13 +46,19 @@ impl GamePage {
     fn write(&mut self, entropy: Entropy, server_socket: Option<RawFd>) -> io::Result<()> {
         let (seeded, seed) = ((entropy != Entropy::Real).into(), entropy.seed());
         let (allowance, socket) = (self.sleep_allowance.as_nanos() as u64, server_socket.unwrap_or(0) as u64);
-        let fields = [MAGIC, 0, seeded, seed, shown_pid(seed), allowance, socket, 0, 0, 0, 0, 0, 0];
+        let fields = [MAGIC, 0, seeded, seed, shown_pid(seed), allowance, socket, today(), 0, 0, 0, 0, 0, 0];
         self.turn = 0;
         self.file.write_all_at(fields.map(u64::to_ne_bytes).as_flattened(), 0)
     }
 
     pub fn descriptor(&self) -> RawFd {
         self.file.as_raw_fd()
+    }
+
+    /// Whether the program was kept from creating some file.
+    pub fn was_refused(&self) -> bool {
+        let mut field = [0; 8];
+        self.file.read_exact_at(&mut field, REFUSAL_OFFSET).is_ok() && field != [0; 8]
     }
 
     /// Renews the allowance for sleeping.

@@ -1,0 +1,90 @@
+//! What an output folder holds the marks of, so that those of something else are never mixed in.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use arbitro_base::{Text, text};
+use serde::{Deserialize, Serialize};
+
+use super::{Store, read_json};
+use crate::results::Results;
+use crate::terminal_text::inert_line;
+
+const TOPIC: &str = ".saved/.topic";
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Topic {
+    pub game: String,
+    pub exercise: Option<ExerciseMarks>,
+    /// The index and the count, if it is one shard.
+    pub shard: Option<(usize, usize)>,
+}
+
+/// The marks by which an exercise is known again, though its solution has been mended or moved.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ExerciseMarks {
+    pub path: PathBuf,
+    pub code: String,
+    /// Digests of each example's input, and of the screen that it gives.
+    pub screens: BTreeMap<String, String>,
+}
+
+impl ExerciseMarks {
+    fn is_same(&self, other: &ExerciseMarks) -> bool {
+        let shared =
+            self.screens.iter().filter_map(|(input, screen)| Some(other.screens.get(input)? == screen));
+        let (alike, shared) = (shared.clone().filter(|is_alike| *is_alike).count(), shared.count());
+        self.code == other.code || 2 * alike > shared || (self.path == other.path && shared > 0)
+    }
+}
+
+impl Topic {
+    /// That of results which were loaded from `path`, a folder or its `results.json`.
+    pub fn of(results: &Results, path: &Path) -> Topic {
+        let folder = if path.is_file() { path.with_file_name("") } else { path.to_owned() };
+        let exercise = read_json::<Topic>(&folder.join(TOPIC)).and_then(|topic| topic.exercise);
+        let shard = results.shard.as_ref().map(|shard| (shard.index, shard.count));
+        Topic { game: results.game.clone(), exercise, shard }
+    }
+
+    fn part(&self) -> Text {
+        match self.shard {
+            Some((index, count)) => text!("la parte {index}/{count}", "shard {index}/{count}"),
+            None => text!("la clase entera", "the whole class"),
+        }
+    }
+}
+
+impl Store {
+    /// Fails if the folder is for something else. With `prunes`, it may have been for another shard.
+    pub fn dedicate(&self, topic: &Topic, prunes: bool) -> Result<(), Text> {
+        let reported = || self.earlier.as_ref().map(|earlier| Topic::of(earlier, &self.dir));
+        let Some(held) = read_json::<Topic>(&self.dir.join(TOPIC)).or_else(reported) else {
+            return self.write_json(TOPIC, topic);
+        };
+        let dir = self.dir.display();
+        let exercises = held.exercise.as_ref().zip(topic.exercise.as_ref());
+        if held.game != topic.game || exercises.is_some_and(|(held, new)| !held.is_same(new)) {
+            let what = held.exercise.map_or(held.game, |exercise| exercise.path.display().to_string());
+            let what = inert_line(&what);
+            return Err(text!(
+                "`{dir}` tiene las notas de otro juego o ejercicio (`{what}`), así que no se toca. Indica otra carpeta en --out.",
+                "`{dir}` holds the marks of another game or exercise (`{what}`), so it is left alone. Give --out another folder."
+            ));
+        }
+        if held.shard != topic.shard && !prunes {
+            let (held, new) = (held.part(), topic.part());
+            return Err(Text {
+                es: format!(
+                    "`{dir}` tiene {}, y se pide {}. Indica otra carpeta en --out, o añade --prune para sustituir lo que tiene.",
+                    held.es, new.es
+                ),
+                en: format!(
+                    "`{dir}` holds {}, and this is {}. Give --out another folder, or add --prune to replace what it holds.",
+                    held.en, new.en
+                ),
+            });
+        }
+        self.write_json(TOPIC, &Topic { exercise: topic.exercise.clone().or(held.exercise), ..topic.clone() })
+    }
+}
