@@ -152,12 +152,25 @@ pub fn cover(game: &'static dyn Game, options: &Options, seed: u64) -> Vec<Scena
 
 /// Like [`cover`], from whole games that nobody else can generate.
 pub fn private_cover(game: &'static dyn Game, options: &Options) -> Vec<Scenario<'static>> {
-    const DRAWN: u64 = 300;
-    let seed = RandomState::new().hash_one(());
-    let drawn = (0..DRAWN)
-        .filter_map(|stream| game.fair(&game.generate(&mut Rng::new(seed, stream), options), options).ok());
-    let drawn = drawn.filter_map(|inputs| as_scenario(game, String::new(), options, &inputs));
-    let mut suite = without_spares(game, options, drawn.collect());
+    const DRAWN: u64 = 200;
+    let (seed, moves) = (RandomState::new().hash_one(()), game.info().moves);
+    let drawn = (0..DRAWN).map(|stream| game.generate(&mut Rng::new(seed, stream), options));
+    let drawn = drawn
+        .filter_map(|inputs| as_scenario(game, String::new(), options, &game.fair(&inputs, options).ok()?));
+    let mut suite: Vec<Scenario<'static>> = drawn.collect();
+    // No generated game has a bad move, for one. A public game that does is played on after a private opening.
+    for public in audit(game, options, &suite, seed, true).into_iter().flat_map(|row| row.additions) {
+        let continued = suite.iter().take(10).filter_map(|private| {
+            let mut inputs = private.inputs.clone();
+            let opening = private.inputs.list(moves).iter().take(game.info().round);
+            inputs.set(moves, opening.chain(public.inputs.list(moves)).cloned().collect::<Vec<_>>());
+            as_scenario(game, String::new(), options, &inputs)
+        });
+        let continued: Vec<_> = continued.collect();
+        // Spares are dropped from the end, so it stays only if no private game does as well.
+        suite.extend(continued.into_iter().chain([public]));
+    }
+    let mut suite = without_spares(game, options, suite);
     suite
         .iter_mut()
         .zip(1..)

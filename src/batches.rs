@@ -7,12 +7,10 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use crate::class::TYPED_TEXT;
 use crate::problem::Problem;
-use crate::recording::containers;
 use crate::scenario::{self, Chunk, Chunks, Syntax};
 use crate::source::{Source, extension};
-use crate::{encoding, recording, store};
+use crate::{class, encoding, recording, store};
 
 const SCENARIO_EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "jsonl", "ndjson"];
 /// Recordings that are usually small and come in numbers.
@@ -33,7 +31,7 @@ pub enum Item {
     Scenarios(Chunk),
     Recording(Source, Vec<u8>),
     Bad(Problem),
-    /// A file in a folder or a zip that is of no kind that is read.
+    /// A file in a folder or an archive that is of no kind that is read.
     Skipped,
 }
 
@@ -96,7 +94,9 @@ fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<Source, Item>> + Send + '
     let is_wanted = move |path: &Path| match &*extension(path) {
         extension if holds_results => extension == "cast",
         "json" if path.to_string_lossy().ends_with(".schema.json") => false,
-        extension => extension == "zip" || SCENARIO_EXTENSIONS.contains(&extension) || is_recording(path),
+        extension => {
+            class::is_archive_name(path) || SCENARIO_EXTENSIONS.contains(&extension) || is_recording(path)
+        }
     };
     // Entries of one folder share their parent, so comparing whole paths as bytes sorts them by name.
     let entries = WalkDir::new(path)
@@ -121,8 +121,10 @@ fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<Source, Item>> + Send + '
 }
 
 fn open(source: Source) -> Box<dyn Iterator<Item = Item> + Send> {
+    if let Some(path) = source.path.as_deref().filter(|path| class::is_archive_name(path)) {
+        return unpack(source.label(), path);
+    }
     let opened = match source.path.as_deref().map(File::open) {
-        Some(file) if source.extension() == "zip" => file.and_then(|file| unzip(source.label(), file)),
         Some(file) => file.and_then(|file| read(source.clone(), file)),
         None => read(source.clone(), io::stdin()),
     };
@@ -134,27 +136,32 @@ fn open(source: Source) -> Box<dyn Iterator<Item = Item> + Send> {
 /// Of HTML pages, only the one in which an LMS keeps a typed answer is taken for a recording unasked.
 fn is_recording(path: &Path) -> bool {
     let extension = extension(path);
-    BATCHED_EXTENSIONS.iter().chain(&OTHER_RECORDING_EXTENSIONS).any(|known| *known == extension)
-        || path.ends_with(TYPED_TEXT)
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_known =
+        BATCHED_EXTENSIONS.iter().chain(&OTHER_RECORDING_EXTENSIONS).any(|known| *known == extension);
+    (is_known && !class::is_receipt(&name)) || (extension == "html" && class::is_typed_text(&name))
 }
 
-fn unzip(label: String, file: File) -> io::Result<Box<dyn Iterator<Item = Item> + Send>> {
-    Ok(Box::new(containers::files_of_zip(io::BufReader::new(file), is_recording)?.map(
-        move |(name, bytes)| {
-            let path = PathBuf::from(format!("{label}/{name}"));
-            let read =
-                bytes.map(|bytes| recording(Source { path: Some(path.clone()), is_found: true }, bytes?));
-            read.map_or(Item::Skipped, |read| {
-                read.unwrap_or_else(|error| Item::Bad(Problem::unreadable(&path, &error)))
-            })
-        },
-    )))
+fn unpack(label: String, archive: &Path) -> Box<dyn Iterator<Item = Item> + Send> {
+    let files = match class::files_of_archive(archive, is_recording, recording::LARGEST as u64 + 1) {
+        Ok(files) => files,
+        Err(cause) => return Box::new(std::iter::once(Item::Bad(cause.into()))),
+    };
+    Box::new(files.map(move |(name, bytes)| {
+        let path = PathBuf::from(format!("{label}/{name}"));
+        match bytes {
+            Ok(None) => Item::Skipped,
+            Ok(Some(bytes)) => recording(Source { path: Some(path.clone()), is_found: true }, bytes)
+                .unwrap_or_else(|error| Item::Bad(Problem::unreadable(&path, &error))),
+            Err(cause) => Item::Bad(Problem::in_file(path.display().to_string(), cause)),
+        }
+    }))
 }
 
 fn recording(source: Source, bytes: Vec<u8>) -> io::Result<Item> {
     let is_page = matches!(&*source.extension(), "html" | "htm") && bytes.len() <= recording::LARGEST;
     let bytes =
-        if is_page { containers::text_of_html(&encoding::decode(&bytes))?.into_bytes() } else { bytes };
+        if is_page { recording::text_of_html(&encoding::decode(&bytes))?.into_bytes() } else { bytes };
     Ok(Item::Recording(source, bytes))
 }
 

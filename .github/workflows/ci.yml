@@ -23,6 +23,7 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
       - uses: Swatinem/rust-cache@v2
       - run: bash .ci/run
+      - run: bash .ci/languages
 
   # Only `grade` needs Linux.
   portable:

@@ -1,4 +1,4 @@
-//! Lists zip and tar archives as trees of [`Node`]s, without extracting them.
+//! Lists archives as trees of [`Node`]s, without extracting them.
 //!
 //! What cannot be read in place (a gzip stream, an archive compressed inside another) is copied
 //! once to a nameless temporary file, which vanishes with the process.
@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 use std::io::{self, BufReader, Read, Write};
 use std::sync::Arc;
 
-use flate2::read::MultiGzDecoder;
-
+use super::compressed;
 use super::extent::Extent;
 use super::node::{Blob, Body, Hazard, Node, decode_name};
 
@@ -21,6 +20,8 @@ pub enum Failure {
     Unreadable(io::Error),
     /// The name of a format that is not opened.
     Unsupported(&'static str),
+    /// A RAR, where `bsdtar` is not installed.
+    NeedsTool,
     TooBig,
     TooManyEntries,
     /// Writing failed, which is never the archive's fault.
@@ -56,12 +57,12 @@ impl Budget {
         }
     }
 
-    fn spend_entries(&mut self, count: usize) -> Result<(), Failure> {
+    pub fn spend_entries(&mut self, count: usize) -> Result<(), Failure> {
         self.entries = self.entries.checked_sub(count).ok_or(Failure::TooManyEntries)?;
         Ok(())
     }
 
-    fn spool(&mut self, from: &mut dyn Read) -> Result<Extent, Failure> {
+    pub fn spool(&mut self, from: &mut dyn Read) -> Result<Extent, Failure> {
         let mut file = tempfile::tempfile().map_err(Failure::Scratch)?;
         let length = self.copy(from, &mut file)?;
         Ok(Extent::of_temporary(file, length))
@@ -70,26 +71,23 @@ impl Budget {
 
 /// Whether the name is that of an archive, even of a kind that is not opened.
 pub fn is_archive(node: &Node) -> bool {
-    const EXTENSIONS: [&str; 9] = ["zip", "tar", "tgz", "gz", "rar", "7z", "xz", "bz2", "zst"];
+    const EXTENSIONS: [&str; 12] =
+        ["zip", "tar", "tgz", "gz", "rar", "7z", "xz", "txz", "bz2", "tbz", "tbz2", "zst"];
     let extension = node.extension();
     node.blob().is_some() && (EXTENSIONS.contains(&extension.as_str()) || extension.starts_with("tar."))
 }
 
 /// The top level of an archive. The contents decide the format, since files get renamed.
 pub fn list(stem: &str, blob: &Blob, budget: &mut Budget) -> Result<Vec<Node>, Failure> {
-    const UNSUPPORTED: [(&[u8], &str); 5] = [
-        (b"Rar!", "RAR"),
-        (b"7z\xbc\xaf", "7z"),
-        (b"\xfd7zXZ", "xz"),
-        (b"BZh", "bzip2"),
-        (b"\x28\xb5\x2f\xfd", "zstd"),
-    ];
     let head = blob.head(TAR_BLOCK)?;
-    if let Some((_, format)) = UNSUPPORTED.iter().find(|(magic, _)| head.starts_with(magic)) {
-        return Err(Failure::Unsupported(format));
+    if head.starts_with(b"\x28\xb5\x2f\xfd") {
+        return Err(Failure::Unsupported("zstd"));
     }
-    if head.starts_with(b"\x1f\x8b") {
-        let extent = blob.read(|reader| budget.spool(&mut MultiGzDecoder::new(reader)))??;
+    if head.starts_with(b"Rar!") {
+        return list_tar(&compressed::rar_as_tar(blob, budget)?, budget);
+    }
+    if let Some(decoder) = compressed::decoder(&head) {
+        let extent = blob.read(|reader| budget.spool(&mut decoder(reader)))??;
         let plain = Blob::Stored(extent.clone());
         if is_tar(&plain.head(TAR_BLOCK)?) {
             return list_tar(&extent, budget);
@@ -102,7 +100,11 @@ pub fn list(stem: &str, blob: &Blob, budget: &mut Budget) -> Result<Vec<Node>, F
         Blob::Zipped { .. } if blob.declared_size() > budget.bytes => return Err(Failure::TooBig),
         Blob::Zipped { .. } => blob.read(|reader| budget.spool(reader))??,
     };
-    if is_tar(&head) { list_tar(&extent, budget) } else { list_zip(&extent, budget) }
+    match () {
+        () if head.starts_with(b"7z\xbc\xaf") => compressed::list_7z(&extent, budget),
+        () if is_tar(&head) => list_tar(&extent, budget),
+        () => list_zip(&extent, budget),
+    }
 }
 
 /// Old tars have no magic number, but every header has a checksum. An empty tar is all zeros.
@@ -124,8 +126,6 @@ pub fn first_name(blob: &Blob) -> Option<String> {
 }
 
 fn list_zip(extent: &Extent, budget: &mut Budget) -> Result<Vec<Node>, Failure> {
-    const FILE_TYPE: u32 = 0o170_000;
-    const PIPES_DEVICES_AND_SOCKETS: [u32; 4] = [0o010_000, 0o020_000, 0o060_000, 0o140_000];
     let archive = zip::ZipArchive::new(BufReader::new(extent.open()?)).map_err(io::Error::from)?;
     // A zip that has lost its own directory may still hold that of a zip inside it.
     if archive.offset() > 0 && first_name(&Blob::Stored(extent.clone())).is_some() {
@@ -137,21 +137,23 @@ fn list_zip(extent: &Extent, budget: &mut Budget) -> Result<Vec<Node>, Failure> 
     for index in 0..directory.len() {
         let entry = directory.entry(index).map_err(io::Error::from)?;
         let path = decode_name(entry.name_raw());
-        let body = if path.ends_with(['/', '\\']) {
-            None
-        } else if entry.is_symlink() {
-            Some(Body::Hazard(Hazard::Link))
-        } else if entry
-            .unix_mode()
-            .is_some_and(|mode| PIPES_DEVICES_AND_SOCKETS.contains(&(mode & FILE_TYPE)))
-        {
-            Some(Body::Hazard(Hazard::Special))
-        } else {
-            Some(Body::File(Blob::Zipped { archive: extent.clone(), directory: directory.clone(), index }))
-        };
-        tree.insert(&path, body);
+        let blob = Blob::Zipped { archive: extent.clone(), directory: directory.clone(), index };
+        let body = body_of(entry.unix_mode().unwrap_or_default(), blob);
+        tree.insert(&path, (!path.ends_with(['/', '\\'])).then_some(body));
     }
     Ok(tree.into_nodes())
+}
+
+/// What an entry with this Unix mode is.
+pub fn body_of(mode: u32, contents: Blob) -> Body {
+    const FILE_TYPE: u32 = 0o170_000;
+    const LINK: u32 = 0o120_000;
+    const PIPES_DEVICES_AND_SOCKETS: [u32; 4] = [0o010_000, 0o020_000, 0o060_000, 0o140_000];
+    match mode & FILE_TYPE {
+        LINK => Body::Hazard(Hazard::Link),
+        kind if PIPES_DEVICES_AND_SOCKETS.contains(&kind) => Body::Hazard(Hazard::Special),
+        _ => Body::File(contents),
+    }
 }
 
 fn list_tar(extent: &Extent, budget: &mut Budget) -> Result<Vec<Node>, Failure> {
@@ -181,7 +183,7 @@ type Key = (usize, String);
 
 /// Flat, since a map for each folder would take a kilobyte for each student.
 #[derive(Default)]
-struct Tree {
+pub struct Tree {
     /// Each folder's number, which is above its parent's.
     folders: BTreeMap<Key, usize>,
     files: BTreeMap<Key, Body>,
@@ -190,7 +192,7 @@ struct Tree {
 impl Tree {
     /// Adds a file, or a folder if there is no body. A path that escapes is filed in the folder
     /// where it turns back, so that it counts against that student alone.
-    fn insert(&mut self, path: &str, body: Option<Body>) {
+    pub fn insert(&mut self, path: &str, body: Option<Body>) {
         let mut parts =
             path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).enumerate().peekable();
         let is_absolute = matches!(path.as_bytes(), [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]);
@@ -210,7 +212,7 @@ impl Tree {
         }
     }
 
-    fn into_nodes(mut self) -> Vec<Node> {
+    pub fn into_nodes(mut self) -> Vec<Node> {
         let mut listed = BTreeMap::new();
         for folder in (1..=self.folders.len()).rev() {
             let nodes = self.take_last(folder, &mut listed);

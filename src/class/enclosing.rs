@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::archive::is_archive;
+use super::dated::latest_upload;
 use super::litter::without_litter;
 use super::lms;
 use super::node::Node;
@@ -51,6 +52,9 @@ impl Wrapper<'_> {
     pub fn reading(&self, is_source: &dyn Fn(&Path) -> bool) -> Reading {
         if lms::names(self.entries).iter().any(Option::is_some) {
             return Reading::Class;
+        }
+        if latest_upload(self.entries).is_some() {
+            return Reading::Student;
         }
         let programs: Vec<&Node> =
             self.entries.iter().filter(|node| holds_program(node, is_source, 8)).collect();

@@ -1,11 +1,12 @@
-//! The names that Moodle and Canvas give to downloaded submissions.
+//! The names that Moodle, VPL, Canvas and Blackboard give to downloaded submissions.
 
 use std::collections::{HashMap, HashSet};
 
+use super::dated::latest_upload;
 use super::node::{Node, split_extension};
 
 /// What an entry's name says.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct LmsName {
     pub id: String,
     pub student: String,
@@ -13,11 +14,16 @@ pub struct LmsName {
     pub file: String,
     /// Canvas's number for the upload, which grows with time.
     pub attachment: Option<u64>,
+    /// Blackboard's time of the attempt.
+    pub attempt: Option<String>,
     pub late: bool,
 }
 
 /// The name given to text or a link typed into the LMS, whatever the LMS called it.
 pub const TYPED_TEXT: &str = "onlinetext.html";
+
+/// In place of the name of the note that Blackboard writes for each attempt. No file can have it.
+pub const RECEIPT: &str = "/receipt";
 
 /// Reads `<student>_<id>_assignsubmission_<plugin>[_<file>]`.
 pub fn moodle(name: &str) -> Option<LmsName> {
@@ -39,8 +45,7 @@ pub fn moodle(name: &str) -> Option<LmsName> {
         id: id.to_owned(),
         student,
         file: file.to_owned(),
-        attachment: None,
-        late: false,
+        ..LmsName::default()
     })
 }
 
@@ -58,7 +63,7 @@ fn canvas_pattern(name: &str) -> Option<LmsName> {
         && let Some((attachment, file)) = upload(rest)
     {
         let (id, student) = ((*id).to_owned(), format!("anon {id}"));
-        return Some(LmsName { id, student, file, attachment, late: late_first });
+        return Some(LmsName { id, student, file, attachment, late: late_first, attempt: None });
     }
     // A team's name may end in a small number, so a long one is the likelier id.
     let fits = |&at: &usize| is_serial(parts[at]) && upload(&parts[at + 1..]).is_some();
@@ -66,7 +71,14 @@ fn canvas_pattern(name: &str) -> Option<LmsName> {
     let (attachment, file) = upload(&parts[at + 1..])?;
     let late = at > 1 && is_late(parts[at - 1]);
     let student = parts[..at - usize::from(late)].join("_");
-    is_canvas_student(&student).then(|| LmsName { id: parts[at].to_owned(), student, file, attachment, late })
+    is_canvas_student(&student).then(|| LmsName {
+        id: parts[at].to_owned(),
+        student,
+        file,
+        attachment,
+        late,
+        attempt: None,
+    })
 }
 
 fn upload(parts: &[&str]) -> Option<(Option<u64>, String)> {
@@ -102,8 +114,51 @@ fn is_serial(text: &str) -> bool {
     is_number(text) && !text.starts_with('0')
 }
 
+/// Reads `<assignment>_<user>_attempt_<time>[_<file>]`, whatever the word for an attempt. Both names may
+/// have underscores, so the id is all that comes before it, until the attempt's receipt gives the user's.
+pub fn blackboard(name: &str) -> Option<LmsName> {
+    const TIME: &str = "0000-00-00-00-00-00";
+    let is_time = |text: &str| {
+        text.bytes()
+            .zip(TIME.bytes())
+            .all(|(found, form)| found == form || form == b'0' && found.is_ascii_digit())
+    };
+    let start = name
+        .match_indices('_')
+        .map(|(at, _)| at + 1)
+        .find(|&at| name.get(at..at + TIME.len()).is_some_and(is_time))?;
+    let (owner, word) = name[..start - 1].rsplit_once('_')?;
+    let (time, rest) = name[start..].split_at(TIME.len());
+    let file = if rest == ".txt" { RECEIPT } else { rest.strip_prefix('_')? };
+    let (_, user) = owner.rsplit_once('_').filter(|_| word.chars().all(char::is_alphabetic))?;
+    Some(LmsName {
+        id: owner.into(),
+        student: user.into(),
+        file: file.into(),
+        attempt: Some(time.into()),
+        ..LmsName::default()
+    })
+}
+
+/// Reads VPL's folder `<name> <user id> <user name>`, which holds one for each upload.
+fn vpl(entry: &Node) -> Option<LmsName> {
+    let mut words = entry.name.rsplitn(3, ' ').skip(1);
+    let (id, student) = words.next().filter(|id| is_number(id)).zip(words.next())?;
+    latest_upload(&entry.children().ok()?)?;
+    Some(LmsName { id: id.into(), student: student.into(), ..LmsName::default() })
+}
+
 pub fn is_lms_name(name: &str) -> bool {
-    moodle(name).is_some() || canvas(name).is_some()
+    moodle(name).is_some() || blackboard(name).is_some() || canvas(name).is_some()
+}
+
+/// Whether a file holds what a student typed into the LMS.
+pub fn is_typed_text(name: &str) -> bool {
+    name == TYPED_TEXT || moodle(name).or_else(|| canvas(name)).is_some_and(|name| name.file == TYPED_TEXT)
+}
+
+pub fn is_receipt(name: &str) -> bool {
+    blackboard(name).is_some_and(|name| name.file == RECEIPT)
 }
 
 /// The LMS name of each of a folder's entries, where it has one.
@@ -128,7 +183,13 @@ pub fn names(entries: &[Node]) -> Vec<Option<LmsName>> {
         }
     }
     let genuine = candidates.into_iter().map(|name| name.filter(|name| !impostors.contains(&name.id)));
-    entries.iter().zip(genuine).map(|(entry, canvas)| moodle(&entry.name).or(canvas)).collect()
+    entries
+        .iter()
+        .zip(genuine)
+        .map(|(entry, canvas)| {
+            moodle(&entry.name).or_else(|| blackboard(&entry.name)).or(canvas).or_else(|| vpl(entry))
+        })
+        .collect()
 }
 
 /// `Main.java` for `Main-1.java` or `Main-<uuid>.java`, as Canvas renames a file that is uploaded again.

@@ -4,8 +4,11 @@
 //! submission costs that student a review and nobody else anything.
 
 mod archive;
+mod compressed;
+mod dated;
 mod enclosing;
 mod extent;
+mod listing;
 mod litter;
 mod lms;
 mod node;
@@ -22,7 +25,8 @@ use arbitro_base::{Text, text};
 
 use crate::store::Kept;
 use crate::terminal_text::inert_line;
-pub use lms::TYPED_TEXT;
+pub use listing::{files_of_archive, is_archive_name};
+pub use lms::{is_receipt, is_typed_text};
 use node::{Body, Node};
 use roster::Roster;
 
@@ -115,7 +119,12 @@ impl Student {
 /// Runs the parsers of LMS file names on `name`, for fuzzing.
 #[cfg(any(test, fuzzing))]
 pub fn fuzz_lms_name(name: &str) {
-    std::hint::black_box((lms::moodle(name), lms::canvas(name), lms::without_resubmission_suffix(name)));
+    std::hint::black_box((
+        lms::moodle(name),
+        lms::canvas(name),
+        lms::blackboard(name),
+        lms::without_resubmission_suffix(name),
+    ));
 }
 
 /// The first few of `names`, for a message.

@@ -59,7 +59,8 @@ impl<'a> Roster<'a> {
         let is_bundle = node.is_folder() || is_archive(&node);
         // A class's own archive can fit Canvas's pattern, as `prog_2025_26_entregas.zip` does.
         let is_canvas_upload = !is_alone && !node.is_folder() && lms::canvas(&node.name).is_some();
-        let has_lms_name = lms::moodle(&node.name).is_some() || is_canvas_upload;
+        let has_lms_name =
+            lms::moodle(&node.name).or_else(|| lms::blackboard(&node.name)).is_some() || is_canvas_upload;
         if !single && let Some(reason) = not_coursework(&node) {
             self.skip(&node, reason);
         } else if single || !is_bundle || has_lms_name {
@@ -109,7 +110,7 @@ impl<'a> Roster<'a> {
         let is_cheap_to_list =
             entry.is_folder() || (entry.extension() == "zip" && matches!(entry.blob(), Some(Blob::Disk(_))));
         if place.depth >= MAX_WRAPPERS
-            || lms::moodle(&entry.name).is_some()
+            || lms::moodle(&entry.name).or_else(|| lms::blackboard(&entry.name)).is_some()
             || !(is_cheap_to_list || (is_alone && is_archive(entry)))
         {
             return None;
@@ -275,6 +276,12 @@ fn named_node(path: &Path) -> std::io::Result<(Node, String)> {
     Ok((Node::on_disk(name(&whole), whole, kind), parent))
 }
 
+/// The top level of a class's folder or archive.
+pub fn entries_of(path: &Path) -> Result<Vec<Node>, Text> {
+    let (node, _) = named_node(path).map_err(|error| unopened(path, &error.into()))?;
+    contents(&node).map_err(|failure| unopened(path, &failure))
+}
+
 fn contents(node: &Node) -> Result<Vec<Node>, Failure> {
     match node.blob() {
         Some(blob) => archive::list(node.stem(), blob, &mut { CLASS_BUDGET }),
@@ -296,6 +303,7 @@ fn unopened(path: &Path, failure: &Failure) -> Text {
             "{path} está en formato {format}, que arbitro no abre. Descomprímelo e indica la carpeta.",
             "{path} is in {format} format, which arbitro does not open. Unpack it and give the folder."
         ),
+        Failure::NeedsTool => super::selection::needs_tool(&path),
         Failure::TooBig | Failure::TooManyEntries => text!(
             "{path} pasa de {} GiB o de {} entradas. Descomprímelo e indica la carpeta.",
             "{path} is over {} GiB or {} entries. Unpack it and give the folder.",

@@ -6,6 +6,7 @@ use std::path::{Component, Path};
 use arbitro_base::{Text, text};
 
 use super::archive::{self, Budget, Failure, MAX_DEPTH, is_archive};
+use super::dated::latest_upload;
 use super::litter::{is_binary, is_document, without_litter};
 use super::lms::TYPED_TEXT;
 use super::node::{Blob, Body, Hazard, Node, split_extension};
@@ -83,7 +84,16 @@ impl Selection {
     fn folder(&mut self, name: &str, nodes: Vec<Node>, at: &Position) -> Result<Folder, UnpackError> {
         let mut folder = Folder::new();
         let mut archives = Vec::new();
-        for node in without_litter(name, nodes) {
+        let mut nodes = without_litter(name, nodes);
+        if let Some(latest) = latest_upload(&nodes).filter(|_| nodes.len() > 1).cloned() {
+            let name = quoted(&latest.name);
+            self.notes.push(text!(
+                "De varias entregas con fecha se corrige la última, {name}.",
+                "Of several dated uploads the latest is graded, {name}."
+            ));
+            nodes = vec![latest];
+        }
+        for node in nodes {
             let here = at.enter(&node);
             match &node.body {
                 Body::Hazard(Hazard::Escaping) => return Err(hazardous(&node.name, Hazard::Escaping)),
@@ -150,7 +160,7 @@ impl Selection {
         }
         match archive::list(node.stem(), blob, &mut self.budget) {
             Ok(nodes) => self.folder(node.stem(), nodes, at),
-            Err(failure @ (Failure::Unreadable(_) | Failure::Unsupported(_))) => {
+            Err(failure @ (Failure::Unreadable(_) | Failure::Unsupported(_) | Failure::NeedsTool)) => {
                 self.notes.push(describe(&at.path, &failure));
                 Ok(Folder::new())
             }
@@ -245,7 +255,7 @@ pub fn failed(path: &str, failure: Failure) -> UnpackError {
     }
 }
 
-fn describe(path: &str, failure: &Failure) -> Text {
+pub fn describe(path: &str, failure: &Failure) -> Text {
     let path = quoted(path);
     match failure {
         Failure::Unreadable(error) => text!(
@@ -256,6 +266,7 @@ fn describe(path: &str, failure: &Failure) -> Text {
             "{path} está en formato {format}, que arbitro no abre. Hay que descomprimirlo o entregarlo como zip.",
             "{path} is in {format} format, which arbitro does not open. It should be unpacked, or handed in as a zip."
         ),
+        Failure::NeedsTool => needs_tool(&path),
         Failure::TooBig => text!(
             "Con {path}, la entrega descomprimida pasa de {} MiB. Hay que entregar solo el programa.",
             "With {path}, the unpacked submission is over {} MiB. Only the program should be handed in.",
@@ -270,4 +281,11 @@ fn describe(path: &str, failure: &Failure) -> Text {
             "Cannot write {path} in the temporary folder: {error}. Free some space or set TMPDIR, and run the command again."
         ),
     }
+}
+
+pub fn needs_tool(path: &str) -> Text {
+    text!(
+        "{path} es un RAR, y para abrirlo hace falta `bsdtar`. Instala libarchive-tools y repite la orden.",
+        "{path} is a RAR, and opening it takes `bsdtar`. Install libarchive-tools, and run the command again."
+    )
 }

@@ -5,12 +5,20 @@ use arbitro_base::text;
 use super::lms::{self, LmsName};
 use super::node::{Node, split_extension};
 use super::{Student, quoted};
+use crate::encoding;
 
 /// The student who made these uploads, with the files named as they were before uploading.
 pub fn student(mut uploads: Vec<(LmsName, Node)>) -> Option<Student> {
     uploads.sort_by_key(|(name, _)| std::cmp::Reverse(name.attachment));
     let (first, _) = uploads.first()?;
     let mut student = Student::new(first.id.clone(), first.student.clone(), Vec::new());
+    if first.attempt.is_some() {
+        let latest = uploads.iter().filter_map(|(name, _)| name.attempt.clone()).max();
+        uploads.retain(|(name, _)| name.attempt == latest);
+        let receipts: Vec<_> = uploads.extract_if(.., |(name, _)| name.file == lms::RECEIPT).collect();
+        let named = receipts.iter().find_map(|(_, receipt)| name_and_user(receipt));
+        (student.name, student.id) = named.unwrap_or_else(|| (student.name.clone(), student.name.clone()));
+    }
     if uploads.iter().any(|(name, _)| name.late) {
         student
             .remarks
@@ -53,4 +61,12 @@ fn original_name(name: &LmsName, uploads: &[(LmsName, Node)]) -> Option<String> 
         && !others().any(|(other, _)| other.file == restored)
         && !is_named(&restored);
     (!is_named(&name.file) && !is_one_of_a_series).then_some(restored)
+}
+
+/// From the first line of Blackboard's receipt, `Name: Ana Gil (agil)`.
+fn name_and_user(receipt: &Node) -> Option<(String, String)> {
+    let head = receipt.blob()?.head(1024).ok()?;
+    let text = encoding::decode(&head);
+    let (name, user) = text.lines().next()?.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once('(')?;
+    Some((name.trim().into(), user.into())).filter(|_| receipt.name.contains(user) && !user.is_empty())
 }

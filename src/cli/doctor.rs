@@ -58,7 +58,8 @@ fn describe(doctor: &run::Doctor, lang: Lang) -> String {
                 format!("{} ({})", toolchain.version.as_deref().unwrap_or_default(), path.display())
             }
             (_, missing) => {
-                format!("{} `{}`", lang.pick("falta", "install"), missing.as_deref().unwrap_or_default())
+                let how = toolchain.install.map(|how| format!(": {how}")).unwrap_or_default();
+                format!("{} `{}`{how}", lang.pick("falta", "needs"), missing.as_deref().unwrap_or_default())
             }
         };
         let works = toolchain.missing.is_none() && toolchain.fault.is_none();

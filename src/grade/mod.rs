@@ -18,6 +18,7 @@ mod questions;
 #[cfg(test)]
 mod tests;
 mod verdict;
+mod versions;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -30,15 +31,11 @@ pub use exercise::ExerciseExaminer;
 pub use game::GameExaminer;
 
 use self::decisions::Decisions;
-use self::examiner::{Dialogues, Entrant, Sitting};
 use crate::assignment::{self, Assignment, Subject, build_identity};
 use crate::class::{Student, UnpackError};
 use crate::results::{self, Results, Shard, Submission, Verdict};
 use crate::run::{Fallback, Languages, NotRunnable, Runner, Scratch, Source};
 use crate::store::{Kept, Store};
-
-/// How many other files of a submission are tried when the likeliest is not the game.
-const MOST_ALTERNATIVES: usize = 3;
 
 pub struct Grader<'a> {
     assignment: &'a Assignment,
@@ -104,7 +101,7 @@ impl<'a> Grader<'a> {
         }
         let examined = found.and_then(|(source, scratch)| {
             // A fault of ours on one program must not cost the rest of the class their marks.
-            catch_unwind(AssertUnwindSafe(|| self.examine(&mut candidate, source, scratch.path())))
+            catch_unwind(AssertUnwindSafe(|| self.examine(&candidate, source, scratch.path())))
                 .unwrap_or_else(|_| {
                     Err(NotRunnable::Error(text!(
                         "arbitro falló con este programa. Corrígelo a mano e informa del fallo.",
@@ -112,8 +109,10 @@ impl<'a> Grader<'a> {
                     )))
                 })
         });
-        let (submission, dialogues) =
-            examined.unwrap_or_else(|cause| (self.not_run(&candidate, cause), Vec::new()));
+        let (submission, dialogues) = examined.map_or_else(
+            |cause| (self.not_run(self.blank(&candidate), cause), Vec::new()),
+            |best| (best.submission, best.dialogues),
+        );
         self.store.map(|store| store.save(&submission, &dialogues)).transpose()?;
         Ok((self.decide(submission), false))
     }
@@ -175,47 +174,6 @@ impl<'a> Grader<'a> {
         self.runner.identify(scratch, entry, &self.examiner.hints())
     }
 
-    /// Plays the games against the likeliest entry point, or against another if only that one is the game.
-    fn examine(
-        &self,
-        candidate: &mut Candidate<'_>,
-        source: Source,
-        scratch: &Path,
-    ) -> Result<(Submission, Dialogues), NotRunnable> {
-        let alternatives =
-            if candidate.settings.entry.is_some() { Vec::new() } else { source.alternatives() };
-        let opening = candidate.settings.opening.clone().unwrap_or_default();
-        let begin = |source: Source| -> Result<Box<dyn Sitting + '_>, NotRunnable> {
-            let code = source.text();
-            self.examiner.begin(Entrant {
-                program: Box::new(self.runner.build(source)?),
-                code,
-                opening: opening.clone(),
-            })
-        };
-        let mut exam = begin(source);
-        for entry in alternatives.iter().take(MOST_ALTERNATIVES) {
-            if exam.as_ref().is_ok_and(|exam| exam.is_understood())
-                || matches!(exam, Err(NotRunnable::Error(_)))
-            {
-                break;
-            }
-            let Ok(source) = self.source(scratch, Some(entry)) else { continue };
-            let language = source.language.clone();
-            if let Some(other) = begin(source).ok().filter(|exam| exam.is_understood()) {
-                candidate.notes.push(text!(
-                    "Se corrigió `{entry}`, que es el archivo que hace lo que pide la tarea.",
-                    "`{entry}` was graded, being the file that does what the assignment asks."
-                ));
-                (exam, candidate.language, candidate.entry) =
-                    (Ok(other), Some(language), Some(entry.clone()));
-            }
-        }
-        let mut exam = exam?;
-        let submission = exam.conclude(self.blank(candidate))?;
-        Ok((submission, if self.store.is_some() { exam.dialogues() } else { Vec::new() }))
-    }
-
     /// A result with nothing found yet.
     fn blank(&self, candidate: &Candidate<'_>) -> Submission {
         Submission {
@@ -236,6 +194,7 @@ impl<'a> Grader<'a> {
             wording: Vec::new(),
             notes: candidate.notes.clone(),
             teacher: None,
+            versions: Vec::new(),
             lapsed: None,
             quotes_hidden: false,
             files: candidate.files.clone(),
@@ -243,8 +202,7 @@ impl<'a> Grader<'a> {
         }
     }
 
-    fn not_run(&self, candidate: &Candidate<'_>, cause: NotRunnable) -> Submission {
-        let blank = self.blank(candidate);
+    fn not_run(&self, blank: Submission, cause: NotRunnable) -> Submission {
         match cause {
             NotRunnable::Build { reason, log } => marks::nothing_earned(
                 self.assignment,

@@ -101,6 +101,7 @@ pub fn ask(exam: &Exam<'_>, doubt: &judge::Doubt, mut mistake: Mistake) -> Doubt
         subject,
         question: account.then(&asked),
         mistake,
+        detail: None,
         cost: None,
         answer: None,
     }
@@ -117,6 +118,10 @@ pub fn settle(
     }
     if submission.doubts.iter().all(|doubt| doubt.answer.is_none()) {
         return submission;
+    }
+    let is_rejected = submission.doubts.iter().any(|doubt| doubt.answer == Some(Answer::Reject));
+    if let Some(chosen) = submission.versions.get(usize::from(is_rejected)) {
+        return settle(assignment, own, Submission { name: submission.name, ..chosen.clone() });
     }
     for (mark, (_, weight)) in submission
         .criteria

@@ -14,7 +14,7 @@ JSON
 # Without Landlock, programs run as another user. These modes keep that user from the hidden games and the results,
 # and from root's own toolchains, so the system's come first.
 chmod go-w . && chmod go-rwx source results && chmod +x source/arbitro || exit 0
-PATH=/usr/local/bin:/usr/bin:$PATH \
+PATH=/opt/toolchains/bin:/opt/toolchains/lib/dotnet:/usr/local/bin:/usr/bin:$PATH \
   source/arbitro grade source/tarea.yaml submission --single --isolate-by-user \
   --lang "$(cat source/lang)" --format gradescope >results/graded.json
 status=$?

@@ -1,8 +1,8 @@
 //! Recordings: plain transcripts, `script` typescripts and asciicasts, read into dialogues.
 
 mod cast;
-pub mod containers;
 mod cuts;
+mod html;
 mod judges;
 mod leads;
 mod live;
@@ -15,6 +15,7 @@ mod typescript;
 use arbitro_base::{Text, text};
 
 pub use cast::is_cast;
+pub use html::text_of_html;
 pub use judges::Judges;
 pub use live::{Exchange, Transcriber};
 pub use page::Page;

@@ -11,6 +11,7 @@ use crate::results::{Mark, Mistake, Results, Submission, Verdict, WordingDiffere
 pub struct Disclosed<'a> {
     pub name: &'a str,
     pub label: String,
+    pub entry: Option<&'a str>,
     pub verdict: Verdict,
     pub score: Option<f64>,
     pub max_score: f64,
@@ -50,6 +51,7 @@ impl<'a> Disclosed<'a> {
         Disclosed {
             name: &submission.name,
             label: submission.full_label(),
+            entry: submission.entry.as_deref(),
             verdict: submission.verdict,
             score: submission.score,
             max_score: submission.max_score,

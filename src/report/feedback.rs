@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::comparison::{Comparison, LEGEND, excerpt, log_excerpt};
 use super::disclosure::Disclosed;
-use super::words::{AWAITS_TEACHER, HIDDEN_GAME, NOTHING};
+use super::words::{AWAITS_TEACHER, HIDDEN_GAME, NOTHING, file_line};
 use crate::results::{Group, Mistake, Proof, Question, WordingDifference};
 use crate::terminal_text::{inert, inert_line};
 
@@ -51,6 +51,7 @@ impl Feedback {
 
     pub fn overview(&mut self, shown: &Disclosed<'_>) {
         self.prose(shown.summary.get(self.lang));
+        shown.entry.iter().for_each(|entry| self.prose(&file_line(entry, self.lang)));
         if shown.score.is_none() {
             self.prose(AWAITS_TEACHER.get(self.lang));
         }

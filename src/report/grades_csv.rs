@@ -31,7 +31,7 @@ fn header(results: &Results, lang: Lang) -> Vec<String> {
         ["id", "name", "score", "max score", "verdict", "marked by"],
     );
     let criteria = results.criteria.iter().map(|criterion| criterion.title.get(lang));
-    let last = lang.pick(["motivo", "comentario"], ["cause", "comment"]);
+    let last = lang.pick(["motivo", "comentario", "archivo"], ["cause", "comment", "entry"]);
     first.into_iter().chain(criteria).chain(last).map(text_cell).collect()
 }
 
@@ -54,6 +54,7 @@ fn row(results: &Results, submission: &Submission, lang: Lang) -> Vec<String> {
     cells.extend(marks.map(|mark| number_cell(mark.map(|mark| mark.points))));
     cells.push(text_cell(&submission.headline(lang)));
     cells.push(text_cell(submission.teacher_comment().unwrap_or_default()));
+    cells.push(text_cell(submission.entry.as_deref().unwrap_or_default()));
     cells
 }
 

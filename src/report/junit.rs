@@ -7,7 +7,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::disclosure::Disclosed;
 use super::feedback::Feedback;
-use super::words::{headline, mark_text};
+use super::words::{file_line, headline, mark_text};
 use crate::results::{Results, Submission, Verdict};
 use crate::terminal_text::inert;
 
@@ -84,6 +84,7 @@ fn student_case(results: &Results, submission: &Submission, lang: Lang) -> TestC
     case.status.set_type(submission.verdict.id());
     let mark = [mark_text(submission.score, submission.max_score, lang)]
         .into_iter()
+        .chain(submission.entry.map(|entry| file_line(entry, lang)))
         .chain(submission.teacher_notice);
     case.set_system_out(mark.collect::<Vec<_>>().join("\n"));
     case

@@ -79,6 +79,7 @@ pub fn passing(id: &str) -> Submission {
         wording: Vec::new(),
         notes: Vec::new(),
         teacher: None,
+        versions: Vec::new(),
         lapsed: None,
         quotes_hidden: false,
         files: "d1".into(),
@@ -229,6 +230,7 @@ pub fn asked(id: &str) -> Submission {
         "It may be a mistake. Accept it for \"Bounce\"?"
     );
     let doubt = Doubt {
+        detail: None,
         cost: None,
         id: "3f9a1c".into(),
         criterion: "bounce".into(),
@@ -266,6 +268,7 @@ pub fn hostile() -> Submission {
     submission.mistakes.push(marked.clone());
     submission.criteria[3].status = MarkStatus::Open;
     let doubt = Doubt {
+        detail: None,
         cost: None,
         id,
         criterion: "finish".into(),

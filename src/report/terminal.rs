@@ -108,21 +108,23 @@ fn questions(questions: &[Question], lang: Lang) -> Vec<String> {
 }
 
 fn table(results: &Results, lang: Lang) -> io::Result<impl Iterator<Item = io::Result<String>>> {
-    const MARK_COLUMN: usize = 3;
-    let header = lang
-        .pick(["Id", "Nombre", "Resultado", "Nota", "Motivo"], ["Id", "Name", "Verdict", "Mark", "Cause"]);
+    const MARK_COLUMN: usize = 4;
+    let header = lang.pick(
+        ["Id", "Nombre", "Archivo", "Resultado", "Nota", "Motivo"],
+        ["Id", "Name", "File", "Verdict", "Mark", "Cause"],
+    );
     let rows = || {
         let students = results.submissions.read().map(move |submission| Ok(row(&submission?, lang)));
         [io::Result::Ok(header.map(|title| (BOLD, title.to_owned())))].into_iter().chain(students)
     };
     let has_names = results.submissions.entries().iter().any(|entry| entry.name != entry.id);
-    let mut widths = [0; 5];
+    let mut widths = [0; 6];
     for row in rows() {
         for (width, (_, text)) in widths.iter_mut().zip(row?) {
             *width = text.width().max(*width);
         }
     }
-    let line = move |row: [(Style, String); 5]| {
+    let line = move |row: [(Style, String); 6]| {
         let cells =
             row.iter().enumerate().filter(|&(at, _)| has_names || at != 1).map(|(at, (style, text))| {
                 let (text, padding) = (paint(*style, text), " ".repeat(widths[at] - text.width()));
@@ -133,7 +135,7 @@ fn table(results: &Results, lang: Lang) -> io::Result<impl Iterator<Item = io::R
     Ok(rows().map(move |row| row.map(line)))
 }
 
-fn row(submission: &Submission, lang: Lang) -> [(Style, String); 5] {
+fn row(submission: &Submission, lang: Lang) -> [(Style, String); 6] {
     let mark = submission.score.map_or("—".to_owned(), |score| number(score, lang));
     let cause = match submission.verdict {
         Verdict::Pass if submission.wording.is_empty() => String::new(),
@@ -147,6 +149,13 @@ fn row(submission: &Submission, lang: Lang) -> [(Style, String); 5] {
     [
         (PLAIN, cell(&submission.id, 40)),
         (PLAIN, cell(&submission.name, 28)),
+        (
+            DIM,
+            cell(
+                submission.entry.as_deref().and_then(|entry| entry.rsplit('/').next()).unwrap_or_default(),
+                24,
+            ),
+        ),
         (style(submission.verdict.tone()), submission.verdict.label().get(lang).to_owned()),
         (PLAIN, if submission.has_teacher_mark() { format!("*{mark}") } else { mark }),
         (PLAIN, cell(&cause, 44)),

@@ -246,3 +246,8 @@ pub fn answers_line(questions: &[Question]) -> String {
         questions.iter().map(|question| format!("{}: accept", inert_line(&question.doubt.id))).collect();
     format!("answers: {{{}}}", answers.join(", "))
 }
+
+/// Says which file was run.
+pub fn file_line(entry: &str, lang: Lang) -> String {
+    format!("{}: {}", lang.pick("Archivo", "File"), inert_line(entry))
+}

@@ -153,6 +153,9 @@ pub struct Submission {
     pub notes: Vec<Text>,
     /// What the teacher added in the assignment file.
     pub teacher: Option<TeacherReview>,
+    /// Where several files answer the assignment, the results of the best and the worst, until the teacher chooses.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub versions: Vec<Submission>,
     /// A decision that was made on other files, and so waits to be made again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lapsed: Option<Lapsed>,

@@ -24,6 +24,9 @@ pub struct Doubt {
     pub question: Text,
     /// What the student is told if the teacher rejects it, with a game that shows it.
     pub mistake: Mistake,
+    /// What sets this program's case apart, where no run shows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
     /// The share of the criterion that rejecting it takes, if not all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cost: Option<f64>,
@@ -85,7 +88,9 @@ impl Results {
                     .entry(doubt.id.clone())
                     .or_insert_with(|| Question { doubt: doubt.clone(), submissions: Vec::new() });
                 if question.submissions.last().is_none_or(|(id, _)| *id != entry.id) {
-                    question.submissions.push((entry.id.clone(), doubt.line()));
+                    question
+                        .submissions
+                        .push((entry.id.clone(), doubt.detail.clone().or_else(|| doubt.line())));
                 }
             }
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use encoding_rs::{Encoding, UTF_8, UTF_16LE, WINDOWS_1252};
 
 use super::languages::{Dialect, Language};
+use super::lexer::{bare_code, is_word, tokens};
 
 /// One source file of a submission.
 #[derive(Clone, Debug)]
@@ -14,13 +15,15 @@ pub struct SourceFile {
     pub path: PathBuf,
     pub language: Arc<Language>,
     pub text: String,
-    /// The text without comments, and with its strings emptied.
+    /// The text with its comments and strings blanked.
     pub code: String,
+    /// How many cells it was joined from, if it is a notebook.
+    pub cells: usize,
 }
 
 impl SourceFile {
     pub fn new(path: PathBuf, language: Arc<Language>, text: String) -> SourceFile {
-        SourceFile { code: bare_code(&text, language.dialect), path, language, text }
+        SourceFile { code: bare_code(&text, language.dialect), path, language, text, cells: 0 }
     }
 
     pub fn stem(&self) -> String {
@@ -34,21 +37,35 @@ impl SourceFile {
     /// Whether running this file could do anything.
     pub fn can_start(&self) -> bool {
         match self.language.dialect {
-            Dialect::C | Dialect::Java | Dialect::Rust => {
+            Dialect::C | Dialect::Java | Dialect::Rust | Dialect::Kotlin | Dialect::Go => {
                 let tokens: Vec<_> = tokens(&self.code).collect();
                 (0..tokens.len()).any(|at| declares_main(&tokens, at))
             }
             Dialect::Python | Dialect::Python2 => self.code.lines().any(is_python_action),
+            Dialect::CSharp => self.calls_any(&["Main"]) || self.code.lines().any(is_csharp_action),
+            Dialect::Pascal => {
+                tokens(&self.code).next().is_some_and(|word| !word.eq_ignore_ascii_case("unit"))
+            }
             _ => !self.code.trim().is_empty(),
         }
     }
 
     /// Whether this file imports or includes `other`.
     pub fn loads(&self, other: &SourceFile) -> bool {
-        const LOADERS: &[&str] =
-            &["import", "from", "require", "require_relative", "load", "source", "include", "mod"];
+        const LOADERS: &[&str] = &[
+            "import",
+            "from",
+            "require",
+            "require_relative",
+            "require_once",
+            "include_once",
+            "load",
+            "source",
+            "include",
+            "mod",
+        ];
         let name = match self.language.dialect {
-            Dialect::Java => return false,
+            Dialect::Java | Dialect::Kotlin | Dialect::Go => return false,
             Dialect::C => {
                 return self.includes(&other.path.file_name().unwrap_or_default().to_string_lossy());
             }
@@ -99,15 +116,31 @@ impl SourceFile {
         self.code.contains("<iostream>") || self.code.contains("using namespace ")
     }
 
-    /// Whether it counts on `fflush(stdin)` to discard the rest of a line, as it does on Windows.
-    /// Code that works on Linux must read the line's end away by other means.
-    pub fn purges_input(&self, has_windows_line_ends: bool) -> bool {
+    /// Whether it has a call that discards the rest of the line on Windows, and does nothing on Linux.
+    pub fn empties_keyboard(&self) -> bool {
         let words: Vec<_> = tokens(&self.code).collect();
+        words.windows(3).any(|call| {
+            matches!(call, ["fflush" | "rewind" | "fseek" | "setbuf", "(", "stdin"] | ["cin", ".", "sync"])
+        })
+    }
+
+    /// Whether it also reads a line's end away, as code that works on Linux must.
+    pub fn reads_line_ends(&self) -> bool {
+        tokens(&self.code).any(|word| ["getchar", "getc", "fgetc", "ignore", "get"].contains(&word))
+    }
+
+    pub fn calls_windows(&self) -> bool {
         let text = self.text.to_lowercase();
-        let calls_windows = text.contains("(\"cls\")") || text.contains("(\"pause");
-        let reads_line_ends = words.iter().any(|word| ["getchar", "getc", "fgetc", "ignore"].contains(word));
-        words.windows(3).any(|call| call == ["fflush", "(", "stdin"])
-            && (has_windows_line_ends || calls_windows || !reads_line_ends)
+        ["(\"cls\")", "(\"pause", "conio.h", "windows.h"].iter().any(|sign| text.contains(sign))
+    }
+
+    /// Whether it prints characters by number, on a console that it leaves in its DOS code page.
+    pub fn prints_dos_codes(&self) -> bool {
+        let has = |signs: &[&str]| signs.iter().any(|sign| self.text.contains(sign));
+        let is_code = |word: &str| word.parse().is_ok_and(|number: u8| (129..255).contains(&number));
+        let has_number =
+            has(&["%c", "char(", "(char)", "chr(", "Chr(", "#1", "#2"]) && tokens(&self.code).any(is_code);
+        (has_number || has(&["\\2", "\\3", "\\x8", "\\x9", "\\xA", "\\xa"])) && !has(&["setlocale", "1252"])
     }
 
     /// Whether it may use what Python's `site` module sets up: installed packages, `exit` and the like.
@@ -172,6 +205,13 @@ pub fn declares_main(tokens: &[&str], at: usize) -> bool {
         && after_parameters.is_some_and(|&next| next != ";")
 }
 
+/// Whether a line is a statement outside any class, as C# allows in its main file.
+fn is_csharp_action(line: &str) -> bool {
+    line.starts_with(is_word)
+        && line.contains('(')
+        && !tokens(line).any(|word| ["class", "record", "struct"].contains(&word))
+}
+
 /// Whether a line does something when its module is run, other than define a name.
 fn is_python_action(line: &str) -> bool {
     match tokens(line).collect::<Vec<_>>()[..] {
@@ -180,62 +220,6 @@ fn is_python_action(line: &str) -> bool {
         [_, "=", ..] => line.contains('('),
         _ => true,
     }
-}
-
-fn is_word(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_' || letter == '$'
-}
-
-/// Words and single marks, without white space.
-pub fn tokens(code: &str) -> impl Iterator<Item = &str> {
-    let mut rest = code;
-    std::iter::from_fn(move || {
-        rest = rest.trim_start();
-        let first = rest.chars().next()?;
-        let length = if is_word(first) {
-            rest.find(|letter| !is_word(letter)).unwrap_or(rest.len())
-        } else {
-            first.len_utf8()
-        };
-        let (token, after) = rest.split_at(length);
-        rest = after;
-        Some(token)
-    })
-}
-
-fn bare_code(text: &str, dialect: Dialect) -> String {
-    const TRIPLE: &str = "\"\"\"";
-    let enclosures: &[(&str, &str)] = match dialect {
-        Dialect::Python | Dialect::Python2 | Dialect::Script => {
-            &[("#", "\n"), (TRIPLE, TRIPLE), ("'''", "'''"), ("\"", "\""), ("'", "'")]
-        }
-        Dialect::Rust => &[("//", "\n"), ("/*", "*/"), ("\"", "\"")],
-        _ => &[("//", "\n"), ("/*", "*/"), (TRIPLE, TRIPLE), ("\"", "\""), ("'", "'"), ("`", "`")],
-    };
-    let (mut code, mut rest) = (String::new(), text);
-    while let Some(letter) = rest.chars().next() {
-        let Some(&(open, close)) = enclosures.iter().find(|(open, _)| rest.starts_with(open)) else {
-            code.push(letter);
-            rest = &rest[letter.len_utf8()..];
-            continue;
-        };
-        let is_string = open == close;
-        let inside = &rest[open.len()..];
-        let mut escaped = false;
-        let end = inside.char_indices().find(|&(at, letter)| {
-            // A quote left open ends with its line, so that one slip does not hide the whole file.
-            let ends = !escaped
-                && (inside[at..].starts_with(close) || (letter == '\n' && ["'", "\""].contains(&close)));
-            escaped = is_string && !escaped && letter == '\\';
-            ends
-        });
-        rest = end.map_or(
-            "",
-            |(at, letter)| if letter == '\n' { &inside[at..] } else { &inside[at + close.len()..] },
-        );
-        code.push_str(if is_string { "\"\"" } else { " " });
-    }
-    code
 }
 
 /// Text in any of the encodings that editors save, with Unix line ends.

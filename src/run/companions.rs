@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::code::{SourceFile, tokens};
+use super::code::SourceFile;
 use super::java::Outline;
 use super::languages::Dialect;
+use super::lexer::tokens;
 
 /// Sets of files to try, likeliest first. Each begins with the entry.
 pub fn source_sets<'a>(entry: &'a SourceFile, files: &'a [SourceFile]) -> Vec<Vec<&'a SourceFile>> {
@@ -30,6 +31,11 @@ pub fn source_sets<'a>(entry: &'a SourceFile, files: &'a [SourceFile]) -> Vec<Ve
             vec![libraries.collect(), declared.clone().collect(), declared.filter(near).collect(), Vec::new()]
         }
         Dialect::Java => vec![java_dependencies(entry, &others), libraries.collect()],
+        Dialect::CSharp | Dialect::Kotlin | Dialect::Go => {
+            let generated =
+                |file: &&SourceFile| file.path.iter().any(|part| part == "obj" || part == "Properties");
+            vec![libraries.filter(|file| !generated(file)).collect(), Vec::new()]
+        }
         Dialect::Other => vec![others, Vec::new()],
         _ => vec![Vec::new()],
     };

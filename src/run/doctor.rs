@@ -31,6 +31,8 @@ pub struct ToolchainStatus {
     pub version: Option<String>,
     /// The command that was not found.
     pub missing: Option<String>,
+    /// How to get it.
+    pub install: Option<&'static str>,
     /// Why a tiny correct program does not work, though the commands are there.
     pub fault: Option<Text>,
 }
@@ -88,5 +90,6 @@ fn status(language: &Language, runner: Option<&Runner>) -> ToolchainStatus {
     };
     let (path, version) = tool.map(|tool| (tool.path, tool.version)).unzip();
     let fault = runner.filter(|_| missing.is_none()).and_then(|runner| runner.trial(language).err());
-    ToolchainStatus { language: language.id.clone(), path, version, missing, fault }
+    let install = Some(language.how_to_install).filter(|how| missing.is_some() && !how.is_empty());
+    ToolchainStatus { language: language.id.clone(), path, version, missing, install, fault }
 }

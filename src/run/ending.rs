@@ -2,17 +2,19 @@
 
 use arbitro_base::{Phrase, Text, text};
 
-use super::Stop;
 use super::languages::Language;
+use super::program::Recipe;
+use super::{Limits, Stop};
 
 const LONGEST_QUOTE: usize = 200;
 
 /// `output` is what the program printed in its last turn.
-pub fn after_exit(code: i32, output: &str, language: &Language) -> Stop {
-    if code == 0 {
+pub fn after_exit(code: i32, output: &str, recipe: &Recipe) -> Stop {
+    let language = &recipe.language;
+    if code == 0 && !hides_error(output, language) {
         return Stop::Exited(0);
     }
-    named_failure(output, language).unwrap_or_else(|| match error_line(output, language) {
+    named_failure(output, recipe).unwrap_or_else(|| match error_line(output, language) {
         Some(line) => Stop::Crashed {
             cause: text!(
                 "El programa murió por un error sin capturar: {line}",
@@ -23,8 +25,9 @@ pub fn after_exit(code: i32, output: &str, language: &Language) -> Stop {
     })
 }
 
-pub fn after_signal(signal: i32, output: &str, language: &Language) -> Stop {
-    named_failure(output, language).unwrap_or_else(|| {
+pub fn after_signal(signal: i32, output: &str, recipe: &Recipe) -> Stop {
+    let language = &recipe.language;
+    named_failure(output, recipe).unwrap_or_else(|| {
         let meaning = match signal {
             4 | 5 => Phrase("instrucción ilegal", "illegal instruction"),
             6 => Phrase("abortado", "aborted"),
@@ -47,7 +50,23 @@ pub fn after_signal(signal: i32, output: &str, language: &Language) -> Stop {
     })
 }
 
-fn named_failure(output: &str, language: &Language) -> Option<Stop> {
+/// Whether a run that ended with exit code 0 failed all the same.
+pub fn hides_error(output: &str, language: &Language) -> bool {
+    language.exits_well_on_errors && marked_line(output, &language.crash_markers).is_some()
+}
+
+/// A pause that cannot be skipped may well have an end.
+pub fn after_long_pause(limits: &Limits) -> Stop {
+    let seconds = limits.wait_seconds;
+    let cause = text!(
+        "El programa hace pausas de más de {seconds} s, que en este lenguaje no se pueden saltar. Sube `wait_seconds` en `limits`.",
+        "The program pauses for more than {seconds} s, which cannot be skipped in this language. Raise `wait_seconds` under `limits`."
+    );
+    Stop::Lacks { cause }
+}
+
+fn named_failure(output: &str, recipe: &Recipe) -> Option<Stop> {
+    let language = &recipe.language;
     // Python also prints the errors that were handled on the way, before the one that was not.
     let crash = language.crash_markers.iter().filter_map(|marker| output.rfind(marker)).min();
     let last_words = if language.dialect.is_python() { &output[crash.unwrap_or(0)..] } else { output };
@@ -56,7 +75,7 @@ fn named_failure(output: &str, language: &Language) -> Option<Stop> {
     } else if crash.is_some() && last_words.contains("File too large") {
         Some(Stop::FileSize)
     } else {
-        marked_line(last_words, &language.lack_markers).map(|line| Stop::Lacks { cause: lack(&line) })
+        recipe.own_names.in_run(last_words, language).map(|line| Stop::Lacks { cause: lack(&line) })
     }
 }
 
@@ -106,7 +125,7 @@ pub fn plain(output: &[u8]) -> String {
     anstream::adapter::strip_str(&String::from_utf8_lossy(output)).to_string().replace('\r', "")
 }
 
-fn quote(line: &str) -> String {
+pub fn quote(line: &str) -> String {
     line.trim().chars().filter(|letter| !letter.is_control()).take(LONGEST_QUOTE).collect()
 }
 

@@ -1,6 +1,7 @@
 //! The names that Java cares about, which need not match those of a student's files.
 
-use super::code::{SourceFile, declares_main, tokens};
+use super::code::{SourceFile, declares_main};
+use super::lexer::tokens;
 
 #[derive(Default)]
 pub struct Outline {

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::builtin;
+use super::toolchain::FindParts;
 use crate::source::extension;
 
 const PLACEHOLDERS: &[&str] = &["entry", "entry_dir", "sources", "name", "dir", "out", "heap_mb", "seed"];
@@ -59,6 +60,12 @@ pub enum Dialect {
     Java,
     JavaScript,
     Rust,
+    CSharp,
+    Kotlin,
+    Php,
+    Go,
+    Pascal,
+    PSeInt,
     /// Ruby and the shell.
     Script,
     #[default]
@@ -93,11 +100,24 @@ pub struct Language {
     pub helpers: &'static [(&'static str, &'static str)],
     /// Whether the assignment has changed how it is built or run.
     pub has_own_commands: bool,
+    /// The tool near which its commands' own placeholders are found, and how.
+    pub installation: Option<(&'static str, FindParts)>,
+    pub how_to_install: &'static str,
+    /// Whether an error ends it with exit code 0, and so shows only in a crash marker.
+    pub exits_well_on_errors: bool,
+    /// Whether its pauses cannot be skipped.
+    pub sleeps_for_real: bool,
+    /// Whether it prints characters by their codes in DOS.
+    pub prints_dos_codes: bool,
 }
 
 impl Language {
     fn apply(&mut self, spec: LanguageSpec) {
         self.has_own_commands = spec.build.is_some() || spec.run.is_some() || spec.extensions.is_some();
+        // An assignment that says how to run a language that has parts to find describes all of it.
+        if spec.run.is_some() && self.installation.is_some() {
+            (self.installation, self.builds) = (None, Vec::new());
+        }
         if let Some(extensions) = spec.extensions {
             self.extensions =
                 extensions.iter().map(|name| name.trim_start_matches('.').to_lowercase()).collect();
@@ -141,7 +161,8 @@ impl Language {
             ));
         }
         let words = self.builds.iter().flatten().chain(&self.run);
-        match words.flat_map(|word| placeholders(word)).find(|name| !PLACEHOLDERS.contains(name)) {
+        let is_unknown = |name: &&str| !PLACEHOLDERS.contains(name) && self.installation.is_none();
+        match words.flat_map(|word| placeholders(word)).find(is_unknown) {
             Some(name) => Err(text!(
                 "El lenguaje `{id}` usa `{{{name}}}`, que no existe. Existen: {}.",
                 "The language `{id}` uses `{{{name}}}`, which does not exist. These do: {}.",
@@ -167,13 +188,13 @@ pub struct Languages(Vec<Arc<Language>>);
 
 impl Default for Languages {
     fn default() -> Languages {
-        Languages(builtin::languages().into_iter().map(Arc::new).collect())
+        Languages(builtin::languages().iter().cloned().map(Arc::new).collect())
     }
 }
 
 impl Languages {
     pub fn with_overrides(overrides: &BTreeMap<String, LanguageSpec>) -> Result<Languages, Text> {
-        let mut languages = builtin::languages();
+        let mut languages = builtin::languages().to_vec();
         for (id, spec) in overrides {
             let place = languages.iter().position(|language| language.id == *id);
             let known = place.map(|place| languages.remove(place));

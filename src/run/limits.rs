@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub struct Limits {
     /// Seconds of processor time in one game.
     pub cpu_seconds: f64,
-    /// Seconds asleep or otherwise idle in one turn. Pauses under a quarter of a second count a fifth.
+    /// Seconds idle in one turn, besides pauses that are skipped. Pauses under a quarter of a second count a fifth.
     pub wait_seconds: f64,
     /// Megabytes of memory in use, all processes together.
     pub memory_mb: u64,

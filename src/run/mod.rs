@@ -8,6 +8,9 @@
 // Where nothing can be run, what only the sandbox reads is unused.
 #![cfg_attr(not(can_grade), allow(dead_code))]
 
+mod adapt;
+mod blame;
+mod build;
 mod builtin;
 mod code;
 mod companions;
@@ -17,10 +20,10 @@ mod folder;
 mod java;
 mod languages;
 mod launch;
+mod lexer;
 mod limits;
 #[cfg(can_grade)]
 mod linux;
-mod prepare;
 mod program;
 mod root;
 mod runner;

@@ -8,13 +8,14 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use arbitro_base::text;
 
+use super::blame::OwnNames;
 use super::folder::{self, Scratch, Workplace};
 use super::languages::{Dialect, Language};
 use super::launch::{Event, Launch};
 use super::platform::{Process, Sandbox};
 use super::toolchain::Toolchain;
 use super::warm_start::WarmStart;
-use super::{Entropy, Limits, Pause, Stop, ending, prepare};
+use super::{Entropy, Limits, Pause, Stop, adapt, ending};
 
 /// What is needed to turn a language's commands into those of one submission.
 pub struct Recipe {
@@ -27,22 +28,26 @@ pub struct Recipe {
     pub name: String,
     pub directory: PathBuf,
     pub warm_start: Option<WarmStart>,
+    pub own_names: OwnNames,
 }
 
 impl Recipe {
     /// Paths are made absolute, so that no file name is taken for an option.
     pub fn command(&self, template: &[String], root: &Path, limits: &Limits, seed: u64) -> Vec<OsString> {
+        let part = |name: &str| {
+            self.toolchain.parts.words.iter().find(|(known, _)| *known == name).map(|(_, words)| words)
+        };
         let value = |name: &str| -> Option<OsString> {
             Some(match name {
                 "entry" => root.join(&self.entry).into(),
                 "entry_dir" => root.join(&self.entry_folder).into(),
                 "dir" => root.into(),
-                "out" => root.join(prepare::OUTPUT).into(),
+                "out" => root.join(adapt::OUTPUT).into(),
                 "name" => self.name.clone().into(),
                 // The runtime needs the rest for itself.
                 "heap_mb" => limits.memory_mb.div_ceil(2).to_string().into(),
                 "seed" => (1 + seed % i32::MAX as u64).to_string().into(),
-                _ => return None,
+                _ => part(name)?.first()?.clone(),
             })
         };
         let mut command = Vec::new();
@@ -52,7 +57,10 @@ impl Recipe {
                 None if word == "{sources}" => {
                     command.extend(self.sources.iter().map(|path| root.join(path).into()))
                 }
-                None => command.push(fill(word, value)),
+                None => match word.strip_prefix('{').and_then(|rest| part(rest.strip_suffix('}')?)) {
+                    Some(words) => command.extend_from_slice(words),
+                    None => command.push(fill(word, value)),
+                },
             }
         }
         command
@@ -234,12 +242,18 @@ impl Session {
             stage.workplace.scratch.hide_in(&mut output);
         }
         self.program.0.original.hide_in(&mut output);
-        let language = &self.program.0.recipe.language;
+        let recipe = &self.program.0.recipe;
+        if recipe.language.prints_dos_codes {
+            output = from_dos(&output);
+        }
         self.stop = match event {
             None | Some(Event::Input) => self.stop.take(),
-            Some(Event::Exited(code)) => Some(ending::after_exit(code, &ending::plain(&output), language)),
+            Some(Event::Exited(code)) => Some(ending::after_exit(code, &ending::plain(&output), recipe)),
             Some(Event::Signalled(signal)) => {
-                Some(ending::after_signal(signal, &ending::plain(&output), language))
+                Some(ending::after_signal(signal, &ending::plain(&output), recipe))
+            }
+            Some(Event::Stopped(Stop::Sleeping)) if recipe.language.sleeps_for_real => {
+                Some(ending::after_long_pause(&self.program.0.limits))
             }
             Some(Event::Stopped(stop)) => Some(stop),
         };
@@ -254,11 +268,29 @@ impl Session {
 
     /// Types a line and presses Enter. Does nothing once the program has ended.
     pub fn type_line(&mut self, line: &str) -> io::Result<()> {
-        self.running().map_or(Ok(()), |process| process.type_line(line))
+        let keys = match self.program.0.recipe.language.dialect {
+            Dialect::PSeInt => line
+                .chars()
+                .map(|key| encoding_rs::WINDOWS_1252.encode(&key.to_string()).0.into_owned())
+                .collect(),
+            _ => line.chars().map(|key| key.to_string().into_bytes()).collect(),
+        };
+        self.running().map_or(Ok(()), |process| process.type_keys(keys))
     }
 
     /// Presses Ctrl-D.
     pub fn end_input(&mut self) -> io::Result<()> {
         self.running().map_or(Ok(()), Process::end_input)
     }
+}
+
+/// Output with its bytes that are not UTF-8 read as a Spanish console on Windows shows them.
+fn from_dos(output: &[u8]) -> Vec<u8> {
+    let shown =
+        |bytes| oem_cp::decode_string_complete_table(bytes, &oem_cp::code_table::DECODING_TABLE_CP850);
+    output
+        .utf8_chunks()
+        .map(|chunk| chunk.valid().to_owned() + &shown(chunk.invalid()))
+        .collect::<String>()
+        .into_bytes()
 }

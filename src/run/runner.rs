@@ -1,24 +1,16 @@
 //! Turns submissions into programs.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use arbitro_base::{Text, text};
 
-use super::companions::source_sets;
-use super::folder::{self, Scratch};
-use super::java::Outline;
-use super::languages::{Dialect, Language};
-use super::launch::{Event, Launch};
+use super::languages::Language;
 use super::platform::Sandbox;
-use super::program::Recipe;
 use super::source::Survey;
 use super::toolchain::Toolchain;
-use super::{Languages, Limits, NotRunnable, Program, Source, Stop, ending, prepare, trial};
-
-const LONGEST_LOG: usize = 16 << 10;
+use super::{Languages, Limits, NotRunnable, Program, Source, trial};
 
 /// What to do where there is no Landlock.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,10 +26,17 @@ pub struct Runner {
     languages: Languages,
     limits: Limits,
     pub(super) sandbox: Arc<Sandbox>,
-    /// By language, found when first needed. The error is the name of a missing tool.
-    toolchains: BTreeMap<String, OnceLock<Result<Arc<Toolchain>, String>>>,
-    /// By language, whether a correct program works here.
-    trials: BTreeMap<String, OnceLock<Result<(), Text>>>,
+    known: BTreeMap<String, Known>,
+}
+
+/// What is learnt of a language when it is first needed.
+#[derive(Default)]
+struct Known {
+    /// The error is the name of a missing tool.
+    toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
+    newer: OnceLock<Option<Arc<Toolchain>>>,
+    /// Whether a correct program works here.
+    trial: OnceLock<Result<(), Text>>,
 }
 
 impl Runner {
@@ -51,9 +50,8 @@ impl Runner {
                 "This machine cannot isolate programs; `arbitro doctor` says why. With `--no-sandbox` they run anyway, with access to your files."
             ));
         }
-        let toolchains = languages.iter().map(|language| (language.id.clone(), OnceLock::new())).collect();
-        let trials = languages.iter().map(|language| (language.id.clone(), OnceLock::new())).collect();
-        Ok(Runner { languages, limits, sandbox, toolchains, trials })
+        let known = languages.iter().map(|language| (language.id.clone(), Known::default())).collect();
+        Ok(Runner { languages, limits, sandbox, known })
     }
 
     pub fn limits(&self) -> &Limits {
@@ -80,11 +78,12 @@ impl Runner {
     fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>, NotRunnable> {
         let id = &language.id;
         let resolve = || Toolchain::resolve(language).map(Arc::new);
-        let found = self.toolchains.get(id).map_or_else(resolve, |found| found.get_or_init(resolve).clone());
+        let found =
+            self.known.get(id).map_or_else(resolve, |known| known.toolchain.get_or_init(resolve).clone());
         found.map_err(|tool| {
             NotRunnable::review(text!(
-                "El programa está en {id}, y en esta máquina no está instalado `{tool}`.",
-                "The program is in {id}, and `{tool}` is not installed on this machine."
+                "El programa está en {id}, y en esta máquina no está instalado `{tool}`. `arbitro doctor` dice cómo instalarlo.",
+                "The program is in {id}, and `{tool}` is not installed on this machine. `arbitro doctor` says how to install it."
             ))
         })
     }
@@ -92,7 +91,7 @@ impl Runner {
     /// Why a correct program in a language does not work on this machine, if it does not.
     pub(super) fn trial(&self, language: &Language) -> Result<(), Text> {
         let try_out = || trial::try_out(self, language);
-        self.trials.get(&language.id).map_or_else(try_out, |trial| trial.get_or_init(try_out).clone())
+        self.known.get(&language.id).map_or_else(try_out, |known| known.trial.get_or_init(try_out).clone())
     }
 
     /// Compiles a submission, or checks its syntax, inside the sandbox.
@@ -113,126 +112,17 @@ impl Runner {
         }
     }
 
-    pub(super) fn build_untried(&self, source: Source) -> Result<Program, NotRunnable> {
-        let Source { tools, survey, .. } = source;
-        let entry = &survey.entry;
-        let main_class =
-            (entry.language.dialect == Dialect::Java).then(|| Outline::of(entry).main_class).flatten();
-        let mut recipe = Recipe {
-            language: Arc::clone(&entry.language),
-            toolchain: tools,
-            entry: prepare::build_path(entry),
-            entry_folder: entry.folder().to_owned(),
-            sources: vec![prepare::build_path(entry)],
-            name: main_class.unwrap_or_else(|| entry.stem()),
-            directory: survey.working_directory(),
-            warm_start: survey.warm_start.clone(),
-        };
-        let mut copy = prepare::copy(&survey)?;
-        let mut failures = self.try_builds(&mut recipe, &survey, &copy)?;
-        if !failures.is_empty() && entry.language.dialect == Dialect::C {
-            copy = prepare::copy(&survey)?;
-            if prepare::restore_single_bytes(&survey, copy.path())?
-                && self.try_builds(&mut recipe, &survey, &copy)?.is_empty()
-            {
-                failures.clear();
-            }
-        }
-        match explain(failures, &recipe.language, &self.limits.for_builds()) {
-            Some(failure) => Err(failure),
-            None => Ok(Program::new(Arc::clone(&self.sandbox), self.limits.clone(), recipe, copy)),
-        }
+    /// The same program with the newest toolchain that is installed, if that is not its own.
+    pub fn with_newer_tools(&self, source: &Source) -> Option<Source> {
+        let language = &source.survey.entry.language;
+        let tools = self
+            .known
+            .get(&language.id)?
+            .newer
+            .get_or_init(|| source.tools.newer(language).map(Arc::new))
+            .clone()?;
+        let mut newer = Source { toolchain: tools.describe(), tools, ..source.clone() };
+        newer.survey.warm_start = None;
+        Some(newer)
     }
-
-    /// Tries each command on each set of files. Returns the failures, or none if one succeeded.
-    fn try_builds(&self, recipe: &mut Recipe, survey: &Survey, copy: &Scratch) -> io::Result<Vec<Failure>> {
-        let mut failures = Vec::new();
-        let sets = source_sets(&survey.entry, &survey.files);
-        for template in &survey.entry.language.builds {
-            for set in &sets {
-                recipe.sources = set.iter().copied().map(prepare::build_path).collect();
-                let Some(failure) = self.run_build(recipe, template, copy)? else { return Ok(Vec::new()) };
-                let passed_a_limit = failure.limit.is_some();
-                failures.push(failure);
-                if passed_a_limit {
-                    return Ok(failures);
-                }
-            }
-        }
-        Ok(failures)
-    }
-
-    fn run_build(&self, recipe: &Recipe, template: &[String], copy: &Scratch) -> io::Result<Option<Failure>> {
-        let limits = self.limits.for_builds();
-        let mut process = self.sandbox.spawn(&Launch {
-            command: &recipe.command(template, copy.path(), &limits, 0),
-            environment: &recipe.language.environment,
-            tool_folders: &recipe.toolchain.folders,
-            grants: &recipe.toolchain.grants,
-            folder: copy.path(),
-            folder_bytes: folder::bytes(copy.path()),
-            directory: copy.path(),
-            limits: &limits,
-            entropy: None,
-            endless_timer: None,
-        })??;
-        let mut output = Vec::new();
-        let mut questions = 0;
-        let limit = loop {
-            match process.wait(&mut output)? {
-                Event::Exited(0) => return Ok(None),
-                Event::Exited(_) | Event::Signalled(_) => break None,
-                Event::Stopped(stop) => break Some(stop),
-                Event::Input if questions > 100 => break Some(Stop::Sleeping),
-                Event::Input => process.end_input()?,
-            }
-            questions += 1;
-        };
-        copy.hide_in(&mut output);
-        output.truncate(LONGEST_LOG);
-        let log = ending::plain(&output).replace(&format!("{}/", prepare::OUTPUT), "");
-        copy.rule_out_full_disk(&log)?;
-        Ok(Some(Failure { log, limit }))
-    }
-}
-
-struct Failure {
-    log: String,
-    limit: Option<Stop>,
-}
-
-/// The verdict on a build whose every attempt failed, from the first one that got to the code.
-fn explain(failures: Vec<Failure>, language: &Language, limits: &Limits) -> Option<NotRunnable> {
-    let refused_options =
-        |log: &str| log.contains("unrecognized command") || log.contains("unknown argument");
-    let Failure { log, limit } = failures.into_iter().min_by_key(|failure| refused_options(&failure.log))?;
-    let lack = ending::marked_line(&log, &language.lack_markers).or_else(|| missing_system_header(&log));
-    Some(match (lack, limit) {
-        (Some(line), _) => NotRunnable::Review { reason: ending::lack(&line), log: Some(log) },
-        (None, None | Some(Stop::Flood)) => NotRunnable::Build {
-            reason: text!("El programa no compila.", "The program does not compile."),
-            log,
-        },
-        (None, Some(Stop::Looping | Stop::Sleeping)) => {
-            let seconds = limits.build_seconds;
-            let reason =
-                text!("La compilación tardó más de {seconds} s.", "The build took more than {seconds} s.");
-            NotRunnable::Build { reason, log }
-        }
-        (None, Some(stop)) => {
-            let reason = text!("La compilación pasó un límite.", "The build passed a limit.");
-            NotRunnable::Build { reason: reason.then(&stop.describe(limits)), log }
-        }
-    })
-}
-
-/// A header in angle brackets belongs to a library; one in quotes was the student's to hand in.
-fn missing_system_header(log: &str) -> Option<String> {
-    log.lines().find_map(|line| {
-        let complaint = line.split_once("fatal error: ")?.1;
-        let name = complaint
-            .strip_suffix(": No such file or directory")
-            .or(complaint.strip_suffix(" file not found"))?;
-        log.contains(&format!("<{}>", name.trim_matches('\''))).then(|| complaint.to_owned())
-    })
 }

@@ -7,14 +7,16 @@ use std::sync::Arc;
 
 use arbitro_base::text;
 
-use super::code::{SourceFile, decode, tokens};
-use super::languages::Language;
+use super::adapt::notebook;
+use super::code::{SourceFile, decode};
+use super::languages::{Dialect, Language};
+use super::lexer::tokens;
 use super::toolchain::Toolchain;
 use super::warm_start::WarmStart;
-use super::{Languages, NotRunnable, builtin, folder};
+use super::{Languages, NotRunnable, blame, builtin, folder};
 use crate::source::extension;
 
-const LARGEST_SOURCE: u64 = 4 << 20;
+const LARGEST_SOURCE: u64 = 16 << 20;
 
 /// The variable that asks the preloaded library for the Windows meaning of `fflush(stdin)`.
 const PURGE_INPUT: &str = "ARBITRO_PURGE_INPUT";
@@ -32,6 +34,7 @@ const MAIN_NAMES: &[&str] = &["main", "principal", "index", "app", "juego", "gam
 const FINAL_NAMES: &[&str] = &["final", "definitivo", "definitiva", "entrega"];
 
 /// A submission whose language and entry point are known.
+#[derive(Clone)]
 pub struct Source {
     /// The language's id.
     pub language: String,
@@ -59,9 +62,32 @@ impl Source {
     pub fn alternatives(&self) -> Vec<String> {
         self.survey.alternatives.clone()
     }
+
+    /// Whether its name marks it as an old version, a copy or a test.
+    pub fn is_spare(&self) -> bool {
+        path_words(&self.entry()).iter().any(|word| SIDELINED.contains(&word.as_str()))
+    }
+
+    /// The same program with the other meaning of emptying the keyboard, if its code allows either.
+    pub fn with_other_keyboard(&self) -> Option<Source> {
+        let Survey { files, .. } = &self.survey;
+        if !files.iter().any(|file| file.empties_keyboard() && file.reads_line_ends()) {
+            return None;
+        }
+        let mut other = self.clone();
+        let own = &mut Arc::make_mut(&mut other.survey.entry.language).environment;
+        for environment in other.survey.warm_start.iter_mut().map(|start| &mut start.environment).chain([own])
+        {
+            if environment.remove(PURGE_INPUT).is_none() {
+                environment.insert(PURGE_INPUT.into(), "1".into());
+            }
+        }
+        Some(other)
+    }
 }
 
 /// What a submission holds.
+#[derive(Clone)]
 pub struct Survey {
     pub root: PathBuf,
     pub entry: SourceFile,
@@ -99,6 +125,13 @@ impl Survey {
             None => ranked.first().copied().filter(|file| !is_launcher(file) || foreign(&data).is_none()),
         };
         let mut entry = chosen.ok_or_else(|| nothing_to_run(&data))?.clone();
+        if entry.code.trim().is_empty() {
+            return Err(NotRunnable::review(text!(
+                "`{}` está en blanco: no tiene código. Puede que se entregara antes de guardarlo.",
+                "`{}` is blank: it has no code. It may have been handed in before it was saved.",
+                entry.path.display()
+            )));
+        }
         let plausible =
             ranked.iter().filter(|file| file.path != entry.path && file.can_start() && !is_launcher(file));
         let alternatives = plausible.map(|file| file.path.to_string_lossy().into_owned()).collect();
@@ -116,7 +149,10 @@ impl Survey {
         }
         let has_windows_line_ends = fs::read(root.join(&entry.path))?.contains(&b'\r');
         let standard = Arc::clone(&entry.language);
-        tailor(Arc::make_mut(&mut entry.language), &files, has_windows_line_ends);
+        let markers = blame::markers_for(&entry);
+        let language = Arc::make_mut(&mut entry.language);
+        language.lack_markers.extend(markers);
+        tailor(language, &files, has_windows_line_ends);
         let warm_start = WarmStart::of(&standard, &entry.language, &files);
         Ok(Survey { root: root.to_owned(), entry, files, data, warm_start, alternatives })
     }
@@ -137,7 +173,13 @@ impl Survey {
 
 /// Adjusts a language to the code of one submission.
 fn tailor(language: &mut Language, files: &[SourceFile], has_windows_line_ends: bool) {
-    if files.iter().any(|file| file.purges_input(has_windows_line_ends)) {
+    let is_from_windows =
+        |file: &SourceFile| has_windows_line_ends || file.calls_windows() || !file.reads_line_ends();
+    language.prints_dos_codes = matches!(language.dialect, Dialect::C | Dialect::Pascal)
+        && files.iter().any(SourceFile::prints_dos_codes);
+    language.sleeps_for_real &=
+        files.iter().any(|file| file.calls_any(&["Sleep", "sleep", "Delay", "After"]));
+    if files.iter().any(|file| file.empties_keyboard() && is_from_windows(file)) {
         language.environment.insert(PURGE_INPUT.into(), "1".into());
     }
     // Loading `site` can take longer than the whole game.
@@ -156,8 +198,19 @@ fn read_source(root: &Path, path: &Path, languages: &Languages) -> std::io::Resu
         return Ok(None);
     }
     let text = decode(&fs::read(root.join(path))?);
-    let language = by_name.or_else(|| languages.by_shebang(&text));
-    Ok(language.map(|language| SourceFile::new(path.to_owned(), Arc::clone(language), text)))
+    let Some(language) = by_name.or_else(|| languages.by_shebang(&text)) else { return Ok(None) };
+    let file = |text| SourceFile::new(path.to_owned(), Arc::clone(language), text);
+    Ok(match language.dialect {
+        Dialect::Python
+            if extension(&meant) == "ipynb"
+                || text.trim_start().starts_with('{') && text.contains("\"nbformat\"") =>
+        {
+            notebook::cells(&text)
+                .map(|cells| SourceFile { cells: cells.len(), ..file(notebook::script(&cells)) })
+        }
+        Dialect::Python => Some(file(notebook::without_magics(&text))),
+        _ => Some(file(text)),
+    })
 }
 
 /// The files, from the likeliest entry to the least likely.
@@ -175,6 +228,7 @@ fn rank<'a>(files: &'a [SourceFile], hints: &[&str]) -> Vec<&'a SourceFile> {
         let loads_hinted = files.iter().any(|other| has_hint(&other.stem()) && file.loads(other));
         let fitness = [
             file.can_start(),
+            !file.code.trim().is_empty(),
             !is_launcher(file),
             !is_test(file),
             !is_module,
@@ -239,6 +293,11 @@ fn foreign(data: &[PathBuf]) -> Option<(&PathBuf, &'static str)> {
 
 fn nothing_to_run(data: &[PathBuf]) -> NotRunnable {
     NotRunnable::review(match foreign(data) {
+        Some((path, _)) if extension(path) == "ipynb" => text!(
+            "El cuaderno `{}` está dañado, o no está en Python.",
+            "The notebook `{}` is damaged, or is not in Python.",
+            path.display()
+        ),
         Some((path, language)) => text!(
             "`{}` está en {language}, que no tiene órdenes definidas. Se pueden añadir en `languages`, en el archivo de la tarea.",
             "`{}` is in {language}, for which no commands are defined. They can be added under `languages` in the assignment file.",

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -33,13 +34,22 @@ struct Known {
     version: &'static str,
     /// How the version must begin, where a name may stand for another language.
     expected: &'static str,
+    /// Whether a newer version runs programs that an older one cannot.
+    gains_syntax: bool,
 }
 
 const PYTHON_PATH: &[&str] = &["-c", "import sys; print(sys.executable)"];
-const PLAIN: Known = Known { names: &[], locate: None, version: "--version", expected: "" };
+const PLAIN: Known =
+    Known { names: &[], locate: None, version: "--version", expected: "", gains_syntax: false };
 
 const KNOWN: &[Known] = &[
-    Known { names: &["python3", "python"], locate: Some((PYTHON_PATH, "")), expected: "Python 3", ..PLAIN },
+    Known {
+        names: &["python3", "python"],
+        locate: Some((PYTHON_PATH, "")),
+        expected: "Python 3",
+        gains_syntax: true,
+        ..PLAIN
+    },
     Known {
         names: &["python2", "python2.7"],
         locate: Some((PYTHON_PATH, "")),
@@ -49,11 +59,18 @@ const KNOWN: &[Known] = &[
     Known { names: &["cc", "gcc", "clang"], ..PLAIN },
     Known { names: &["c++", "g++", "clang++"], ..PLAIN },
     Known { names: &["java"], version: "-version", ..PLAIN },
-    Known { names: &["javac"], version: "-version", ..PLAIN },
-    Known { names: &["node", "nodejs"], locate: Some((&["-p", "process.execPath"], "")), ..PLAIN },
+    Known { names: &["javac"], version: "-version", gains_syntax: true, ..PLAIN },
+    Known {
+        names: &["node", "nodejs"],
+        locate: Some((&["-p", "process.execPath"], "")),
+        gains_syntax: true,
+        ..PLAIN
+    },
     Known { names: &["ruby"], locate: Some((&["-e", "print RbConfig.ruby"], "")), ..PLAIN },
     Known { names: &["rustc"], locate: Some((&["--print", "sysroot"], "/bin/rustc")), ..PLAIN },
     Known { names: &["bash"], ..PLAIN },
+    Known { names: &["go"], version: "version", ..PLAIN },
+    Known { names: &["fpc"], version: "-iV", ..PLAIN },
 ];
 
 #[derive(Clone)]
@@ -62,6 +79,16 @@ pub struct Tool {
     pub version: String,
 }
 
+/// What is found in a language's installation.
+#[derive(Default)]
+pub struct Parts {
+    /// The words that each of its own placeholders stands for.
+    pub words: Vec<(&'static str, Vec<OsString>)>,
+    pub readable: Vec<PathBuf>,
+}
+
+pub type FindParts = fn(&Path) -> Option<Parts>;
+
 /// The tools of one language, and the files that they need.
 pub struct Toolchain {
     /// By the word that names each in a command.
@@ -69,32 +96,83 @@ pub struct Toolchain {
     /// The first tool to be used.
     pub main: Option<Tool>,
     pub folders: Vec<PathBuf>,
+    pub parts: Parts,
     pub grants: Grants,
 }
 
 impl Toolchain {
     /// The error is the name of a tool that is missing.
     pub fn resolve(language: &Language) -> Result<Toolchain, String> {
-        let commands = language.builds.iter().chain([&language.run]);
-        let names = commands.filter_map(|command| command.first()).filter(|name| is_tool(name));
+        Toolchain::around(language, None)
+    }
+
+    /// The newest one installed, if that is newer than this.
+    pub fn newer(&self, language: &Language) -> Option<Toolchain> {
+        let (name, own) = tool_names(language).next().zip(self.main.as_ref())?;
+        let known = KNOWN.iter().find(|known| known.gains_syntax && known.names.first() == Some(&name))?;
+        let is_numbered = |path: &PathBuf| {
+            let number =
+                path.file_name().and_then(|file| file.to_str()?.strip_prefix(name)?.strip_prefix('.'));
+            number.is_some_and(|number| number.parse::<u8>().is_ok())
+        };
+        let numbered = search_path().flat_map(|folder| entries(&folder)).filter(is_numbered);
+        let beside_system = entries(Path::new("/usr/lib/jvm")).map(|home| home.join("bin").join(name));
+        let paths = on_path(name).flat_map(with_managed_versions).chain(numbered).chain(beside_system);
+        let newest = paths
+            .filter_map(|path| question(&path, Some(known)))
+            .max_by_key(|tool| version_order(&tool.version))?;
+        let release = |tool: &Tool| version_order(&tool.version).into_iter().take(2).collect::<Vec<_>>();
+        (release(&newest) > release(own)).then(|| Toolchain::around(language, Some(newest)).ok())?
+    }
+
+    /// `first` is the first tool, if it has been chosen.
+    fn around(language: &Language, mut first: Option<Tool>) -> Result<Toolchain, String> {
         let (mut tools, mut main, mut folders) = (BTreeMap::new(), None, Vec::new());
-        for name in names {
+        for name in tool_names(language) {
             if !tools.contains_key(name) {
-                let tool = find(name, &folders).ok_or_else(|| name.clone())?;
+                let tool = first.take().or_else(|| find(name, &folders)).ok_or(name)?;
                 folders.extend(tool.path.parent().map(Path::to_owned));
                 main.get_or_insert_with(|| tool.clone());
-                tools.insert(name.clone(), tool);
+                tools.insert(name.to_owned(), tool);
             }
         }
+        let parts =
+            language.installation.zip(main.as_ref()).map(|((name, find), tool)| find(&tool.path).ok_or(name));
+        let parts = parts.transpose()?.unwrap_or_default();
         let installed = tools.values().flat_map(|tool| installation(&tool.path));
-        let grants = Grants::reading(installed.chain(language.readable.iter().cloned()));
-        Ok(Toolchain { tools, main, folders, grants })
+        let grants =
+            Grants::reading(installed.chain(language.readable.iter().chain(&parts.readable).cloned()));
+        Ok(Toolchain { tools, main, folders, parts, grants })
     }
 
     pub fn describe(&self) -> String {
         let tools = self.tools.values().map(|tool| format!("{} ({})", tool.path.display(), tool.version));
         tools.collect::<Vec<_>>().join(", ")
     }
+}
+
+fn tool_names(language: &Language) -> impl Iterator<Item = &str> {
+    let first_words = language.builds.iter().chain([&language.run]).filter_map(|command| command.first());
+    let installed = language.installation.map(|(name, _)| name);
+    installed.into_iter().chain(first_words.map(String::as_str).filter(|name| is_tool(name)))
+}
+
+fn search_path() -> impl Iterator<Item = PathBuf> {
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    folders.into_iter().chain(["/usr/bin".into()]).filter(|folder| folder.is_absolute())
+}
+
+pub fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
+    search_path().map(move |folder| folder.join(name)).filter(|path| path.is_file())
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// The numbers in a text, which sort versions.
+pub fn version_order(text: &str) -> Vec<u32> {
+    text.split(|letter: char| !letter.is_ascii_digit()).flat_map(str::parse).collect()
 }
 
 /// Whether a command's first word names something installed, rather than something built.
@@ -109,9 +187,7 @@ fn find(name: &str, beside: &[PathBuf]) -> Option<Tool> {
     let names = known
         .filter(|known| known.names.first() == Some(&name))
         .map_or(vec![name], |known| known.names.to_vec());
-    let path = env::var_os("PATH").unwrap_or_default();
-    let searched = beside.iter().cloned().chain(env::split_paths(&path)).chain(["/usr/bin".into()]);
-    let folders: Vec<_> = searched.filter(|folder| folder.is_absolute()).collect();
+    let folders: Vec<_> = beside.iter().cloned().chain(search_path()).collect();
     let candidates = names.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
     candidates
         .filter(|path| path.is_file())
@@ -124,16 +200,9 @@ fn find(name: &str, beside: &[PathBuf]) -> Option<Tool> {
 fn with_managed_versions(path: PathBuf) -> Vec<PathBuf> {
     let manager = path.parent().filter(|folder| folder.ends_with("shims")).and_then(Path::parent);
     let (Some(manager), Some(name)) = (manager, path.file_name()) else { return vec![path] };
-    let mut versions: Vec<_> = manager.join("versions").read_dir().into_iter().flatten().flatten().collect();
-    versions.sort_by_cached_key(|version| {
-        version
-            .file_name()
-            .to_string_lossy()
-            .split('.')
-            .map(|part| part.parse().ok())
-            .collect::<Vec<Option<u32>>>()
-    });
-    let installed = versions.iter().rev().map(|version| version.path().join("bin").join(name));
+    let mut versions: Vec<_> = entries(&manager.join("versions")).collect();
+    versions.sort_by_cached_key(|version| version_order(&version.to_string_lossy()));
+    let installed = versions.iter().rev().map(|version| version.join("bin").join(name));
     [path.clone()].into_iter().chain(installed.filter(|path| path.is_file())).collect()
 }
 

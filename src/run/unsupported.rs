@@ -9,6 +9,10 @@ use super::Fallback;
 use super::doctor::{Layer, Waiting};
 use super::launch::{Entropy, Event, Launch};
 
+pub fn is_current_syntax(_: &str, _: super::languages::Dialect) -> bool {
+    false
+}
+
 pub fn clear_up_on_signals() {}
 
 pub struct Cores;
@@ -85,7 +89,7 @@ impl Process {
         match *self {}
     }
 
-    pub fn type_line(&mut self, _: &str) -> io::Result<()> {
+    pub fn type_keys(&mut self, _: Vec<Vec<u8>>) -> io::Result<()> {
         match *self {}
     }
 

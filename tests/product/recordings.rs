@@ -251,3 +251,23 @@ fn a_folder_of_answers_has_its_zips_and_typed_texts_read_and_the_rest_counted() 
     assert_eq!(json!(found), expected);
     assert_has(&ran.stderr, "Files skipped, being of no kind that is read: 2.");
 }
+
+#[test]
+fn a_class_download_is_read_whole_with_the_text_typed_into_it() {
+    use crate::grading::zipped;
+    let game = sample_screen("dardos");
+    let page = game.lines().map(|line| format!("<p>{line}</p>")).collect::<String>();
+    let inner = zipped(&[("partida.txt", game.as_bytes()), ("juego.py", b"print()")]);
+    let files: &[(&str, &[u8])] = &[
+        ("Ana_1_assignsubmission_file_tarea.zip", &inner),
+        ("Beto_2_assignsubmission_onlinetext_onlinetext.html", page.as_bytes()),
+        ("Dardos_caro_attempt_2026-03-02-10-00-00.txt", b"Name: Caro Gil (caro)"),
+        ("Dardos_caro_attempt_2026-03-02-10-00-00_partida.txt", game.as_bytes()),
+    ];
+    let desk = Desk::new();
+    desk.write("entregas.zip", zipped(files));
+    files.iter().for_each(|(name, bytes)| _ = desk.write(&format!("entregas/{name}"), bytes));
+    for path in ["entregas.zip", "entregas"] {
+        assert_eq!(desk.run(&format!("check {path} --format json")).exits(0).json_lines().len(), 3);
+    }
+}

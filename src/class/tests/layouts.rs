@@ -81,6 +81,38 @@ fn canvas_renames_are_undone_and_a_students_own_numbers_are_not() {
 }
 
 #[test]
+fn blackboard_attempts_are_gathered_and_the_latest_is_graded() {
+    let entries: &[(&str, &[u8])] = &[
+        ("TP_1_j_paz_intento_2026-03-01-10-00-00_viejo.py", CODE),
+        ("TP_1_j_paz_intento_2026-03-02-09-00-00.txt", "Nombre: Juan Páez (j_paz)\r\n".as_bytes()),
+        ("TP_1_j_paz_intento_2026-03-02-09-00-00_mi_juego.py", CODE),
+        ("TP_1_m_paz_intento_2026-03-02-09-00-00.txt", b"Nombre: Marta Paz (m_paz)"),
+        ("TP_1_gil_attempt_2026-03-02-09-00-00_juego.py", CODE),
+    ];
+    in_both_forms(entries, |class| {
+        assert_eq!((ids(class), names(class)[1]), (vec!["gil", "j_paz", "m_paz"], "Juan Páez"));
+        assert_eq!(files(class, "j_paz"), ["mi_juego.py"]);
+        assert_refused(class, "m_paz", "empty");
+    });
+}
+
+#[test]
+fn of_dated_uploads_the_latest_is_graded() {
+    let entries = code(&[
+        "Gil Ana 41 agil/2026-02-28-23-00-00/viejo.py",
+        "Gil Ana 41 agil/2026-03-02-09-30-00/nuevo.py",
+        "Gil Ana 41 agil/2026-03-02-09-30-00.ceg/execution.txt",
+        "paz/entrega 2026-03-10/nuevo.py",
+        "paz/entrega 2026-03-09/viejo.py",
+    ]);
+    in_both_forms(&entries, |class| {
+        assert_eq!((ids(class), names(class)[0]), (vec!["41", "paz"], "Gil Ana"));
+        assert_eq!([files(class, "41"), files(class, "paz")], [["nuevo.py"]; 2]);
+    });
+    in_both_forms(&entries[..3], |class| assert_eq!(ids(class), ["41"]));
+}
+
+#[test]
 fn ordinary_names_with_numbers_are_not_taken_for_canvas() {
     for pair in [
         ["juego_2025_26_uno.py", "juego_2025_26_dos.py"],
@@ -240,14 +272,14 @@ fn a_class_that_cannot_be_opened_says_why() {
         ("vacia/", b""),
         ("solo/t.yaml", b""),
         ("rota.zip", b"PK\x03\x04"),
-        ("c.rar", b"Rar!\x1a"),
+        ("c.zst", b"\x28\xb5\x2f\xfd"),
     ]);
     for (name, cause) in [
         ("falta", "does not exist"),
         ("vacia", "no submissions"),
         ("solo", "`t.yaml` is not graded"),
         ("rota.zip", "download it again"),
-        ("c.rar", "RAR format"),
+        ("c.zst", "zstd format"),
     ] {
         let error = desk.try_open(&[name], false).err().unwrap();
         assert!(error.contains(name) && error.contains(cause), "{error}");

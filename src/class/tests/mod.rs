@@ -1,4 +1,5 @@
 mod contents;
+mod formats;
 mod layouts;
 mod refusals;
 

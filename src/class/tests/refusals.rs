@@ -24,7 +24,7 @@ fn a_student_with_nothing_to_run_is_still_a_student() {
         ("g.zip", &zip(&[])),
     ];
     in_both_forms(entries, |class| {
-        let causes = ["only `a.pdf`", "RAR", "7z format", "empty", "damaged", "only `f.exe`", "empty"];
+        let causes = ["only `a.pdf`", "`b.rar`", "damaged", "empty", "damaged", "only `f.exe`", "empty"];
         assert_eq!(class.students.len(), causes.len());
         for (id, cause) in ids(class).into_iter().zip(causes) {
             assert_refused(class, id, cause);

@@ -154,6 +154,7 @@ impl Paper<'_> {
                 ..Mistake::new(Some(criterion.id), subject.clone(), told)
             },
             subject,
+            detail: None,
             cost: share.filter(|_| matches!(why, Open::Edge(_))).map(Share::of_an_edge),
             answer: None,
         }

@@ -197,7 +197,7 @@ fn the_table_is_aligned_by_display_width() {
         sample::results(["李小龍", "Nu\u{301}n\u{303}ez", &"x".repeat(90)].map(sample::passing).into());
     let report = plain_terminal(&results, Lang::En);
     let widths: Vec<usize> = report.lines().skip(1).take(3).map(UnicodeWidthStr::width).collect();
-    assert_eq!(widths, [55; 3], "{report}");
+    assert_eq!(widths, [66; 3], "{report}");
 }
 
 #[test]

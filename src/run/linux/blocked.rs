@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::time::Duration;
 
-use super::preload::MAGIC;
+use super::preload::{ALARM, MAGIC};
 
 /// The device number of `/dev/tty`.
 const OWN_TERMINAL: u64 = 5 << 8;
@@ -20,7 +20,7 @@ use libc::{SYS_epoll_wait, SYS_poll, SYS_select};
 pub enum Wait {
     /// For a child process to end.
     Child,
-    /// For ever, having used up its allowance of skipped sleeps.
+    /// For ever, having done nothing but skip sleeps.
     Overslept,
     /// For time to pass, a lock, a pipe or the like.
     Other,
@@ -29,6 +29,24 @@ pub enum Wait {
     /// For input or a timer, whichever comes first, in an event loop.
     InputOrTimer(Duration),
     Input,
+}
+
+/// When a thread's wait ends, if it is one that the judge may end sooner.
+pub fn alarm(line: &str) -> Option<u64> {
+    let (call, [first, second, .., last]) = parse(line)?;
+    let is_timed = call == libc::SYS_epoll_pwait || (call == libc::SYS_ppoll && (first, second) == (0, 0));
+    (is_timed && last & ALARM != 0).then_some(last)
+}
+
+/// The call and its arguments.
+fn parse(line: &str) -> Option<(libc::c_long, [u64; 6])> {
+    let mut words = line.split_ascii_whitespace();
+    let call: libc::c_long = words.next()?.parse().ok().filter(|&call| call >= 0)?;
+    let mut arguments = [0; 6];
+    for argument in &mut arguments {
+        *argument = u64::from_str_radix(words.next()?.trim_start_matches("0x"), 16).ok()?;
+    }
+    Some((call, arguments))
 }
 
 /// A process, and the terminal that it may be waiting for.
@@ -40,13 +58,7 @@ pub struct Suspect {
 impl Suspect {
     /// `None` if the line is not that of a thread blocked in a system call.
     pub fn wait(&self, line: &str) -> Option<Wait> {
-        let mut words = line.split_ascii_whitespace();
-        let call: libc::c_long = words.next()?.parse().ok().filter(|&call| call >= 0)?;
-        let mut arguments = [0; 6];
-        for argument in &mut arguments {
-            *argument = u64::from_str_radix(words.next()?.trim_start_matches("0x"), 16).ok()?;
-        }
-        let [first, second, third, fourth, _, last] = arguments;
+        let (call, [first, second, third, fourth, _, last]) = parse(line)?;
         let is = |calls: &[libc::c_long]| calls.contains(&call);
         let input_if = |found| if found { Wait::Input } else { Wait::Other };
         Some(if is(&[libc::SYS_read, libc::SYS_readv, libc::SYS_splice]) {

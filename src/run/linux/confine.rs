@@ -65,6 +65,7 @@ impl Confinement {
             syscall!(SYS_prctl, libc::PR_SET_NO_NEW_PRIVS, 1)?;
             syscall!(SYS_rt_sigprocmask, libc::SIG_SETMASK, &raw const no_signals, 0, SIGNAL_SET_BYTES)?;
             if let Some(ruleset) = self.landlock {
+                allow_own_memory_map(ruleset);
                 syscall!(SYS_landlock_restrict_self, ruleset)?;
             }
             syscall!(SYS_getpid)?
@@ -142,5 +143,21 @@ impl Confinement {
             }
         }
         Ok(())
+    }
+}
+
+/// The C library finds the main thread's stack there, and .NET cannot start without it. Only the process
+/// itself can name the file.
+fn allow_own_memory_map(ruleset: RawFd) {
+    const READ_FILE: u32 = 1 << 2;
+    const PATH_BENEATH: usize = 1;
+    // SAFETY: the pointers are to a C string, and to a live local laid out as the kernel's packed rule.
+    unsafe {
+        if let Ok(file) =
+            syscall!(SYS_openat, libc::AT_FDCWD, c"/proc/self/maps".as_ptr(), libc::O_PATH | libc::O_CLOEXEC)
+        {
+            let rule = [READ_FILE, 0, file as u32];
+            let _ = syscall!(SYS_landlock_add_rule, ruleset, PATH_BENEATH, rule.as_ptr(), 0);
+        }
     }
 }

@@ -17,6 +17,9 @@ pub struct Idleness {
     silence: Duration,
     /// Before it, after discounts.
     earlier: Duration,
+    /// How many timed waits have been ended early, and the length of those that listened for input.
+    alarms: u32,
+    skipped: Duration,
 }
 
 impl Idleness {
@@ -29,7 +32,20 @@ impl Idleness {
 
     pub fn note_output(&mut self) {
         let discount = if self.silence < SHORT_PAUSE { SHORT_PAUSE_DISCOUNT } else { 1 };
-        *self = Idleness { earlier: self.earlier + self.silence / discount, ..Idleness::default() };
+        self.earlier += std::mem::take(&mut self.silence) / discount;
+        self.last_seen_idle = None;
+    }
+
+    pub fn note_alarm(&mut self, skipped: Duration) {
+        (self.alarms, self.skipped) = (self.alarms + 1, self.skipped + skipped);
+    }
+
+    pub fn alarms(&self) -> u32 {
+        self.alarms
+    }
+
+    pub fn has_skipped(&self, (alarms, time): (u32, Duration)) -> bool {
+        self.alarms > alarms || self.skipped > time
     }
 
     pub fn silence(&self) -> Duration {

@@ -5,6 +5,7 @@ mod blocked;
 mod confine;
 mod cores;
 mod files;
+mod grammar;
 mod idleness;
 mod keeper;
 mod preload;
@@ -27,6 +28,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 pub use cores::Cores;
 pub use files::Grants;
+pub use grammar::is_current_syntax;
 pub use process::Process;
 pub use signals::clear_up_on_signals;
 
@@ -91,8 +93,7 @@ impl Sandbox {
     fn start(&self, launch: &Launch, server_socket: Option<RawFd>) -> io::Result<io::Result<Process>> {
         let terminal = Terminal::open()?;
         let entropy = launch.entropy.filter(|_| self.means.preload);
-        let page =
-            entropy.map(|entropy| GamePage::new(entropy, launch.limits.wait(), server_socket)).transpose()?;
+        let page = entropy.map(|entropy| GamePage::new(entropy, server_socket)).transpose()?;
         let rules = || files::ruleset([&self.system, launch.grants], launch.folder, terminal.program_side());
         let ruleset = (self.means.landlock > 0).then(rules).transpose()?;
         let user = self.means.spare_user.then(spare_user);

@@ -20,8 +20,8 @@ use super::terminal::Terminal;
 use crate::run::launch::{Event, Launch};
 use crate::run::{Entropy, Limits, Stop, folder};
 
-const ENTER: char = '\r';
-const END_OF_INPUT: char = '\x04';
+const ENTER: &[u8] = b"\r";
+const END_OF_INPUT: &[u8] = b"\x04";
 
 /// Most answers come this soon, and a timer would take longer than they do.
 const EAGER: Duration = Duration::from_micros(150);
@@ -30,6 +30,13 @@ const USAGE_INTERVAL: Duration = Duration::from_millis(10);
 
 /// The silence that is taken for a wait for input, where nothing better is known.
 const QUIET_PERIOD: Duration = Duration::from_millis(300);
+
+/// A turn that has more timed waits than this has no end.
+const MOST_ALARMS: u32 = 5000;
+/// How many timers of an event loop are run out in one turn, and for how long in all, before it is taken
+/// to be waiting for input. The second applies once it is known to keep a timer going.
+const LONGEST_PAUSES: (u32, Duration) = (3000, Duration::from_secs(60));
+const USUAL_PAUSES: (u32, Duration) = (50, Duration::from_secs(3));
 
 pub struct Process {
     keeper: Keeper,
@@ -45,7 +52,7 @@ pub struct Process {
     folder_bytes: u64,
     endless_timer: Option<Arc<AtomicBool>>,
     /// The rest of a line, for a program that takes one key at a time.
-    keys: VecDeque<char>,
+    keys: VecDeque<Vec<u8>>,
     output_room: usize,
     usage_checked: Instant,
 }
@@ -103,13 +110,14 @@ impl Process {
         can_go_on
     }
 
-    pub fn type_line(&mut self, line: &str) -> io::Result<()> {
-        self.keys.extend(line.chars().chain([ENTER]));
+    /// Presses keys, each given as its bytes, and then Enter.
+    pub fn type_keys(&mut self, keys: Vec<Vec<u8>>) -> io::Result<()> {
+        self.keys.extend(keys.into_iter().chain([ENTER.into()]));
         self.begin_turn()
     }
 
     pub fn end_input(&mut self) -> io::Result<()> {
-        self.keys.push_back(END_OF_INPUT);
+        self.keys.push_back(END_OF_INPUT.into());
         self.begin_turn()
     }
 
@@ -121,19 +129,20 @@ impl Process {
     /// A program in raw mode may take keys that arrive together for an escape sequence.
     fn press_keys(&mut self) -> io::Result<()> {
         let count = if self.terminal.reads_lines()? { self.keys.len() } else { self.keys.len().min(1) };
-        self.terminal.press(self.keys.drain(..count).collect::<String>().as_bytes())
+        self.terminal.press(&self.keys.drain(..count).flatten().collect::<Vec<u8>>())
     }
 
     /// Appends what the program prints until the next event. After any but `Input` it is dead.
     pub fn wait(&mut self, output: &mut Vec<u8>) -> io::Result<Event> {
         loop {
+            let earlier = output.len();
             let event = self.watch(output)?;
             if !matches!(event, Event::Input) {
                 self.end_game();
                 return Ok(event);
             }
             // The program wanted one key and has moved on: the Enter would answer its next question.
-            if self.keys == [ENTER] && self.terminal.reads_lines()? {
+            if self.keys == [ENTER] && (self.terminal.reads_lines()? || output[earlier..].contains(&b'\n')) {
                 self.keys.clear();
             }
             if self.keys.is_empty() {
@@ -168,7 +177,18 @@ impl Process {
             let now = Instant::now();
             idleness.observe(wait.is_some(), now);
             let wants_input = !has_input && wait.is_some_and(|wait| self.is_for_input(wait, &idleness));
+            let alarm = self.tasks.alarm().filter(|_| !wants_input && wait < Some(Wait::Input));
+            if let Some((alarm, wait)) = alarm.zip(wait) {
+                alarm.ring();
+                idleness.note_alarm(if let Wait::InputOrTimer(timer) = wait {
+                    timer
+                } else {
+                    Duration::ZERO
+                });
+                (last_output, nap) = (now, Duration::ZERO);
+            }
             let overslept = wait == Some(Wait::Overslept)
+                || idleness.alarms() > MOST_ALARMS
                 || idleness.total() > self.limits.wait() + QUIET_PERIOD
                 || now - started > self.limits.backstop();
 
@@ -213,13 +233,14 @@ impl Process {
             (Wait::InputOrTimer(timer), Some(_)) if timer > self.limits.wait() || !self.keys.is_empty() => {
                 true
             }
-            // An event loop listens to the terminal even during a pause, so its timers are waited
-            // for, until one turn shows that they never run out.
+            // An event loop listens to the terminal even during a pause, so its timers are run out,
+            // until one turn shows that they never end.
             (Wait::InputOrTimer(_), Some(endless)) => {
-                if idleness.total() > self.limits.wait() {
+                if idleness.total() > self.limits.wait() || idleness.has_skipped(LONGEST_PAUSES) {
                     endless.store(true, Ordering::Relaxed);
                 }
-                endless.load(Ordering::Relaxed) && idleness.total() > QUIET_PERIOD
+                endless.load(Ordering::Relaxed)
+                    && (idleness.total() > QUIET_PERIOD || idleness.has_skipped(USUAL_PAUSES))
             }
             (Wait::Unknown, _) => idleness.silence() > QUIET_PERIOD,
             (Wait::Child | Wait::Overslept | Wait::Other, _) => false,

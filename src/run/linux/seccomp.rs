@@ -28,8 +28,8 @@ const REFUSED: &[c_long] = {
         SYS_socket, SYS_connect, SYS_bind,
         // Watching or steering other processes.
         SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_perf_event_open, SYS_inotify_add_watch,
-        SYS_fanotify_init, SYS_setpriority, SYS_ioprio_set, SYS_sched_setaffinity, SYS_sched_setattr,
-        SYS_sched_setparam, SYS_sched_setscheduler, SYS_migrate_pages, SYS_move_pages,
+        SYS_fanotify_init, SYS_setpriority, SYS_ioprio_set, SYS_sched_setattr,
+        SYS_migrate_pages, SYS_move_pages,
         // Storage that outlives the game or escapes its limits.
         SYS_shmget, SYS_shmat, SYS_shmctl, SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl, SYS_msgget,
         SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_mq_open, SYS_mq_unlink, SYS_add_key, SYS_request_key,
@@ -103,6 +103,10 @@ impl Filter {
         code.push(fail_with(libc::ENOSYS));
         code.extend(any_of(REFUSED, &[REFUSE]));
         code.extend(any_of(&[IGNORED, IGNORED_LEGACY].concat(), &[fail_with(0)]));
+        // .NET and Mono count on these when they start a thread.
+        let scheduling =
+            [libc::SYS_sched_setaffinity, libc::SYS_sched_setparam, libc::SYS_sched_setscheduler];
+        code.extend(any_of(&scheduling, &[fail_with(0)]));
         // These report success and do nothing, so one signal to the group reaches every process.
         code.extend(any_of(&[libc::SYS_setsid, libc::SYS_setpgid], &[fail_with(0)]));
         code.extend(any_of(&[libc::SYS_fallocate], &[fail_with(libc::EOPNOTSUPP)]));

@@ -1,4 +1,4 @@
-//! Clearing up when the judge is interrupted.
+//! Signals: those that interrupt the judge, and the one with which it wakes a program.
 #![allow(unsafe_code)]
 
 use std::ffi::c_int;
@@ -30,4 +30,19 @@ fn is_ignored(signal: c_int) -> bool {
     // SAFETY: the pointer is to a live local as large as the kernel's `sigaction`, whose handler comes first.
     let asked = unsafe { syscall!(SYS_rt_sigaction, signal, 0, action.as_mut_ptr(), SIGNAL_SET_BYTES) };
     asked.is_ok() && action[0] == libc::SIG_IGN
+}
+
+/// A thread's timed wait, which `preload/waits.h` lets the judge end sooner.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Alarm {
+    pub end: u64,
+    pub pid: u32,
+    pub thread: u32,
+}
+
+impl Alarm {
+    pub fn ring(self) {
+        // SAFETY: no pointers are passed, and a process that does not expect this signal ignores it.
+        let _ = unsafe { syscall!(SYS_tgkill, self.pid, self.thread, libc::SIGURG) };
+    }
 }

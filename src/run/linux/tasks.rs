@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
 use std::sync::LazyLock;
 
-use super::blocked::{Suspect, Wait};
+use super::blocked::{self, Suspect, Wait};
+use super::signals::Alarm;
 
 /// The unit of CPU time in `/proc`, which the kernel keeps fixed for programs' sake.
 const TICKS_PER_SECOND: f64 = 100.0;
@@ -85,6 +86,7 @@ impl Shortcut {
 struct Sleeper {
     thread: u32,
     wait: Wait,
+    alarm: Option<Alarm>,
     schedule: Option<String>,
 }
 
@@ -98,12 +100,13 @@ pub struct Tasks {
     exact: bool,
     shortcut: Option<Shortcut>,
     crowded: bool,
+    alarm: Option<Alarm>,
 }
 
 impl Tasks {
     pub fn new(keeper: u32, terminal: u64, exact: bool) -> Tasks {
         let shortcut = Shortcut::open(keeper).filter(|_| exact);
-        Tasks { keeper, earlier_ticks: 0, terminal, exact, shortcut, crowded: false }
+        Tasks { keeper, earlier_ticks: 0, terminal, exact, shortcut, crowded: false, alarm: None }
     }
 
     /// The game that `server` has just forked, on the same terminal.
@@ -113,7 +116,7 @@ impl Tasks {
 
     /// What the program as a whole waits for, or `None` if any part of it can run.
     pub fn wait(&mut self) -> Option<Wait> {
-        self.crowded = false;
+        (self.crowded, self.alarm) = (false, None);
         if let Some(first) = &self.shortcut
             && let Some(stat) = first.stat()
         {
@@ -125,6 +128,8 @@ impl Tasks {
             {
                 let wait = Suspect { pid: first.pid, terminal: self.terminal }.wait(&line);
                 if first.is_alone() {
+                    self.alarm =
+                        blocked::alarm(&line).map(|end| Alarm { end, pid: first.pid, thread: first.pid });
                     return if stat.state == 'T' {
                         Some(Wait::Other)
                     } else {
@@ -136,9 +141,15 @@ impl Tasks {
         let sleepers = self.sleepers()?;
         self.crowded = sleepers.len() > 1;
         let wait = sleepers.iter().map(|sleeper| sleeper.wait).max()?;
+        self.alarm = sleepers.iter().filter_map(|sleeper| sleeper.alarm).min();
         // Threads are seen one by one, and a later one may have woken an earlier one. If a second
         // look finds that none has run, there was a moment when all were asleep.
-        (wait == Wait::Other || self.sleepers()? == sleepers).then_some(wait)
+        (wait == Wait::Other && self.alarm.is_none() || self.sleepers()? == sleepers).then_some(wait)
+    }
+
+    /// The first to end of the timed waits that made up the last wait.
+    pub fn alarm(&self) -> Option<Alarm> {
+        self.alarm
     }
 
     /// Whether the last wait was that of several threads.
@@ -169,16 +180,20 @@ impl Tasks {
             for thread in threads {
                 let file = |name| read_path(format!("/proc/{pid}/task/{thread}/{name}"));
                 // The state comes first: a thread held up inside a `read` that has its data is not `S`.
+                let mut alarm = None;
                 let wait = match Stat::parse(&file("stat")?)?.state {
                     'Z' | 'X' => Wait::Child,
                     'T' | 't' => Wait::Other,
                     'S' => match self.exact.then(|| file("syscall")).flatten() {
-                        Some(line) => Suspect { pid: thread, terminal: self.terminal }.wait(&line)?,
+                        Some(line) => {
+                            alarm = blocked::alarm(&line).map(|end| Alarm { end, pid, thread });
+                            Suspect { pid: thread, terminal: self.terminal }.wait(&line)?
+                        }
                         None => Wait::Unknown,
                     },
                     _ => return None,
                 };
-                sleepers.push(Sleeper { thread, wait, schedule: file("schedstat") });
+                sleepers.push(Sleeper { thread, wait, alarm, schedule: file("schedstat") });
             }
         }
         Some(sleepers)

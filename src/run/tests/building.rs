@@ -84,9 +84,9 @@ fn broken_code_is_a_build_failure_with_a_log() {
 fn what_this_machine_lacks_goes_to_review() {
     let runner = runner();
     let sources = [
-        ("a.c", "#include <conio.h>\nint main() {}"),
+        ("a.c", "#include <windows.h>\nint main() { MessageBoxA(0, 0, 0, 0); }"),
         ("a.c", "#include <some/library.h>\nint main() {}"),
-        ("a.c", "int main() { strupr(0); }"),
+        ("a.c", "int main() { _splitpath_s(0); }"),
     ];
     for source in sources {
         let built = try_build(&runner, &[source]);

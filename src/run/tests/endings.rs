@@ -42,8 +42,12 @@ fn each_limit_has_its_stop() {
     let cases = [
         ("a.c", &*c("for (;;) puts(\"x\");"), Stop::Flood),
         ("a.c", &c("for (;;) { puts(\"x\"); sleep(1); }"), Stop::Sleeping),
-        ("a.py", "import time; time.sleep(1000)", Stop::Sleeping),
-        ("a.py", "import os; os.system('sleep 1000')", Stop::Sleeping),
+        ("a.py", "import time\nwhile 1: time.sleep(1000)", Stop::Sleeping),
+        (
+            "a.py",
+            "import threading, time\nthreading.Thread().start()\nwhile 1: time.sleep(1)",
+            Stop::Sleeping,
+        ),
         (
             "a.c",
             &c("for (int i = 0; i < 200; i++) memset(malloc(1 << 20), 1, 1 << 20); for (;;);"),
@@ -70,10 +74,18 @@ fn looping_and_idling_differ() {
 }
 
 #[test]
-fn the_allowance_for_sleeping_is_for_each_turn() {
-    let code =
-        "import time\nfor _ in range(3):\n    time.sleep(10); input()\nfor _ in range(600): time.sleep(0.05)";
-    assert_eq!(play(&build(&runner(), "a.py", code), Entropy::Real, &["", "", ""]).1, FINISHED);
+fn pauses_cost_nothing_however_long() {
+    let runner = runner();
+    let beside_a_thread = "import threading
+def tick():
+    for _ in range(3): time.sleep(100); print('a', end='')
+threading.Thread(target=tick).start()
+time.sleep(250); print('b', end=''); time.sleep(100)";
+    for (pause, printed) in
+        [("time.sleep(1e6)", ""), ("import os; os.system('sleep 1000')", ""), (beside_a_thread, "aaba")]
+    {
+        assert_eq!(prints(&runner, &[("a.py", format!("import time\n{pause}"))]), printed);
+    }
 }
 
 #[test]

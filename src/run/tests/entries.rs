@@ -60,7 +60,7 @@ fn the_two_pythons_are_told_apart() {
 fn what_cannot_be_run_goes_to_review() {
     assert!(Languages::default().is_source(Path::new("a.KT")));
     assert!(!Languages::default().is_source(Path::new("a.pdf")));
-    for (name, expected) in [("a.kt", "Kotlin"), ("a.pdf", "no source")] {
+    for (name, expected) in [("a.hs", "Haskell"), ("a.ipynb", "damaged"), ("a.pdf", "no source")] {
         let found = survey(&[(name, "x")], &[]);
         assert!(matches!(found, Err(NotRunnable::Review { reason, .. }) if reason.en.contains(expected)));
     }
@@ -84,7 +84,7 @@ fn a_teacher_can_add_and_change_languages() {
 
 #[test]
 fn mistakes_in_a_language_are_named() {
-    assert!(languages(r#"{"go": {"extensions": ["go"]}}"#).unwrap_err().en.contains("`run`"));
+    assert!(languages(r#"{"lua": {"extensions": ["lua"]}}"#).unwrap_err().en.contains("`run`"));
     assert!(languages(r#"{"c": {"run": ["{binary}"]}}"#).unwrap_err().en.contains("{binary}"));
 }
 

@@ -5,6 +5,7 @@ mod endings;
 mod entries;
 mod entropy;
 mod guards;
+mod habits;
 mod other_languages;
 mod waiting;
 mod warm_start;

@@ -178,3 +178,90 @@ fn a_busy_wait_in_javascript_is_hurried() {
         "const end = Date.now() + 9000; while (Date.now() < end); setTimeout(() => console.log('done'), 20)";
     assert_eq!(prints(&runner(), &[("a.js", code)]), "done\n");
 }
+
+/// `code` doubles even numbers, after whatever takes the place of `MORE`.
+fn assert_usual_language(name: &str, code: &str, crash: &str, data: &str) {
+    let runner = runner_with(Limits { build_seconds: 120.0, ..Limits::default() });
+    let with = |more: &str| code.replace("MORE", more);
+    assert_doubles(&try_build(&runner, &[(name, with(data)), ("datos/Lista.txt", "x".into())]).unwrap());
+    let stop = stop_of(&runner, name, &with(crash));
+    assert!(matches!(stop, Stop::Crashed { .. }), "{stop:?}");
+    let broken = try_build(&runner, &[(name, with("(("))]);
+    assert!(matches!(broken, Err(NotRunnable::Build { .. })), "{broken:?}");
+}
+
+#[test]
+#[ignore = "needs PHP"]
+fn php() {
+    let code = "<?php MORE for (;;) { $n = readline(); if ($n % 2 == 0) echo '<', 2 * $n, '>', $unset; }";
+    assert_usual_language(
+        "a.php",
+        code,
+        "undefined();",
+        r"strlen(file('Datos\\' . 'lista.txt')[0]) or die();",
+    );
+}
+
+#[test]
+#[ignore = "needs Free Pascal"]
+fn pascal() {
+    let code = "uses crt; var n: integer; f: text;
+        begin MORE repeat readln(n); if n mod 2 = 0 then write('<', 2 * n, '>') until false end.";
+    assert_usual_language("a.pas", code, "n := 0; n := 1 div n;", r"assign(f, 'DATOS\lista.txt'); reset(f);");
+    assert_follows_seed(
+        &build(&runner(), "a.pas", "begin randomize; write(random(1000000)) end."),
+        "randomize",
+    );
+}
+
+const CSHARP: &str = r#"using System; class A { static void Main() { MORE
+    for (;;) { int n = int.Parse(Console.ReadLine()); if (n % 2 == 0) Console.Write("<" + 2 * n + ">"); } } }"#;
+
+#[test]
+#[ignore = "needs Mono or .NET"]
+fn csharp() {
+    let habits = r#"Console.Title = "A"; Console.Clear(); Console.SetCursorPosition(0, 0); Console.ReadKey(); Console.Beep();
+        System.Threading.Thread.Sleep(20); Console.OutputEncoding = System.Text.Encoding.UTF8;
+        System.IO.File.ReadAllText(@"Datos\lista.txt");"#;
+    assert_usual_language("a.cs", CSHARP, "int.Parse(\"x\");", habits);
+    match try_build(&runner(), &[("a.cs", "string? name = null;\nConsole.Write(name ?? \"x\");")]) {
+        Ok(program) => assert!(output_of(&program, Entropy::Real).ends_with('x')),
+        Err(cause) => assert!(matches!(cause, NotRunnable::Review { .. }), "{cause:?}"),
+    }
+}
+
+#[test]
+#[ignore = "needs Kotlin"]
+fn slow_kotlin() {
+    let code = "package a.b\nfun main() { MORE\nwhile (true) { val n = readln().toInt(); if (n % 2 == 0) print(\"<${2 * n}>\") } }";
+    assert_usual_language(
+        "mi juego.kt",
+        code,
+        "\"x\".toInt()",
+        "java.io.File(\"Datos\", \"lista.txt\").readText()",
+    );
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn slow_go() {
+    let code = "package main\nimport (\"fmt\"; \"os\")\nvar _ = os.Args
+        func main() { MORE\nfor { var n int; fmt.Scan(&n); if n % 2 == 0 { fmt.Print(\"<\", 2 * n, \">\") } } }";
+    assert_usual_language(
+        "a.go",
+        code,
+        "panic(1)",
+        "if _, e := os.Open(`Datos\\lista.txt`); e != nil { return }",
+    );
+}
+
+/// PSeInt has no package, so this runs only where someone has installed it.
+#[test]
+#[ignore = "needs PSeInt"]
+fn unpackaged_pseint() {
+    let code = "Algoritmo A\nMORE\nRepetir\nLeer n\nSi n % 2 = 0 Entonces\nEscribir '<', 2 * n, '>'\nFinSi\nHasta Que Falso\nFinAlgoritmo";
+    assert_usual_language("a.psc", code, "n <- 0\nn <- 1 / n", "Limpiar Pantalla\nEsperar 20 Segundos");
+    let length =
+        build(&runner(), "a.psc", "Algoritmo A\nLeer t\nEscribir Longitud(t), Longitud('ñ')\nFinAlgoritmo");
+    assert!(play(&length, Entropy::Real, &["año"]).0[1].ends_with("31\n"));
+}

@@ -10,7 +10,10 @@ use serde_json::Value;
 use super::student;
 use crate::support::*;
 
-const BASIC_LANGUAGES: [&str; 4] = ["python", "c", "rust", "-"];
+const BASIC_LANGUAGES: &[&str] = &["python", "c", "rust", "-"];
+const PACKAGED_LANGUAGES: &[&str] =
+    &["cpp", "java", "javascript", "ruby", "bash", "python2", "php", "pascal", "csharp"];
+const SLOW_LANGUAGES: &[&str] = &["kotlin", "go", "csharp"];
 
 struct Row {
     game: String,
@@ -68,7 +71,7 @@ fn unearned(result: &Value) -> BTreeSet<String> {
 
 fn has_right_mark(row: &Row, result: &Value) -> bool {
     let score = result["score"].as_f64();
-    match &*row.verdict {
+    match result["verdict"].as_str().unwrap() {
         "pass" if row.exact_wording => score == Some(10.0),
         "pass" => score >= Some(9.0),
         "review" => score.is_none(),
@@ -78,9 +81,9 @@ fn has_right_mark(row: &Row, result: &Value) -> bool {
     }
 }
 
-fn enforce(game: &str, basic: bool) {
+fn enforce(game: &str, languages: &[&str]) {
     let mut rows = table();
-    rows.retain(|row| row.game == game && BASIC_LANGUAGES.contains(&&*row.language) == basic);
+    rows.retain(|row| row.game == game && languages.contains(&&*row.language));
     assert!(!rows.is_empty());
     rows.sort_by(|one, other| one.rule.cmp(&other.rule));
     let failures = Vec::from_iter(rows.chunk_by(|one, other| one.rule == other.rule).flat_map(misgraded));
@@ -107,7 +110,9 @@ fn misgraded(rows: &[Row]) -> Vec<String> {
         let result = student(&results, &row.id);
         let faults = BTreeSet::from_iter(strings(&result["faults"]).into_iter().map(String::from));
         let found = (result["verdict"].as_str().unwrap(), &faults, &unearned(result));
-        let expected = (&*row.verdict, &row.faults, &row.unearned);
+        // Several are allowed where it depends on what is installed.
+        let verdict = row.verdict.split('|').find(|verdict| *verdict == found.0).unwrap_or(&row.verdict);
+        let expected = (verdict, &row.faults, &row.unearned);
         (found != expected || !has_right_mark(row, result)).then(|| {
             format!(
                 "{game}/{}: expected {expected:?}, got {found:?}, mark {}: {}",
@@ -136,6 +141,8 @@ fn the_table_and_the_folders_list_the_same_programs() {
     let mut found = GAMES
         .map(|game| Vec::from_iter(programs(game).iter().map(|(id, _)| format!("{game}/{id}"))))
         .concat();
+    let languages = [BASIC_LANGUAGES, PACKAGED_LANGUAGES, SLOW_LANGUAGES, &["pseint"]].concat();
+    assert!(table().iter().all(|row| languages.contains(&&*row.language)));
     listed.sort();
     found.sort();
     assert_eq!(listed, found);
@@ -143,29 +150,41 @@ fn the_table_and_the_folders_list_the_same_programs() {
 
 #[test]
 fn mastermind() {
-    enforce("mastermind", true);
+    enforce("mastermind", BASIC_LANGUAGES);
 }
 
 #[test]
 fn numbers() {
-    enforce("numbers", true);
+    enforce("numbers", BASIC_LANGUAGES);
 }
 
 #[test]
 fn ahorcado() {
-    enforce("ahorcado", true);
+    enforce("ahorcado", BASIC_LANGUAGES);
 }
 
 #[test]
 fn dardos() {
-    enforce("dardos", true);
+    enforce("dardos", BASIC_LANGUAGES);
 }
 
 /// A missing toolchain gives `review`, which none of these rows expects.
 #[test]
-#[ignore = "needs C++, Java, Node, Ruby and Python 2"]
+#[ignore = "needs C++, Java, Node, Ruby, Python 2, PHP, Pascal and C#"]
 fn all_toolchains_give_the_expected_verdicts() {
     for game in GAMES {
-        enforce(game, false);
+        enforce(game, PACKAGED_LANGUAGES);
     }
+}
+
+#[test]
+#[ignore = "needs Kotlin, Go and .NET"]
+fn slow_toolchains_give_the_expected_verdicts() {
+    enforce("dardos", SLOW_LANGUAGES);
+}
+
+#[test]
+#[ignore = "needs PSeInt"]
+fn unpackaged_toolchains_give_the_expected_verdicts() {
+    enforce("dardos", &["pseint"]);
 }

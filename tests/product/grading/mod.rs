@@ -11,6 +11,9 @@ mod proofs;
 mod questions;
 mod runs;
 mod sheets;
+mod versions;
+
+use std::io::{Cursor, Write};
 
 use serde_json::Value;
 
@@ -49,4 +52,13 @@ pub fn marks(results: &Value) -> Vec<String> {
         format!("{} {} {score}", submission["id"], submission["verdict"]).replace('"', "")
     };
     items(&results["submissions"]).iter().map(mark).collect()
+}
+
+pub fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
 }

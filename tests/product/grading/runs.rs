@@ -8,15 +8,6 @@ use arbitro_base::Rng;
 
 use super::*;
 
-fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in entries {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
 #[test]
 fn a_moodle_zip_becomes_a_filled_worksheet() {
     let inner = zipped(&[("tarea/juego.c", bouncing().as_bytes()), ("__MACOSX/tarea/._juego.c", b"\0")]);

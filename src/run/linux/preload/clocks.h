@@ -8,9 +8,6 @@ static int64_t nanoseconds(const struct timespec *span) {
 
 static struct timespec as_timespec(int64_t time) { return (struct timespec){time / SECOND, time % SECOND}; }
 
-/* How far the clocks of a process with threads are ahead of the kernel's. */
-static int64_t hurried;
-
 struct reads {
     int64_t turn, count;
 };
@@ -26,7 +23,7 @@ static void notice_turn(void) {
     /* A person takes a moment to type, and a program that seeds again counts on it. */
     if (game->seeded) game->elapsed += (game->turn - game->seen_turn) * SECOND;
     game->seen_turn = game->turn;
-    game->slept = 0;
+    game->skips = 0;
 }
 
 static int64_t seeded_instant(void) { return 1400000000 * SECOND + value_at(-1) % (300000000 * SECOND); }
@@ -52,8 +49,9 @@ int clock_gettime(clockid_t id, struct timespec *now) {
     static PER_THREAD struct reads reads;
     int failed = NEXT(clock_gettime)(id, now);
     if (failed || !game) return failed;
+    /* The clocks of a process with threads are the kernel's, plus what has been hurried. */
     if (threaded) {
-        int64_t ahead = __atomic_add_fetch(&hurried, is_watching(&reads) * MILLI, __ATOMIC_RELAXED);
+        int64_t ahead = __atomic_add_fetch(&game->hurried, is_watching(&reads) * MILLI, __ATOMIC_RELAXED);
         *now = as_timespec(nanoseconds(now) + ahead);
         return 0;
     }

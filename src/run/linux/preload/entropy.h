@@ -38,17 +38,6 @@ uint32_t arc4random_uniform(uint32_t bound) { return (uint64_t)arc4random() * bo
 /* std::random_device::_M_getval(), which would ask the processor. */
 unsigned _ZNSt13random_device9_M_getvalEv(void) { return arc4random(); }
 
-/* Interpreters built for old systems reach getrandom this way. */
-long syscall(long number, ...) {
-    long a[6];
-    va_list list;
-    va_start(list, number);
-    for (int i = 0; i < 6; i++) a[i] = va_arg(list, long);
-    va_end(list);
-    if (number == SYS_getrandom) return getrandom((void *)a[0], a[1], a[2]);
-    return SYSCALL(number, a[0], a[1], a[2], a[3], a[4], a[5]);
-}
-
 /* A pipe full of seeded bytes if `path` is a random device, else -1. */
 static int seeded_device(const char *path) {
     int ends[2];

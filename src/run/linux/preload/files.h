@@ -1,8 +1,12 @@
 /* Opening files, and what the C library would keep outside the program's own folder. */
 
-/* Tells the judge that the program could not create a file, in case it dies of that. */
-static void note_refusal(int has_failed, int creates) {
-    if (game && has_failed && creates && (errno == EACCES || errno == EPERM)) game->was_refused = 1;
+/* Tells the judge, in case the program dies of it, that it could not create a file or reach one on its
+ * author's own drive. */
+static void note_refusal(const char *path, int has_failed, int creates) {
+    if (!game || !has_failed || !path) return;
+    int is_authors = strstr(path, ":\\") || (*path && !strncmp(path + 1, ":/", 2)) || !strncmp(path, "/content/", 9) ||
+                     !strncmp(path, "/Users/", 7);
+    if (is_authors || (creates && (errno == EACCES || errno == EPERM))) game->was_refused = 1;
 }
 
 #define REPLACE_OPEN(name)                                                        \
@@ -11,19 +15,32 @@ static void note_refusal(int has_failed, int creates) {
         va_start(list, flags);                                                    \
         int mode = va_arg(list, int), file = seeded_device(path);                 \
         va_end(list);                                                             \
-        if (file < 0) file = NEXT(name)(path, flags, mode);                       \
-        note_refusal(file < 0, flags & O_CREAT);                                  \
+        if (file < 0) file = NEXT(name)(MENDED(path), flags, mode);                \
+        note_refusal(path, file < 0, flags & O_CREAT);                            \
         return file;                                                              \
     }                                                                             \
     FILE *f##name(const char *path, const char *mode) {                           \
         int device = seeded_device(path);                                         \
-        FILE *file = device < 0 ? NEXT(f##name)(path, mode) : fdopen(device, "r"); \
-        note_refusal(!file, *mode != 'r');                                        \
+        FILE *file = device < 0 ? NEXT(f##name)(MENDED(path), mode) : fdopen(device, "r"); \
+        note_refusal(path, !file, *mode != 'r');                                  \
         return file;                                                              \
     }
 REPLACE_OPEN(open)
 #ifdef __GLIBC__
 REPLACE_OPEN(open64)
+#endif
+
+#define REPLACE_OPEN_AT(name)                                                     \
+    int name(int folder, const char *path, int flags, ...) {                      \
+        va_list list;                                                             \
+        va_start(list, flags);                                                    \
+        int mode = va_arg(list, int);                                             \
+        va_end(list);                                                             \
+        return NEXT(name)(folder, folder == AT_FDCWD ? MENDED(path) : path, flags, mode); \
+    }
+REPLACE_OPEN_AT(openat)
+#ifdef __GLIBC__
+REPLACE_OPEN_AT(openat64)
 #endif
 
 /* Named semaphores live in /dev/shm, which is closed. These live in the program's folder. */

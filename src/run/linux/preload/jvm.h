@@ -1,6 +1,8 @@
 /* Java's own clock and sleep. The JVM's threads need real time, but its class library reaches these
  * by name, so the program alone can be given a seeded clock. `Random` is seeded from it. */
 
+#define INTERRUPT_CHECK (50 * MILLI)
+
 static int has_loaded_program, has_java_threads;
 
 static int64_t java_clock(clockid_t id) {
@@ -33,21 +35,36 @@ void JVM_StartThread(void *env, void *thread) {
     NEXT(JVM_StartThread)(env, thread);
 }
 
-static int skips_java_sleep(int64_t span) {
-    reads_java_clock = 1;
-    if (!game || has_java_threads || span <= 0 || !is_alone()) return 0;
-    skip(span);
-    if (!game->seeded) __atomic_add_fetch(&hurried, span, __ATOMIC_RELAXED);
-    return 1;
+typedef void (*java_sleep)(void *env, void *type, int64_t span);
+
+static int has_exception(void *env) {
+    enum { EXCEPTION_CHECK = 228 }; /* its place in JNI's table of functions */
+    return (*(uint8_t (***)(void *))env)[EXCEPTION_CHECK](env);
+}
+
+/* The real sleep, given no time, throws if the thread has been interrupted. */
+static void sleep_in_java(java_sleep real, void *env, void *type, int64_t amount, int64_t unit) {
+    if (!game || amount <= 0) return real(env, type, amount);
+    int64_t span = (amount < SECOND * SECOND / unit ? amount : SECOND * SECOND / unit) * unit;
+    int64_t seeded_end = game->elapsed + span, alarm = set_alarm(span), remaining;
+    if (!has_java_threads && is_alone()) {
+        __atomic_add_fetch(&game->hurried, game->seeded ? 0 : span, __ATOMIC_RELAXED);
+        return skip(span);
+    }
+    for (real(env, type, 0); !has_exception(env); real(env, type, 0)) {
+        if ((remaining = (alarm & ~ALARM) - hurried_time()) <= 0) {
+            if (game->elapsed < seeded_end) game->elapsed = seeded_end;
+            return;
+        }
+        struct timespec slice = as_timespec(remaining < INTERRUPT_CHECK ? remaining : INTERRUPT_CHECK);
+        doze(alarm, &slice);
+    }
 }
 
 /* Since Java 22. */
-void JVM_SleepNanos(void *env, void *type, int64_t span) {
-    if (!skips_java_sleep(span)) NEXT(JVM_SleepNanos)(env, type, span);
-}
+void JVM_SleepNanos(void *env, void *type, int64_t span) { sleep_in_java(NEXT(JVM_SleepNanos), env, type, span, 1); }
 
 void JVM_Sleep(void *env, void *type, int64_t span) {
     /* Java 21, the first with this function, gives nanoseconds, and earlier ones milliseconds. */
-    int64_t unit = dlsym(RTLD_NEXT, "JVM_VirtualThreadStart") ? 1 : MILLI, most = SECOND * SECOND / unit;
-    if (!skips_java_sleep((span < most ? span : most) * unit)) NEXT(JVM_Sleep)(env, type, span);
+    sleep_in_java(NEXT(JVM_Sleep), env, type, span, dlsym(RTLD_NEXT, "JVM_VirtualThreadStart") ? 1 : MILLI);
 }

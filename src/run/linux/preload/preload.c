@@ -9,6 +9,7 @@
 #undef _FILE_OFFSET_BITS
 #undef _TIME_BITS
 #define _GNU_SOURCE
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -29,6 +30,7 @@
 #include <sys/random.h>
 #include <sys/select.h>
 #include <sys/signalfd.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -39,8 +41,8 @@
 #define MICRO 1000L
 #define MILLI 1000000L
 #define SECOND 1000000000L
-#define SHORT_PAUSE (250 * MILLI) /* these two as in idleness.rs */
-#define SHORT_PAUSE_DISCOUNT 5
+#define ALARM (1L << 62)    /* as in mod.rs */
+#define MOST_SKIPS 100000
 #define BUSY_WAIT_READS 2000
 #define PER_THREAD __thread __attribute__((tls_model("initial-exec")))
 #define UNUSED __attribute__((unused))
@@ -55,8 +57,8 @@
 
 /* Shared by every process of a game. The judge writes the first row. */
 static struct game {
-    int64_t magic, turn, seeded, seed, shown_pid, allowance, server_socket, today;
-    int64_t was_refused, first_pid, seen_turn, slept, elapsed, draws;
+    int64_t magic, turn, seeded, seed, shown_pid, server_socket, today;
+    int64_t was_refused, first_pid, seen_turn, skips, elapsed, hurried, draws;
 } *game;
 
 static long loaded_in;
@@ -96,13 +98,6 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *options, void *(*run
     return NEXT(pthread_create)(thread, options, run, data);
 }
 
-/* On Windows this discards the rest of the line, and programs written there rely on it. */
-int fflush(FILE *stream) {
-    if (stream != stdin || !getenv("ARBITRO_PURGE_INPUT")) return NEXT(fflush)(stream);
-    __fpurge(stream);
-    return 0;
-}
-
 /* Some programs clear the screen on every turn, and two processes for that cost more than the rest
  * of the game. This does what the stand-in commands of support.rs do. */
 int system(const char *command) {
@@ -123,6 +118,8 @@ int kill(pid_t pid, int number) {
 }
 
 #include "entropy.h"
+#include "keyboard.h"
+#include "paths.h"
 #include "files.h"
 #include "clocks.h"
 #include "waits.h"

@@ -15,21 +15,56 @@ static int waited(int result, int64_t span) {
     return result;
 }
 
-/* Spends a sleep that is not slept. Never returns once the turn has had too many. */
+/* Spends a sleep that is not slept. Never returns if the turn is nothing but sleeps. */
 static void skip(int64_t span) {
     notice_turn();
-    int64_t cost = span < SHORT_PAUSE ? span / SHORT_PAUSE_DISCOUNT : span;
     /* The judge knows this endless wait by its unused last argument. */
-    while (cost > game->allowance - game->slept) SYSCALL(SYS_ppoll, NULL, 0L, NULL, NULL, 0L, MAGIC);
-    game->slept += cost;
-    game->elapsed += span;
+    while (game->skips >= MOST_SKIPS) SYSCALL(SYS_ppoll, NULL, 0L, NULL, NULL, 0L, MAGIC);
+    game->skips++;
+    game->elapsed += span < SECOND * SECOND - game->elapsed ? span : 0;
+}
+
+/* Where other threads or processes may have work to do, a wait is real but carries its end in an unused
+ * argument. Once nothing can run, the judge rings the alarm that ends first, with a signal. */
+static PER_THREAD volatile int has_rung;
+
+static void ring(UNUSED int number) { has_rung = 1; }
+
+static int64_t hurried_time(void) {
+    struct timespec now;
+    NEXT(clock_gettime)(CLOCK_MONOTONIC, &now);
+    return nanoseconds(&now) + game->hurried;
+}
+
+/* The argument for a wait of `span` that begins now. */
+static int64_t set_alarm(int64_t span) {
+    static int is_listening;
+    if (!is_listening) sigaction(SIGURG, &(struct sigaction){.sa_handler = ring, .sa_flags = SA_RESTART}, NULL);
+    is_listening = 1;
+    has_rung = 0;
+    return ALARM | (hurried_time() + (span < SECOND * SECOND ? span : SECOND * SECOND));
+}
+
+/* The result of such a wait. One that the alarm ended has run its full time, and the clocks follow. */
+static int after_alarm(int64_t alarm, int result) {
+    if (result >= 0 || errno != EINTR || !has_rung) return result;
+    int64_t early = (alarm & ~ALARM) - hurried_time();
+    if (early > 0) __atomic_add_fetch(&game->hurried, early, __ATOMIC_RELAXED);
+    if (early > 0 && !game->seeded) game->elapsed += early;
+    return 0;
+}
+
+static int doze(int64_t alarm, struct timespec *span) {
+    return after_alarm(alarm, SYSCALL(SYS_ppoll, NULL, 0L, span, NULL, 0L, alarm));
 }
 
 static int rest(int64_t span, struct timespec *left) {
-    struct timespec whole = as_timespec(span);
-    if (!owns_time() || span < 0 || !is_alone()) return waited(NEXT(nanosleep)(&whole, left), span);
-    skip(span);
-    return 0;
+    struct timespec remaining = as_timespec(span);
+    if (!game || span <= 0) return NEXT(nanosleep)(&remaining, left);
+    if (owns_time() && is_alone()) return skip(span), 0;
+    int result = doze(set_alarm(span), &remaining);
+    if (left) *left = remaining;
+    return waited(result, span);
 }
 
 int nanosleep(const struct timespec *span, struct timespec *left) { return rest(nanoseconds(span), left); }
@@ -62,8 +97,14 @@ int ppoll(struct pollfd *files, nfds_t count, const struct timespec *limit, cons
     return waited(NEXT(ppoll)(files, count, limit, mask), limit ? nanoseconds(limit) : 0);
 }
 
+int epoll_pwait(int set, struct epoll_event *events, int count, int limit, const sigset_t *mask) {
+    if (!game || limit <= 0 || mask) return waited(NEXT(epoll_pwait)(set, events, count, limit, mask), limit * MILLI);
+    int64_t alarm = set_alarm(limit * MILLI);
+    return waited(after_alarm(alarm, SYSCALL(SYS_epoll_pwait, set, events, count, limit, NULL, alarm)), limit * MILLI);
+}
+
 int epoll_wait(int set, struct epoll_event *events, int count, int limit) {
-    return waited(NEXT(epoll_wait)(set, events, count, limit), limit * MILLI);
+    return epoll_pwait(set, events, count, limit, NULL);
 }
 
 /* A deadline by the program's clock, as the kernel must be given it. */
@@ -79,7 +120,7 @@ static struct deadline deadline(clockid_t id, const struct timespec *until) {
     if (!game) return (struct deadline){*until, 0};
     struct timespec now;
     NEXT(clock_gettime)(id, &now);
-    int64_t span = nanoseconds(until) - (threaded ? nanoseconds(&now) + hurried : read_clock(id));
+    int64_t span = nanoseconds(until) - (threaded ? nanoseconds(&now) + game->hurried : read_clock(id));
     span = span < 0 ? 0 : span;
     return (struct deadline){as_timespec(nanoseconds(&now) + span), game->elapsed + (span / MILLI + 1) * MILLI};
 }

@@ -18,3 +18,11 @@ Random.prepend(Module.new do
 end)
 
 srand
+
+# Ruby's own sleep cannot be skipped from outside.
+skipping = Module.new do
+  def sleep(*span)
+    span.first.is_a?(Numeric) && Thread.list.one? ? span.first.round : super
+  end
+end
+[Object, Kernel.singleton_class].each { |owner| owner.prepend(skipping) }

@@ -1,9 +1,14 @@
 //! Makes a private copy of a submission acceptable to the tools of this machine, without changing
 //! what it does or the numbers of its lines.
 
+mod edits;
+pub mod notebook;
+pub mod windows;
+
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::code::{SourceFile, decode};
 use super::folder::Scratch;
@@ -18,25 +23,33 @@ pub const OUTPUT: &str = ".build";
 const HEADERS: &[&str] = &["h", "hpp", "hh"];
 const TEXT_DATA: &[&str] = &["txt", "csv"];
 
+const NOTEBOOK_MODULES: &[(&str, &str)] = &[("IPython", "display"), ("google/colab", "output")];
+
 /// A copy of the submission with its text in UTF-8.
 pub fn copy(survey: &Survey) -> io::Result<Scratch> {
     let copy = Scratch::copy_of(&survey.root)?;
     let root = copy.path();
     fs::create_dir_all(root.join(OUTPUT))?;
     for (name, text) in survey.entry.language.helpers {
-        fs::write(root.join(OUTPUT).join(name), text)?;
+        write(&root.join(OUTPUT).join(name), text)?;
     }
+    let paths: Vec<&PathBuf> = survey.files.iter().map(|file| &file.path).chain(&survey.data).collect();
     let dialect = survey.entry.language.dialect;
     for file in &survey.files {
-        let path = root.join(build_path(file));
-        fs::create_dir_all(path.parent().unwrap_or(root))?;
-        let text = match file.language.dialect {
-            Dialect::Python | Dialect::Python2 => as_utf8_python(&file.text),
+        let text = edits::edited(file, &paths);
+        let bytes = match file.language.dialect {
+            Dialect::Python | Dialect::Python2 => as_utf8_python(&text).into_bytes(),
             // Microsoft's C++ compiler accepts it, and no other does.
-            Dialect::C if survey.entry.language.id == "cpp" => file.text.replace("void main(", "int main("),
-            _ => file.text.clone(),
+            Dialect::C if survey.entry.language.id == "cpp" => {
+                text.replace("void main(", "int main(").into_bytes()
+            }
+            Dialect::PSeInt => encoding_rs::WINDOWS_1252.encode(&text.replace('←', "<-")).0.into_owned(),
+            _ => text.into_bytes(),
         };
-        fs::write(path, text)?;
+        write(&root.join(build_path(file)), bytes)?;
+    }
+    for header in headers(survey)? {
+        write(&root.join(&header.path), edits::edited(&header, &paths))?;
     }
     // A program that names an encoding, or reads bytes, expects its data as it is.
     let minds_encoding = survey.files.iter().any(|file| {
@@ -46,10 +59,14 @@ pub fn copy(survey: &Survey) -> io::Result<Scratch> {
             ["latin", "1252", "8859", "utf-16", "\"rb\"", "'rb'"].iter().any(|sign| line.contains(sign))
         })
     });
-    for path in &survey.data {
-        let kind = extension(path);
-        if HEADERS.contains(&&*kind) || (TEXT_DATA.contains(&&*kind) && !minds_encoding) {
-            fs::write(root.join(path), decode(&fs::read(root.join(path))?))?;
+    for path in survey.data.iter().filter(|path| TEXT_DATA.contains(&&*extension(path)) && !minds_encoding) {
+        fs::write(root.join(path), decode(&fs::read(root.join(path))?))?;
+    }
+    for (package, module) in NOTEBOOK_MODULES.iter().filter(|_| dialect == Dialect::Python) {
+        if survey.files.iter().any(|file| file.code.contains(&package.replace('/', "."))) {
+            let folder = root.join(survey.entry.folder()).join(package);
+            write(&folder.join("__init__.py"), format!("from . import {module}\n"))?;
+            write(&folder.join(module).with_extension("py"), include_str!("../helpers/notebook.py"))?;
         }
     }
     if dialect == Dialect::JavaScript {
@@ -60,6 +77,29 @@ pub fn copy(survey: &Survey) -> io::Result<Scratch> {
         }
     }
     Ok(copy)
+}
+
+fn write(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, contents)
+}
+
+/// The headers of a submission in C or C++.
+pub fn headers(survey: &Survey) -> io::Result<Vec<SourceFile>> {
+    let language = &survey.entry.language;
+    let paths = survey
+        .data
+        .iter()
+        .filter(|path| language.dialect == Dialect::C && HEADERS.contains(&&*extension(path)));
+    let read = |path: &PathBuf| {
+        Ok(SourceFile::new(path.clone(), Arc::clone(language), decode(&fs::read(survey.root.join(path))?)))
+    };
+    paths.map(read).collect()
+}
+
+/// Writes the header that C and C++ read before anything else.
+pub fn set_prelude(copy: &Scratch, prelude: &str) -> io::Result<()> {
+    fs::write(copy.path().join(OUTPUT).join("prelude.h"), prelude)
 }
 
 /// Puts C sources back in their single-byte encoding, where `'ñ'` is one `char`.
@@ -90,8 +130,12 @@ pub fn build_path(file: &SourceFile) -> PathBuf {
             }
         }
         // Node takes a module's kind from its extension, and Python imports only `.py`.
+        Dialect::Python if file.cells > 0 => file.path.with_added_extension("py"),
+        Dialect::Kotlin | Dialect::Go | Dialect::Pascal if kind == "txt" => file.path.with_extension(""),
         Dialect::JavaScript if kind.is_empty() || kind == "txt" => file.path.with_added_extension("js"),
-        Dialect::JavaScript | Dialect::Python | Dialect::Python2 => file.path.with_extension(kind),
+        Dialect::JavaScript | Dialect::Python | Dialect::Python2 | Dialect::Kotlin | Dialect::Go => {
+            file.path.with_extension(kind)
+        }
         _ => file.path.clone(),
     }
 }
