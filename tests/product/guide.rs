@@ -20,7 +20,7 @@ fn the_guides_students_can_be_pasted_into_what_init_wrote() {
         let ran = desk
             .write("curso/tarea.yaml", edit(&file, "7.5, comment: \"Usa", "75, comment: \"Usa"))
             .run("play curso/tarea.yaml");
-        assert_has(&ran.exits(2).stderr, &format!("tarea.yaml:{}:", line_of(&file, "conio.h")));
+        assert_has(&ran.exits(2).stderr, &format!("tarea.yaml:{}:", line_of(&file, "Usa ventanas")));
     }
 }
 
