@@ -4,6 +4,8 @@ use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::digest::hex;
+
 /// The folder of the students' pages.
 pub const PAGES: &str = "students";
 const LONGEST: usize = 64;
@@ -56,22 +58,4 @@ fn is_plain(name: &str) -> bool {
         && !name.starts_with(['.', '-'])
         && !name.ends_with('.')
         && !is_windows_device
-}
-
-/// Bytes as lower-case hexadecimal.
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// The SHA-256 of all that `reader` gives.
-pub fn digest_of(reader: impl std::io::Read) -> std::io::Result<String> {
-    use std::io::BufRead;
-    let (mut reader, mut digest) = (std::io::BufReader::with_capacity(1 << 16, reader), Sha256::new());
-    loop {
-        let length = reader.fill_buf().inspect(|bytes| digest.update(bytes))?.len();
-        if length == 0 {
-            return Ok(hex(&digest.finalize()));
-        }
-        reader.consume(length);
-    }
 }

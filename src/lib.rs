@@ -23,6 +23,7 @@ mod check;
 mod class;
 mod cli;
 mod dialogue;
+mod digest;
 mod encoding;
 mod exercise;
 mod file_name;
@@ -44,6 +45,7 @@ mod shrink;
 mod source;
 mod store;
 mod terminal_text;
+mod web;
 mod yaml;
 
 pub use api::{Error, Finding, Judgement, Replay, check, replay, replay_file};

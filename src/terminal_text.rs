@@ -24,3 +24,8 @@ fn inert_char(c: char) -> char {
         _ => c,
     }
 }
+
+/// What a program printed, without its colours, its other escape codes and its carriage returns.
+pub fn without_escapes(printed: &str) -> String {
+    anstream::adapter::strip_str(printed).to_string().replace('\r', "")
+}

@@ -148,3 +148,9 @@ pub fn check_expansion(text: &str) -> Result<(), Text> {
         "there are too many aliases for a file of this size; write the values out"
     ))
 }
+
+/// Plain data as a document.
+pub fn write(value: &impl serde::Serialize) -> String {
+    // Only a map whose keys are not scalars can fail, and we have none.
+    serde_yaml::to_string(value).unwrap_or_default()
+}

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use arbitro_base::{Text, WORDING, text};
 use serde_json::json;
 
-use super::{Assignment, Subject, build_identity, digest};
+use super::{Assignment, Subject};
+use crate::digest::{build_identity, digest};
 use crate::exercise::{self, Brief, Exercise, Solution};
 use crate::problem::{Problem, suggest};
 use crate::run::{Fallback, Languages, Runner, today};
@@ -83,6 +84,24 @@ impl Assignment {
         let examples =
             if let Subject::Exercise(task) = &self.subject { &task.brief.examples[..] } else { &[] };
         digest(&json!([self.limits, self.languages, examples, build_identity(), today()]))
+    }
+
+    /// Learns every exercise. The result is in the order of [`Assignment::programs`], with none for a game.
+    /// `memory` gives the earlier runs of a solution, by the id of its part.
+    pub fn learn_all(
+        &mut self,
+        memory: &dyn Fn(Option<&str>) -> Vec<u8>,
+    ) -> Result<Vec<Option<Exercise>>, Problem> {
+        let learn = |assignment: &mut Assignment, part: Option<&str>| match assignment.subject.clone() {
+            Subject::Exercise(task) => assignment.learn(&task, &memory(part)).map(Some),
+            _ => Ok(None),
+        };
+        match &mut self.subject {
+            Subject::Parts(parts) => {
+                parts.iter_mut().map(|part| learn(&mut part.assignment, Some(&part.id))).collect()
+            }
+            _ => Ok(vec![learn(self, None)?]),
+        }
     }
 
     /// Runs the solution, or recalls its runs from `memory`, and takes its facts as the criteria.

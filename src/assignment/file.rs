@@ -6,12 +6,13 @@ use std::marker::PhantomData;
 
 use schemars::JsonSchema;
 use serde::de::{Error, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer};
 
+use super::rulings::{Decimal, Student};
 use crate::results::Answer;
 use crate::run::{LanguageSpec, Limits};
 
-/// What a teacher decides about grading one game or exercise. It needs either `game`, or `solution` and `examples`.
+/// What a teacher decides about grading. It needs `game`, or `solution` and `examples`, or `parts`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(title = "arbitro assignment")]
@@ -28,6 +29,15 @@ pub struct AssignmentFile {
     /// The least and greatest value to type at a prompt, or else all its values, by some of its words or its number.
     #[schemars(with = "Option<BTreeMap<String, Vec<serde_json::Value>>>")]
     pub(super) ranges: Option<Entries<Vec<String>>>,
+    /// In place of either: the programs of one submission, each with the keys of a game or an exercise.
+    pub(super) parts: Option<Vec<AssignmentFile>>,
+    /// In a part: its name in results and decisions. By default, the game's or the solution's.
+    pub(super) id: Option<String>,
+    /// In a part: its weight among the parts.
+    #[schemars(with = "Option<f64>")]
+    pub(super) weight: Option<Decimal>,
+    /// In a part: the name that students were told to give its file.
+    pub(super) file: Option<String>,
     /// The heading of the reports.
     pub(super) title: Option<String>,
     /// Rule options. One that is set here is the only reading accepted.
@@ -36,6 +46,12 @@ pub struct AssignmentFile {
     /// The weight of each criterion. Those left out keep their default.
     #[schemars(with = "Option<BTreeMap<String, f64>>")]
     pub(super) criteria: Option<Entries<Decimal>>,
+    /// Criteria that you mark yourself, each with its points. The judge's criteria share the rest.
+    #[schemars(with = "Option<BTreeMap<String, f64>>")]
+    pub(super) by_hand: Option<Entries<Decimal>>,
+    /// What a late submission loses: points, or a percentage of its mark such as `20%`.
+    #[schemars(with = "Option<serde_json::Value>")]
+    pub(super) late_penalty: Option<String>,
     /// The highest mark.
     #[schemars(with = "Option<f64>")]
     pub(super) max_score: Option<Decimal>,
@@ -58,70 +74,12 @@ pub struct AssignmentFile {
     /// The answers to the judge's questions, by their ids. `accept` favours the students.
     #[schemars(with = "Option<BTreeMap<String, Answer>>")]
     pub(super) answers: Option<Entries<String>>,
-    /// Words for every student in a group of programs that fail alike, by the group's id.
+    /// Words for every student who makes a mistake, by the id of their group.
     #[schemars(with = "Option<BTreeMap<String, String>>")]
     pub(super) comments: Option<Entries<String>>,
     /// Settings for single students, by id.
     #[schemars(with = "Option<BTreeMap<String, Student>>")]
     pub(super) students: Option<Entries<Student>>,
-}
-
-/// Settings for one student.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Student {
-    /// The file to run, where the judge picks the wrong one.
-    pub entry: Option<String>,
-    /// The lines to type before the game, where the judge cannot get past the program's questions.
-    #[schemars(with = "Option<Vec<serde_json::Value>>")]
-    pub opening: Option<Vec<String>>,
-    /// A mark that replaces the judge's.
-    #[schemars(with = "Option<f64>")]
-    pub score: Option<Decimal>,
-    /// Answers for this student alone, which come before the class's.
-    pub answers: BTreeMap<String, Answer>,
-    /// Words for the student.
-    pub comment: Option<String>,
-    /// The digest of the files that all this is about. Needed only to keep it after a resubmission.
-    #[schemars(with = "Option<serde_json::Value>")]
-    pub files: Option<String>,
-}
-
-/// A number that is not negative, with a decimal point or a decimal comma.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Decimal(pub f64);
-
-/// As text, which is how it is read.
-impl Serialize for Decimal {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Decimal {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Decimal, D::Error> {
-        struct Number;
-        impl Visitor<'_> for Number {
-            type Value = Decimal;
-
-            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str("a number, 0 or more")
-            }
-
-            fn visit_str<E: Error>(self, written: &str) -> Result<Decimal, E> {
-                let number = written
-                    .trim()
-                    .replace(',', ".")
-                    .parse::<f64>()
-                    .ok()
-                    .filter(|number| (0.0..1e9).contains(number));
-                number
-                    .map(Decimal)
-                    .ok_or_else(|| E::invalid_value(serde::de::Unexpected::Str(written), &self))
-            }
-        }
-        deserializer.deserialize_str(Number)
-    }
 }
 
 /// A mapping in its written order, in which no key may repeat.

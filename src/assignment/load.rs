@@ -4,10 +4,11 @@ use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use arbitro_base::{Text, text};
+use serde::de::DeserializeOwned;
 
 use super::file::{AssignmentFile, Entries};
 use super::slips::{explain, mended};
-use super::{Assignment, ExerciseTask, GameTask, MOST_EXAMPLES, Subject, refusal};
+use super::{Assignment, ExerciseTask, GameTask, MOST_EXAMPLES, Penalty, Rulings, Subject, parts, refusal};
 use crate::problem::{Excerpt, Problem, suggest};
 use crate::results::Answer;
 use crate::scenario::{Step, locate};
@@ -21,36 +22,106 @@ fn entries<T>(section: Option<Entries<T>>) -> Vec<(String, T)> {
     section.map(|entries| entries.0).unwrap_or_default()
 }
 
-/// The assignment, and the paths of its fixtures with whether each is hidden.
-pub(super) fn load(path: &Path) -> Result<(Assignment, Vec<(PathBuf, bool)>), Problem> {
+/// A problem at some place of the file.
+pub(super) type At<'a> = &'a dyn Fn(&[Step<'_>], Text) -> Problem;
+
+/// Reads a YAML file that a person may have written, and gives it to `finish` with the means to point into it.
+fn read<T: DeserializeOwned, U>(
+    path: &Path,
+    finish: impl FnOnce(T, At<'_>) -> Result<U, Problem>,
+) -> Result<U, Problem> {
     let bytes = std::fs::read(path).map_err(|error| Problem::unreadable(path, &error))?;
     let text = mended(&yaml::tidy(encoding::decode(&bytes)));
     let problem =
         |offset, message| Problem::at(path.display().to_string(), Excerpt::at(&text, offset, 1), message);
-    let at = |steps: &[Step<'_>], message| problem(locate(&text, steps), message);
     yaml::check_expansion(&text).map_err(|message| problem(0, message))?;
-    let mut file: AssignmentFile = yaml::load(&text, PhantomData).map_err(|failure| match failure.cause {
+    let file = yaml::load(&text, PhantomData).map_err(|failure| match failure.cause {
         yaml::Cause::Known(message) => problem(failure.offset, message),
         yaml::Cause::Shape(complaint) => {
             let (offset, message) = explain(&text, failure.offset, &complaint);
             problem(offset, message)
         }
     })?;
-    if file.format.is_some_and(|format| format > FORMAT) {
-        return Err(at(
-            &[Step::Key("format")],
-            text!(
-                "este archivo es de una versión más nueva; actualiza arbitro",
-                "this file is from a newer version; upgrade arbitro"
-            ),
-        ));
+    finish(file, &|steps, message| problem(locate(&text, steps), message))
+}
+
+/// A file of decisions alone. One that is missing holds none.
+pub fn read_rulings(path: &Path) -> Result<Rulings, Problem> {
+    if path.exists() {
+        read(path, |rulings: Option<Rulings>, _| Ok(rulings.unwrap_or_default()))
+    } else {
+        Ok(Rulings::default())
     }
+}
+
+pub(super) fn load(path: &Path) -> Result<Assignment, Problem> {
     let folder = path.parent().unwrap_or(Path::new(""));
+    let assignment = read(path, |file, at| of_file(file, folder, at))?;
+    Ok(Assignment { path: Some(path.to_owned()), ..assignment })
+}
+
+fn of_file(mut file: AssignmentFile, folder: &Path, at: At<'_>) -> Result<Assignment, Problem> {
+    if file.format.is_some_and(|format| format > FORMAT) {
+        let message = text!(
+            "este archivo es de una versión más nueva; actualiza arbitro",
+            "this file is from a newer version; upgrade arbitro"
+        );
+        return Err(at(&[Step::Key("format")], message));
+    }
+    refuse_strays(
+        &[("id", file.id.is_some()), ("weight", file.weight.is_some()), ("file", file.file.is_some())],
+        "parts",
+        at,
+    )?;
+    let part_files = file.parts.take();
+    let mut assignment = match part_files {
+        Some(_) => of_sheet(&mut file, at)?,
+        None => of_program(&mut file, folder, at)?,
+    };
+    read_scale(&mut file, &mut assignment, at)?;
+    assignment.rulings = rulings(&mut file, assignment.max_score, at)?;
+    assignment.seed = file.seed.unwrap_or_default();
+    assignment.limits = file.limits.unwrap_or_default();
+    assignment.languages =
+        entries(file.languages).into_iter().map(|(id, language)| (id.to_lowercase(), language)).collect();
+    if let Some(files) = part_files {
+        assignment.subject = Subject::Parts(parts::read(files, &assignment, folder, at)?);
+    }
+    Ok(assignment)
+}
+
+/// An assignment of several parts, before they are read.
+fn of_sheet(file: &mut AssignmentFile, at: At<'_>) -> Result<Assignment, Problem> {
+    let keys = [
+        ("game", file.game.is_some()),
+        ("solution", file.solution.is_some()),
+        ("examples", file.examples.is_some()),
+        ("ranges", file.ranges.is_some()),
+        ("rules", file.rules.is_some()),
+        ("labels", file.labels.is_some()),
+        ("criteria", file.criteria.is_some()),
+        ("generated", file.generated.is_some()),
+        ("fixtures", file.fixtures.is_some()),
+        ("hidden_fixtures", file.hidden_fixtures.is_some()),
+    ];
+    let why = text!(
+        "es de un solo programa; ponlo dentro de su parte",
+        "belongs to one program; move it into its part"
+    );
+    refuse_keys(&keys, &why, at)?;
+    let title = arbitro_base::normal_form(file.title.as_deref().unwrap_or("Tarea")).into();
+    Ok(Assignment::of(Subject::Parts(Vec::new()), title, 0))
+}
+
+/// The keys of one game or exercise, which may be a part.
+pub(super) fn of_program(
+    file: &mut AssignmentFile,
+    folder: &Path,
+    at: At<'_>,
+) -> Result<Assignment, Problem> {
     let mut assignment = match (file.game.take(), file.solution.take()) {
-        (Some(game), None) => of_game(&game, &mut file, &at)?,
-        (None, Some(solution)) => {
-            of_exercise(folder.join(solution.trim().replace('\\', "/")), &mut file, &at)?
-        }
+        (Some(game), None) => of_game(&game, file, at)?,
+        (None, Some(solution)) => of_exercise(folder.join(solution.trim().replace('\\', "/")), file, at)?,
         (Some(_), Some(_)) => {
             let message = text!(
                 "una tarea tiene `game` o `solution`, no ambos; quita uno",
@@ -66,8 +137,68 @@ pub(super) fn load(path: &Path) -> Result<(Assignment, Vec<(PathBuf, bool)>), Pr
             return Err(at(&[], message));
         }
     };
+    if !assignment.weights.is_empty() && assignment.weights.iter().all(|(_, weight)| *weight == 0.0) {
+        return Err(at(&[Step::Key("criteria")], no_weight()));
+    }
+    assignment.generated = file.generated.unwrap_or(assignment.generated);
+    if assignment.generated > MOST_GENERATED {
+        let message = text!(
+            "son demasiadas partidas; el límite es {MOST_GENERATED}",
+            "that is too many games; the limit is {MOST_GENERATED}"
+        );
+        return Err(at(&[Step::Key("generated")], message));
+    }
+    assignment.title =
+        file.title.take().map_or(assignment.title, |title| arbitro_base::normal_form(&title).into());
+    let listed = |paths: Option<Vec<String>>, hidden| {
+        paths.into_iter().flatten().map(move |path| (folder.join(path.replace('\\', "/")), hidden))
+    };
+    assignment.unread_fixtures =
+        listed(file.fixtures.take(), false).chain(listed(file.hidden_fixtures.take(), true)).collect();
+    if let Some((path, hidden)) = assignment.unread_fixtures.iter().find(|(path, _)| !path.exists()) {
+        return Err(at(&[Step::Key(if *hidden { "hidden_fixtures" } else { "fixtures" })], absent(path)));
+    }
+    Ok(assignment)
+}
+
+/// The highest mark, the part of it that is marked by hand, and the penalty.
+fn read_scale(file: &mut AssignmentFile, assignment: &mut Assignment, at: At<'_>) -> Result<(), Problem> {
+    assignment.max_score = file.max_score.map_or(assignment.max_score, |max| max.0);
+    if assignment.max_score == 0.0 {
+        let message =
+            text!("la nota máxima es 0; escribe una como 10", "the highest mark is 0; write one such as 10");
+        return Err(at(&[Step::Key("max_score")], message));
+    }
+    let by_hand = entries(file.by_hand.take()).into_iter();
+    assignment.by_hand =
+        by_hand.map(|(id, points)| (arbitro_base::normal_form(&id).into(), points.0)).collect();
+    if assignment.judged_points() <= 0.0 {
+        let message = text!(
+            "estos son puntos de la nota, que es sobre {}, y no dejan ninguno para el juez; bájalos",
+            "these are points of the mark, which is out of {}, and they leave none for the judge; lower them",
+            assignment.max_score
+        );
+        return Err(at(&[Step::Key("by_hand")], message));
+    }
+    let unreadable = || {
+        let message = text!(
+            "aquí van los puntos que se restan, como 2, o un porcentaje de la nota, como 20%",
+            "the points to take off go here, such as 2, or a percentage of the mark, such as 20%"
+        );
+        at(&[Step::Key("late_penalty")], message)
+    };
+    assignment.late_penalty = file
+        .late_penalty
+        .as_deref()
+        .map(|written| Penalty::parse(written).ok_or_else(unreadable))
+        .transpose()?;
+    Ok(())
+}
+
+fn rulings(file: &mut AssignmentFile, max_score: f64, at: At<'_>) -> Result<Rulings, Problem> {
     let in_section = |section, position, message| at(&[Step::Key(section), Step::KeyAt(position)], message);
-    for (position, (id, answer)) in entries(file.answers).into_iter().enumerate() {
+    let mut rulings = Rulings::default();
+    for (position, (id, answer)) in entries(file.answers.take()).into_iter().enumerate() {
         let known = [("accept", Answer::Accept), ("reject", Answer::Reject)]
             .into_iter()
             .find(|(word, _)| is_key(&answer, word));
@@ -75,66 +206,24 @@ pub(super) fn load(path: &Path) -> Result<(Assignment, Vec<(PathBuf, bool)>), Pr
             "`{answer}` no es una respuesta; escribe `accept` o `reject`",
             "`{answer}` is not an answer; write `accept` or `reject`"
         );
-        assignment
+        rulings
             .answers
             .insert(id.to_lowercase(), known.ok_or_else(|| in_section("answers", position, unknown))?.1);
     }
-    assignment.max_score = file.max_score.map_or(assignment.max_score, |max| max.0);
-    assignment.generated = file.generated.unwrap_or(assignment.generated);
-    let refusals = [
-        (
-            "criteria",
-            !assignment.weights.is_empty() && assignment.weights.iter().all(|(_, weight)| *weight == 0.0),
-            no_weight(),
-        ),
-        (
-            "max_score",
-            assignment.max_score == 0.0,
-            text!("la nota máxima es 0; escribe una como 10", "the highest mark is 0; write one such as 10"),
-        ),
-        (
-            "generated",
-            assignment.generated > MOST_GENERATED,
-            text!(
-                "son demasiadas partidas; el límite es {MOST_GENERATED}",
-                "that is too many games; the limit is {MOST_GENERATED}"
-            ),
-        ),
-    ];
-    if let Some((key, _, message)) = refusals.into_iter().find(|(_, applies, _)| *applies) {
-        return Err(at(&[Step::Key(key)], message));
-    }
-    for (position, (id, student)) in entries(file.students).into_iter().enumerate() {
-        if student.score.is_some_and(|score| score.0 > assignment.max_score) {
+    for (position, (id, student)) in entries(file.students.take()).into_iter().enumerate() {
+        if student.score.is_some_and(|score| score.0 > max_score) {
             let message = text!(
-                "esta nota pasa de la máxima, que es {}; bájala",
-                "this mark is above the highest, which is {}; lower it",
-                assignment.max_score
+                "esta nota pasa de la máxima, que es {max_score}; bájala",
+                "this mark is above the highest, which is {max_score}; lower it"
             );
             return Err(in_section("students", position, message));
         }
-        assignment.students.insert(arbitro_base::normal_form(&id).into(), student);
+        rulings.students.insert(arbitro_base::normal_form(&id).into(), student);
     }
-    assignment.title = file.title.map_or(assignment.title, |title| arbitro_base::normal_form(&title).into());
-    assignment.path = Some(path.to_owned());
-    assignment.seed = file.seed.unwrap_or_default();
-    assignment.limits = file.limits.unwrap_or_default();
-    assignment.languages =
-        entries(file.languages).into_iter().map(|(id, language)| (id.to_lowercase(), language)).collect();
-    assignment.comments =
-        entries(file.comments).into_iter().map(|(id, comment)| (id.to_lowercase(), comment)).collect();
-    let listed = |paths: Option<Vec<String>>, hidden| {
-        paths.into_iter().flatten().map(move |path| (folder.join(path.replace('\\', "/")), hidden))
-    };
-    let fixtures: Vec<_> = listed(file.fixtures, false).chain(listed(file.hidden_fixtures, true)).collect();
-    if let Some((path, hidden)) = fixtures.iter().find(|(path, _)| !path.exists()) {
-        return Err(at(&[Step::Key(if *hidden { "hidden_fixtures" } else { "fixtures" })], absent(path)));
-    }
-    Ok((assignment, fixtures))
+    rulings.comments =
+        entries(file.comments.take()).into_iter().map(|(id, comment)| (id.to_lowercase(), comment)).collect();
+    Ok(rulings)
 }
-
-/// A problem at some place of the file.
-type At<'a> = &'a dyn Fn(&[Step<'_>], Text) -> Problem;
 
 pub(super) fn no_weight() -> Text {
     text!(
@@ -143,22 +232,23 @@ pub(super) fn no_weight() -> Text {
     )
 }
 
-/// Fails at the first of some keys that is in use, though it belongs with `owner`.
-fn refuse_strays(keys: [(&str, bool); 2], owner: &str, at: At<'_>) -> Result<(), Problem> {
-    keys.into_iter().find(|(_, is_used)| *is_used).map_or(Ok(()), |(key, _)| {
-        Err(at(
-            &[Step::Key(key)],
-            text!(
-                "`{key}` solo vale junto a `{owner}`; quítalo",
-                "`{key}` goes only with `{owner}`; take it out"
-            ),
-        ))
-    })
+/// Fails at the first of some keys that is in use. `why` follows its name.
+pub(super) fn refuse_keys(keys: &[(&str, bool)], why: &Text, at: At<'_>) -> Result<(), Problem> {
+    let refusal = |key: &str| at(&[Step::Key(key)], text!("`{key}`", "`{key}`").then(why));
+    keys.iter().find(|(_, is_used)| *is_used).map_or(Ok(()), |(key, _)| Err(refusal(key)))
+}
+
+fn refuse_strays(keys: &[(&str, bool)], owner: &str, at: At<'_>) -> Result<(), Problem> {
+    refuse_keys(
+        keys,
+        &text!("solo vale junto a `{owner}`; quítalo", "goes only with `{owner}`; take it out"),
+        at,
+    )
 }
 
 fn of_game(game: &str, file: &mut AssignmentFile, at: At<'_>) -> Result<Assignment, Problem> {
     refuse_strays(
-        [("examples", file.examples.is_some()), ("ranges", file.ranges.is_some())],
+        &[("examples", file.examples.is_some()), ("ranges", file.ranges.is_some())],
         "solution",
         at,
     )?;
@@ -187,7 +277,7 @@ fn of_game(game: &str, file: &mut AssignmentFile, at: At<'_>) -> Result<Assignme
 }
 
 fn of_exercise(solution: PathBuf, file: &mut AssignmentFile, at: At<'_>) -> Result<Assignment, Problem> {
-    refuse_strays([("rules", file.rules.is_some()), ("labels", file.labels.is_some())], "game", at)?;
+    refuse_strays(&[("rules", file.rules.is_some()), ("labels", file.labels.is_some())], "game", at)?;
     if !solution.exists() {
         return Err(at(&[Step::Key("solution")], absent(&solution)));
     }

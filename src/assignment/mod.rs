@@ -5,27 +5,29 @@ mod file;
 mod fixtures;
 mod game;
 mod load;
+mod parts;
+mod rulings;
 mod slips;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-use std::time::SystemTime;
 
 use arbitro_base::{Criterion, Text, text};
 use arbitro_games::Game;
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 pub use exercise::{ExerciseTask, MOST_EXAMPLES, refusal};
-pub use file::{AssignmentFile, Student};
+pub use file::AssignmentFile;
 pub use fixtures::load_scenarios;
 pub use game::GameTask;
+pub use load::read_rulings;
+pub use parts::{Part, one_is_needed};
+pub use rulings::{Decimal, Penalty, Rulings, Student};
 
+use crate::digest::digest;
 use crate::problem::Problem;
-use crate::results::Answer;
 use crate::run::{LanguageSpec, Limits};
-use crate::{file_name, settings};
+use crate::settings;
 
 /// What `init` calls the assignment file.
 pub const FILE_NAME: &str = "tarea.yaml";
@@ -39,8 +41,11 @@ const GENERATED_INPUTS: u32 = 30;
 pub enum Subject {
     Game(GameTask),
     Exercise(ExerciseTask),
+    /// Never empty, and none has parts of its own.
+    Parts(Vec<Part>),
 }
 
+#[derive(Clone)]
 pub struct Assignment {
     /// The file that it was read from, if any.
     pub path: Option<PathBuf>,
@@ -55,10 +60,12 @@ pub struct Assignment {
     pub generated: u32,
     pub limits: Limits,
     pub languages: BTreeMap<String, LanguageSpec>,
-    pub answers: BTreeMap<String, Answer>,
-    /// By the id of a group of programs that fail alike.
-    pub comments: BTreeMap<String, String>,
-    pub students: BTreeMap<String, Student>,
+    /// The points of each criterion that the teacher marks.
+    pub by_hand: Vec<(String, f64)>,
+    pub late_penalty: Option<Penalty>,
+    pub rulings: Rulings,
+    /// The fixtures that the file names and whether each is hidden, until the rules are final.
+    unread_fixtures: Vec<(PathBuf, bool)>,
     /// What was left out while loading, and why.
     pub warnings: Vec<Problem>,
 }
@@ -92,18 +99,24 @@ impl Assignment {
             seed: 0,
             generated,
             limits: Limits::default(),
-            comments: BTreeMap::new(),
             languages: BTreeMap::new(),
-            answers: BTreeMap::new(),
-            students: BTreeMap::new(),
+            by_hand: Vec::new(),
+            late_penalty: None,
+            rulings: Rulings::default(),
+            unread_fixtures: Vec::new(),
             warnings: Vec::new(),
         }
     }
 
-    /// From a game's name, or from the path of an assignment file. `rules` are further `KEY=VALUE` settings.
-    pub fn open(game_or_file: &Path, rules: &[(String, String)]) -> Result<Assignment, Problem> {
-        let (mut assignment, fixtures) = match settings::game(&game_or_file.to_string_lossy()) {
-            Ok(game) => (Assignment::new(game), Vec::new()),
+    /// From a game's name, or from the path of an assignment file, of which only one `part` may be wanted.
+    /// `rules` are further `KEY=VALUE` settings.
+    pub fn open(
+        game_or_file: &Path,
+        part: Option<&str>,
+        rules: &[(String, String)],
+    ) -> Result<Assignment, Problem> {
+        let mut assignment = match settings::game(&game_or_file.to_string_lossy()) {
+            Ok(game) => Assignment::new(game),
             Err(_) if game_or_file.join(FILE_NAME).is_file() => {
                 let message = text!(
                     "es una carpeta; indica su archivo de tarea, `{}`",
@@ -117,11 +130,26 @@ impl Assignment {
             }
             Err(_) => load::load(game_or_file)?,
         };
-        assignment.set_rules(rules)?;
-        for (path, hidden) in fixtures {
-            assignment.add_fixtures(&[path], hidden)?;
+        if let Some(part) = part {
+            assignment = assignment.into_part(part)?;
         }
+        assignment.set_rules(rules)?;
+        assignment.read_fixtures()?;
         Ok(assignment)
+    }
+
+    fn read_fixtures(&mut self) -> Result<(), Problem> {
+        for (path, hidden) in std::mem::take(&mut self.unread_fixtures) {
+            self.add_fixtures(&[path], hidden)?;
+        }
+        if let Subject::Parts(parts) = &mut self.subject {
+            for Part { assignment, .. } in parts {
+                assignment.read_fixtures()?;
+                self.sources.extend_from_slice(&assignment.sources);
+                self.warnings.append(&mut assignment.warnings);
+            }
+        }
+        Ok(())
     }
 
     /// Pins further rules, given as keys and values.
@@ -133,7 +161,8 @@ impl Assignment {
                     .try_for_each(|(key, value)| settings::set_rule(options, game.info(), key, value))?;
                 settings::check_rules(*game, options)
             }
-            Subject::Exercise(_) if rules.is_empty() => Ok(()),
+            _ if rules.is_empty() => Ok(()),
+            Subject::Parts(parts) => Err(one_is_needed(parts)),
             Subject::Exercise(_) => Err(text!(
                 "un ejercicio no tiene reglas que fijar: son las de su solución; quita `--rule`",
                 "an exercise has no rules to pin: they are its solution's; take out `--rule`"
@@ -149,11 +178,35 @@ impl Assignment {
             Subject::Exercise(task) => {
                 task.brief.fixtures.extend(fixtures::load_scripts(paths, &task.brief.solution, hidden)?)
             }
+            Subject::Parts(_) if paths.is_empty() => {}
+            Subject::Parts(parts) => return Err(one_is_needed(parts).into()),
         }
         Ok(())
     }
 
-    /// A digest of everything that can change what any student's games show.
+    /// Leaves out what students may not see, so that it cannot be played.
+    pub fn drop_hidden_fixtures(&mut self) {
+        match &mut self.subject {
+            Subject::Game(task) => task.fixtures.retain(|fixture| !fixture.hidden),
+            Subject::Exercise(task) => task.brief.fixtures.retain(|fixture| !fixture.hidden),
+            Subject::Parts(parts) => parts.iter_mut().for_each(|part| part.assignment.drop_hidden_fixtures()),
+        }
+    }
+
+    /// Leaves only what the judge can mark, out of the points that it has.
+    pub fn drop_hand_criteria(&mut self) {
+        self.max_score = self.judged_points();
+        self.by_hand.clear();
+    }
+
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
+        if let Subject::Parts(parts) = &mut self.subject {
+            parts.iter_mut().for_each(|part| part.assignment.seed = seed);
+        }
+    }
+
+    /// A digest of everything that can change what any student's games show. No weight does.
     pub fn digest(&self) -> String {
         let subject = match &self.subject {
             Subject::Game(GameTask { game, options, fixtures, labels }) => {
@@ -172,44 +225,30 @@ impl Assignment {
                     brief.fixtures.iter().map(|fixture| (&fixture.name, fixture.hidden, &fixture.input));
                 json!([digest, brief.examples, brief.ranges, fixtures.collect::<Vec<_>>(), self.title])
             }
+            Subject::Parts(parts) => {
+                parts.iter().map(|part| json!([part.id, part.names, part.assignment.digest()])).collect()
+            }
         };
-        let weights: Vec<_> = self.weights.iter().map(|(criterion, weight)| (criterion.id, weight)).collect();
-        digest(&json!([subject, weights, self.max_score, self.generated, self.limits, self.languages]))
+        digest(&json!([subject, self.generated, self.limits, self.languages]))
+    }
+
+    /// The points that the judge gives, which are all those that are not marked by hand.
+    pub fn judged_points(&self) -> f64 {
+        self.max_score - self.by_hand.iter().map(|(_, points)| points).sum::<f64>()
     }
 
     /// A criterion's share of the highest mark.
     pub fn points(&self, weight: f64) -> f64 {
-        self.max_score * weight / self.weights.iter().map(|(_, weight)| weight).sum::<f64>()
+        self.judged_points() * weight / self.weights.iter().map(|(_, weight)| weight).sum::<f64>()
     }
 
     /// Says which students with settings of their own are not among `ids`.
     pub fn strangers<'a>(&'a self, ids: &'a [&str]) -> impl Iterator<Item = Text> {
-        self.students.keys().filter(|id| !ids.contains(&id.as_str())).map(|id| {
+        self.rulings.students.keys().filter(|id| !ids.contains(&id.as_str())).map(|id| {
             text!(
                 "`{id}` figura en `students`, pero no hay ninguna entrega con ese id; usa el de la columna Id de los resultados",
                 "`{id}` is under `students`, but no submission has that id; use the one in the Id column of the results"
             )
         })
     }
-}
-
-pub fn digest(value: &serde_json::Value) -> String {
-    file_name::hex(&Sha256::digest(value.to_string()))
-}
-
-/// An id that a person can type.
-pub fn short_digest(value: &serde_json::Value) -> String {
-    digest(value)[..6].into()
-}
-
-/// Tells builds of arbitro apart, even two of one version.
-pub fn build_identity() -> &'static str {
-    static IDENTITY: OnceLock<String> = OnceLock::new();
-    IDENTITY.get_or_init(|| {
-        let binary = std::env::current_exe().and_then(std::fs::File::open);
-        // With no way to tell, nothing that was saved is taken for this build's.
-        let digest =
-            binary.and_then(file_name::digest_of).unwrap_or_else(|_| format!("{:?}", SystemTime::now()));
-        format!("{} {digest}", env!("CARGO_PKG_VERSION"))
-    })
 }

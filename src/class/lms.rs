@@ -49,6 +49,18 @@ pub fn moodle(name: &str) -> Option<LmsName> {
     })
 }
 
+/// How a file for the student must be named, up to its own name, given an `entry` of the download.
+pub fn feedback_prefix(name: &LmsName, entry: &str) -> Option<String> {
+    match entry.split_once("_assignsubmission_") {
+        Some(_) if name.file.is_empty() => Some(format!("{entry}/")),
+        Some((owner, rest)) => {
+            let plugin: String = rest.chars().take_while(char::is_ascii_alphanumeric).collect();
+            Some(format!("{owner}_assignsubmission_{plugin}/"))
+        }
+        None => name.attachment.and(entry.strip_suffix(&name.file)).map(String::from),
+    }
+}
+
 /// Reads `<student>[_LATE]_<id>_<attachment>_<file>`, and its anonymous and typed-text forms.
 pub fn canvas(name: &str) -> Option<LmsName> {
     canvas_pattern(name).filter(|name| !may_be_ordinary(name))

@@ -46,6 +46,10 @@ pub struct Student {
     pub id: String,
     /// The name to display.
     pub name: String,
+    /// Whether the LMS says that it came late.
+    pub late: bool,
+    /// How the name of a file must begin for the LMS to hand it to this student.
+    pub download_name: Option<String>,
     files: Vec<Node>,
     remarks: Vec<Text>,
     /// That of the original files, if these are a copy.
@@ -92,13 +96,15 @@ pub fn open(paths: &[PathBuf], single: bool, is_source: &dyn Fn(&Path) -> bool) 
 
 impl Student {
     fn new(id: String, name: String, files: Vec<Node>) -> Student {
-        Student { id, name, files, remarks: Vec::new(), known_digest: None }
+        Student { id, name, late: false, download_name: None, files, remarks: Vec::new(), known_digest: None }
     }
 
     /// A student of an earlier run, from the copy of their files that was kept.
     pub fn from_copy(kept: Kept) -> Student {
         let folder = Node { name: "files".into(), body: Body::DiskFolder(kept.folder) };
         Student {
+            late: kept.late,
+            download_name: kept.download_name,
             remarks: kept.notes,
             known_digest: Some(kept.digest),
             ..Student::new(kept.id, kept.name, vec![folder])

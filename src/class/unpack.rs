@@ -11,7 +11,7 @@ use super::litter::without_litter;
 use super::node::{Blob, Node};
 use super::selection::{Folder, Item, Selection, failed};
 use super::{Student, UnpackError, Unpacked};
-use crate::file_name::hex;
+use crate::digest::hex;
 
 pub fn unpack(student: &Student, into: &Path) -> Result<Unpacked, UnpackError> {
     let (root, selection) = Selection::of(&student.files)?;

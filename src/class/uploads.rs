@@ -19,7 +19,9 @@ pub fn student(mut uploads: Vec<(LmsName, Node)>) -> Option<Student> {
         let named = receipts.iter().find_map(|(_, receipt)| name_and_user(receipt));
         (student.name, student.id) = named.unwrap_or_else(|| (student.name.clone(), student.name.clone()));
     }
-    if uploads.iter().any(|(name, _)| name.late) {
+    student.download_name = uploads.iter().find_map(|(name, node)| lms::feedback_prefix(name, &node.name));
+    student.late = uploads.iter().any(|(name, _)| name.late);
+    if student.late {
         student
             .remarks
             .push(text!("Canvas marca la entrega como tardía.", "Canvas marks the submission as late."));

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::console::{Console, Exit, Outcome};
 use super::rules::RuleOptions;
 use super::{TextOrJson, account};
-use crate::assignment::{GameTask, Subject, load_scenarios};
+use crate::assignment::{GameTask, Subject, load_scenarios, one_is_needed};
 use crate::audit::{self, Row, Status};
 use crate::scenario::{Scenario, to_yaml};
 use crate::terminal_text::inert_line;
@@ -43,6 +43,7 @@ impl Audit {
         }
         match assignment.subject.clone() {
             Subject::Game(task) => self.audit_game(task, assignment.seed, console),
+            Subject::Parts(parts) => Err(one_is_needed(&parts).into()),
             Subject::Exercise(task) => {
                 let account = assignment.learn(&task, &[])?.account()?;
                 match self.format {

@@ -25,7 +25,8 @@ pub struct Doctor {
 
 impl Doctor {
     pub fn run(&self, console: &Console) -> Outcome {
-        let assignment = self.assignment.as_deref().map(|path| Assignment::open(path, &[])).transpose()?;
+        let assignment =
+            self.assignment.as_deref().map(|path| Assignment::open(path, None, &[])).transpose()?;
         let (overrides, limits) =
             assignment.map(|assignment| (assignment.languages, assignment.limits)).unwrap_or_default();
         let doctor = run::doctor(&Languages::with_overrides(&overrides)?, limits);

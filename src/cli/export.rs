@@ -6,7 +6,7 @@ use arbitro_base::text;
 
 use super::console::{Console, Exit, Failure, Outcome, is_same_file, write_file};
 use super::rules::RuleOptions;
-use crate::assignment::{Subject, load_scenarios};
+use crate::assignment::{Subject, load_scenarios, one_is_needed};
 use crate::problem::Problem;
 use crate::{audit, kit};
 
@@ -58,11 +58,11 @@ impl Export {
             }
         }
         let bytes = match (self.format, assignment.subject.clone()) {
-            (Format::Handout, Subject::Game(task)) => kit::handout(&assignment, &task).into_bytes(),
-            (Format::Handout, Subject::Exercise(task)) => {
-                let exercise = assignment.learn(&task, &[])?;
-                kit::exercise_handout(&assignment, &exercise).into_bytes()
+            (Format::Handout, _) => {
+                let exercises = assignment.learn_all(&|_| Vec::new())?;
+                kit::handout(&assignment, &exercises).into_bytes()
             }
+            (Format::Vpl, Subject::Parts(parts)) => return Err(one_is_needed(&parts).into()),
             (Format::Vpl, Subject::Game(task)) => {
                 let mut scenarios: Vec<_> = match self.paths.is_empty() {
                     true => audit::built_in(task.game, &task.options)
@@ -79,10 +79,9 @@ impl Export {
             (Format::Vpl, Subject::Exercise(task)) => {
                 kit::exercise_cases(&assignment.learn(&task, &[])?)?.into_bytes()
             }
-            (Format::Gradescope, subject) => {
-                if let Subject::Exercise(task) = subject {
-                    assignment.learn(&task, &[])?;
-                }
+            (Format::Gradescope, _) => {
+                assignment.learn_all(&|_| Vec::new())?;
+                assignment.drop_hand_criteria();
                 let failed = |error| {
                     Failure::of_the_judge(text!(
                         "no se puede empaquetar arbitro: {error}",

@@ -6,7 +6,7 @@ use arbitro_base::Rng;
 
 use super::console::{Console, Exit, Outcome, stop_on};
 use super::rules::RuleOptions;
-use crate::assignment::{GameTask, Subject};
+use crate::assignment::{GameTask, Subject, one_is_needed};
 use crate::exercise::Exercise;
 use crate::results::EXERCISE;
 use crate::scenario::{Scenario, Script, to_json, to_yaml};
@@ -47,6 +47,7 @@ impl Generate {
         let mut assignment = self.rules.assignment(&self.game, console)?;
         match assignment.subject.clone() {
             Subject::Game(task) => self.write_games(task, assignment.seed, console),
+            Subject::Parts(parts) => Err(one_is_needed(&parts).into()),
             Subject::Exercise(task) => {
                 self.write_inputs(&assignment.learn(&task, &[])?, assignment.seed, console)
             }

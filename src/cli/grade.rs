@@ -2,19 +2,20 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use arbitro_base::text;
 
 use super::console::{Console, Exit, Failure, Outcome, stop_on};
 use super::reports::{Publication, ReportOptions, tell_of_absentees};
 use super::rules::RuleOptions;
-use crate::assignment::{self, Assignment, Subject};
+use crate::assignment::{Assignment, Subject};
 use crate::class::{self, Student};
+use crate::digest::digest;
 use crate::exercise::Exercise;
-use crate::grade::{Examiner, ExerciseExaminer, GameExaminer, Grader};
+use crate::grade::Grader;
 use crate::parallel;
-use crate::results::{EXERCISE, Entry, Shard, Submission, Submissions, Verdict};
+use crate::results::{EXERCISE, Entry, PARTS, Shard, Submission, Submissions, Verdict};
 use crate::run::{Cores, Fallback, Languages};
 use crate::store::{Absentee, ExerciseMarks, Store, Topic};
 
@@ -51,14 +52,30 @@ pub struct Grade {
     /// Exit with 1 if any mark is below this, or needs review
     #[arg(long, value_name = "SCORE", value_parser = score)]
     fail_under: Option<f64>,
+    #[command(flatten)]
+    sandbox: SandboxOptions,
+    #[command(flatten)]
+    reports: ReportOptions,
+}
+
+#[derive(clap::Args)]
+pub struct SandboxOptions {
     /// Run programs even where this machine cannot isolate them
     #[arg(long)]
     no_sandbox: bool,
     /// Where Landlock is missing, run programs as a user without privileges, who reads what any user can. Needs root
     #[arg(long, conflicts_with = "no_sandbox")]
     isolate_by_user: bool,
-    #[command(flatten)]
-    reports: ReportOptions,
+}
+
+impl SandboxOptions {
+    pub fn fallback(&self) -> Fallback {
+        match (self.no_sandbox, self.isolate_by_user) {
+            (true, _) => Fallback::Unconfined,
+            (_, true) => Fallback::OtherUser,
+            _ => Fallback::Refuse,
+        }
+    }
 }
 
 fn shard(argument: &str) -> Result<(usize, usize), &'static str> {
@@ -83,7 +100,7 @@ impl Grade {
         let mut assignment = self.rules.assignment(&self.game, console)?;
         assignment.add_fixtures(&self.fixtures, false)?;
         assignment.warnings.drain(..).for_each(|warning| console.warn(warning));
-        let sheet = self.reports.sheet(self.out.as_deref())?;
+        let sheet = self.reports.sheet.order(self.out.as_deref())?;
         let languages = Languages::with_overrides(&assignment.languages)?;
         let open_class = || class::open(&self.paths, self.single, &|path: &Path| languages.is_source(path));
         // An empty output folder among the submissions would be a student until it is claimed.
@@ -93,29 +110,21 @@ impl Grade {
         class.skipped.iter().chain(&class.notes).for_each(|message| console.warn(message.clone()));
         self.reports.check_size(class.students.len())?;
 
-        let memory = store.as_ref().map(Store::solution_runs).unwrap_or_default();
-        let (mut learnt, subject) = (None, assignment.subject.clone());
-        let (examiner, topic): (Box<dyn Examiner>, _) = match subject {
-            Subject::Game(task) => {
-                (Box::new(GameExaminer::new(&assignment, &task)), self.topic(&assignment, None))
-            }
-            Subject::Exercise(task) => {
-                let exercise = learnt.insert(assignment.learn(&task, &memory)?);
-                (
-                    Box::new(ExerciseExaminer::new(&assignment, exercise)),
-                    self.topic(&assignment, Some(exercise)),
-                )
-            }
-        };
-        let grader = Grader::new(&assignment, examiner, self.fallback(), store.as_ref())?;
+        let exercises = assignment
+            .learn_all(&|part| store.as_ref().map(|store| store.solution_runs(part)).unwrap_or_default())?;
+        let mut grader = Grader::new(&assignment, &exercises, self.sandbox.fallback(), store.as_ref())?;
+        let topic = Topic { shard: self.shard, ..topic(&assignment, &exercises) };
         store.iter().try_for_each(|store| store.dedicate(&topic, self.prune))?;
+        grader
+            .marker
+            .install()
+            .map_err(Failure::of_the_judge)?
+            .into_iter()
+            .for_each(|notice| console.warn(notice));
 
         let mut ids: Vec<&str> = class.students.iter().map(|student| &*student.id).collect();
-        let shard = self.shard.map(|(index, count)| Shard {
-            index,
-            count,
-            class: assignment::digest(&ids.clone().into()),
-        });
+        let shard =
+            self.shard.map(|(index, count)| Shard { index, count, class: digest(&ids.clone().into()) });
         let (copies, graded) = self.absentees(store.as_ref(), &ids)?;
         let absent: Vec<&str> =
             copies.iter().map(|copy| &*copy.id).chain(graded.iter().map(|old| &*old.id)).collect();
@@ -129,16 +138,17 @@ impl Grade {
         let students: Vec<&Student> =
             class.students.iter().skip(index - 1).step_by(count).chain(&copies).collect();
         let mut submissions = grade_all(&grader, &students, console)?;
-        graded.into_iter().for_each(|old| submissions.push(grader.decide(old)));
+        graded.into_iter().for_each(|old| submissions.push(grader.marker.mark(old)));
         submissions.sort_by_id();
         // The reports reuse the memory of its listing.
         drop(class);
         let results = grader.results(submissions, shard);
         drop(grader);
-        if let (Some(store), Some(exercise)) = (&store, learnt) {
-            store
-                .save_solution_runs(&exercise.solution.memory(&assignment.setting()))
-                .map_err(Failure::of_the_judge)?;
+        for ((part, program), exercise) in assignment.programs().into_iter().zip(&exercises) {
+            if let (Some(store), Some(exercise)) = (&store, exercise) {
+                let runs = exercise.solution.memory(&program.setting());
+                store.save_solution_runs(part.map(|part| &*part.id), &runs).map_err(Failure::of_the_judge)?;
+            }
         }
         let given = || results.submissions.entries().iter().filter(|entry| !absent.contains(&entry.id));
         self.reports.check_size(given().count())?;
@@ -163,40 +173,6 @@ impl Grade {
         })
     }
 
-    fn fallback(&self) -> Fallback {
-        match (self.no_sandbox, self.isolate_by_user) {
-            (true, _) => Fallback::Unconfined,
-            (_, true) => Fallback::OtherUser,
-            _ => Fallback::Refuse,
-        }
-    }
-
-    fn topic(&self, assignment: &Assignment, exercise: Option<&Exercise>) -> Topic {
-        let (game, exercise) = match &assignment.subject {
-            Subject::Game(task) => (task.game.info().id, None),
-            Subject::Exercise(task) => {
-                let examples = exercise
-                    .into_iter()
-                    .flat_map(|exercise| &exercise.trials)
-                    .take(task.brief.examples.len());
-                let digest = |text: String| assignment::digest(&text.into());
-                let screens =
-                    examples.map(|trial| (digest(trial.run.typed.join("\n")), digest(trial.run.screen())));
-                let path =
-                    task.brief.solution.canonicalize().unwrap_or_default().to_string_lossy().into_owned();
-                (
-                    EXERCISE,
-                    Some(ExerciseMarks {
-                        path: path.into(),
-                        code: task.digest.clone(),
-                        screens: screens.collect(),
-                    }),
-                )
-            }
-        };
-        Topic { game: game.into(), exercise, shard: self.shard }
-    }
-
     /// The students of earlier runs who stay in the class: those with files to grade, and the rest.
     fn absentees(
         &self,
@@ -212,6 +188,35 @@ impl Grade {
             }
         }
         Ok((copies, graded))
+    }
+}
+
+/// `exercises` are what [`Assignment::learn_all`] gave.
+fn topic(assignment: &Assignment, exercises: &[Option<Exercise>]) -> Topic {
+    let plain = |game: &str| Topic { game: game.into(), exercise: None, parts: Vec::new(), shard: None };
+    match &assignment.subject {
+        Subject::Game(task) => plain(task.game.info().id),
+        Subject::Parts(parts) => {
+            let parts = parts
+                .iter()
+                .zip(exercises.chunks(1))
+                .map(|(part, exercise)| topic(&part.assignment, exercise));
+            Topic { parts: parts.collect(), ..plain(PARTS) }
+        }
+        Subject::Exercise(task) => {
+            let examples = exercises
+                .iter()
+                .flatten()
+                .flat_map(|exercise| &exercise.trials)
+                .take(task.brief.examples.len());
+            let screens = examples.map(|trial| {
+                (digest(&trial.run.typed.join("\n").into()), digest(&trial.run.screen().into()))
+            });
+            let path = task.brief.solution.canonicalize().unwrap_or_default().to_string_lossy().into_owned();
+            let marks =
+                ExerciseMarks { path: path.into(), code: task.digest.clone(), screens: screens.collect() };
+            Topic { exercise: Some(marks), ..plain(EXERCISE) }
+        }
     }
 }
 
@@ -233,7 +238,7 @@ fn grade_all(grader: &Grader<'_>, students: &[&Student], console: &Console) -> R
     // Each is put away at once, or all those after a slow student would wait in memory.
     let work = |student: &&Student| {
         let (submission, was_saved) =
-            cores.on_one(|| grader.grade(student)).map_err(Failure::of_the_judge)?;
+            cores.on_one(|| grader.grade(student, &Arc::default())).map_err(Failure::of_the_judge)?;
         submissions.lock().unwrap_or_else(PoisonError::into_inner).push(submission);
         progress.inc(1);
         Ok(was_saved)

@@ -10,15 +10,17 @@ use super::console::{Console, Exit, Failure, Outcome, write_file};
 use super::relay::{read_line, relay};
 use super::rules::RuleOptions;
 use super::schema::{Kind, schema};
-use crate::assignment::{self, Assignment, ExerciseTask, FILE_NAME, GameTask, MOST_EXAMPLES, Subject};
+use crate::assignment::{
+    self, Assignment, ExerciseTask, FILE_NAME, GameTask, MOST_EXAMPLES, Subject, one_is_needed,
+};
 use crate::exercise::{self, End, Solution};
+use crate::kit::HANDOUT;
 use crate::problem::Problem;
 use crate::{audit, kit, settings};
 
 /// Each with its path in the folder.
 type Files = Vec<(PathBuf, Vec<u8>)>;
 
-const HANDOUT: &str = "enunciado.md";
 const SLURM: &str = "slurm.sh";
 /// After so many runs, a teacher is asked whether to go on.
 const USUAL_EXAMPLES: usize = 3;
@@ -53,6 +55,7 @@ impl Init {
         };
         self.check_free([FILE_NAME, HANDOUT, SLURM, kit::SCHEMA].map(Path::new))?;
         let (mut files, account) = match assignment.subject.clone() {
+            Subject::Parts(parts) => return Err(one_is_needed(&parts).into()),
             Subject::Game(task) => (game_files(&assignment, &task, console), String::new()),
             Subject::Exercise(task) => self.exercise_files(&mut assignment, task, console)?,
         };
@@ -112,23 +115,21 @@ impl Init {
         self.check_free(copies.iter().map(|(name, _)| &**name))?;
         task.brief.examples = play_examples(&assignment.solution(&task)?, console)?;
         let learnt = assignment.learn(&task, &[])?;
+        let account = account::text(&learnt.account()?, assignment, console.lang) + "\n";
         let file =
             kit::exercise_file(assignment, &name.to_string_lossy(), &task.brief.examples, console.lang);
         let written = [
             (FILE_NAME.into(), file.into()),
-            (HANDOUT.into(), kit::exercise_handout(assignment, &learnt).into()),
+            (HANDOUT.into(), kit::handout(assignment, &[Some(learnt)]).into()),
         ];
-        Ok((
-            written.into_iter().chain(copies).collect(),
-            account::text(&learnt.account()?, assignment, console.lang) + "\n",
-        ))
+        Ok((written.into_iter().chain(copies).collect(), account))
     }
 }
 
 fn game_files(assignment: &Assignment, task: &GameTask, console: &Console) -> Files {
     let files = [
         (FILE_NAME, kit::game_file(assignment, task, console.lang)),
-        (HANDOUT, kit::handout(assignment, task)),
+        (HANDOUT, kit::handout(assignment, &[None])),
         ("fixtures/ejemplo.yaml", kit::documents(kit::sample(task, assignment.seed).as_slice())),
         ("fixtures-ocultas/fallos.yaml", kit::documents(&audit::private_cover(task.game, &task.options))),
     ];

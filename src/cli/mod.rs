@@ -19,6 +19,7 @@ mod replay;
 mod reports;
 mod rules;
 mod schema;
+mod sites;
 mod usage;
 
 use std::ffi::OsString;
@@ -72,6 +73,8 @@ enum Command {
     Replay(replay::Replay),
     Check(check::Check),
     Grade(grade::Grade),
+    Review(sites::Review),
+    Serve(sites::Serve),
     Play(play::Play),
     Generate(generate::Generate),
     Audit(audit::Audit),
@@ -135,6 +138,8 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCo
         Command::Replay(command) => command.run(&console),
         Command::Check(command) => command.run(&console),
         Command::Grade(command) => command.run(&console),
+        Command::Review(command) => command.run(&console),
+        Command::Serve(command) => command.run(&console),
         Command::Play(command) => command.run(&console),
         Command::Generate(command) => command.run(&console),
         Command::Audit(command) => command.run(&console),

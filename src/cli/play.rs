@@ -11,7 +11,7 @@ use super::console::{Console, Exit, Failure, Outcome};
 use super::echo::{CLEAR_SCREEN, Hidden};
 use super::relay::{read_line, relay};
 use super::rules::RuleOptions;
-use crate::assignment::Subject;
+use crate::assignment::{Subject, one_is_needed};
 use crate::exercise::{self, End, Solution};
 
 /// Be the correct program, on a terminal or a pipe
@@ -38,6 +38,7 @@ impl Play {
         let assignment = self.rules.assignment(&self.game, console)?;
         let task = match &assignment.subject {
             Subject::Game(task) => task,
+            Subject::Parts(parts) => return Err(one_is_needed(parts).into()),
             Subject::Exercise(task) => return self.be_solution(&assignment.solution(task)?, console),
         };
         let seed = console.seed.unwrap_or_else(|| RandomState::new().hash_one(0));

@@ -32,8 +32,15 @@ pub struct RecordingOptions {
 impl RecordingOptions {
     pub fn judges(&self) -> Result<Judges, Problem> {
         let task = match (&self.assignment, &self.game) {
-            (Some(file), _) => match Assignment::open(file, &[])?.subject {
+            (Some(file), _) => match Assignment::open(file, None, &[])?.subject {
                 Subject::Game(task) => Some(task),
+                Subject::Parts(_) => {
+                    let message = text!(
+                        "tiene varias partes; indica el juego con --game",
+                        "this has several parts; name the game with --game"
+                    );
+                    return Err(Problem::in_file(file.display().to_string(), message));
+                }
                 Subject::Exercise(_) => {
                     let message = text!(
                         "es un ejercicio, y solo se leen grabaciones de los juegos; corrige el programa con `arbitro grade`",

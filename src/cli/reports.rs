@@ -8,7 +8,7 @@ use arbitro_base::{Lang, Text, text};
 use super::console::{Console, Failure, is_same_file};
 use crate::report::{self, Worksheet};
 use crate::results::{Entry, Results};
-use crate::store::{CLASS_PAGE, Publisher, SHEET, SheetOrder, Store};
+use crate::store::{CLASS_PAGE, FEEDBACK, SHEET, SheetOrder, Store};
 use crate::terminal_text::inert_line;
 
 const MOST_LISTED: usize = 10;
@@ -19,6 +19,12 @@ pub struct ReportOptions {
     /// What to print. gradescope and vpl are for one submission
     #[arg(long, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    pub sheet: SheetOptions,
+}
+
+#[derive(clap::Args)]
+pub struct SheetOptions {
     /// Fill in a copy of this Moodle worksheet or Canvas gradebook, as worksheet.csv in the output folder
     #[arg(long, value_name = "FILE")]
     worksheet: Option<PathBuf>,
@@ -73,9 +79,9 @@ impl Format {
     }
 }
 
-impl ReportOptions {
+impl SheetOptions {
     /// Reads the worksheet, so that a bad one fails before any work is done.
-    pub fn sheet(&self, folder: Option<&Path>) -> Result<SheetOrder, Text> {
+    pub fn order(&self, folder: Option<&Path>) -> Result<SheetOrder, Text> {
         let read = |path: &Path| match folder.map(|folder| folder.join(SHEET)) {
             None => Err(text!(
                 "la hoja rellena se guarda en la carpeta de resultados; añade --out DIR",
@@ -93,7 +99,9 @@ impl ReportOptions {
             replaces_marks: self.replace_marks,
         })
     }
+}
 
+impl ReportOptions {
     pub fn check_size(&self, submissions: usize) -> Result<(), Text> {
         if submissions == 1 || !matches!(self.format, Format::Gradescope | Format::Vpl) {
             return Ok(());
@@ -107,25 +115,24 @@ impl ReportOptions {
     /// Writes every report into the folder, if there is one, and prints the chosen one.
     pub fn publish(&self, publication: &Publication<'_>, console: &Console) -> Result<(), Failure> {
         let Publication { results, store, is_redrawn, sheet, .. } = publication;
-        let write = |store| {
-            let mut publisher = Publisher::new(store)?;
-            if !is_redrawn {
-                publisher.results(results, console.lang)?;
-            }
-            let filled = publisher.sheet(sheet, results, console.lang)?;
-            publisher.reports(results, console.lang)?;
-            Ok::<_, Text>((store.dir(), filled, publisher.finish()?))
-        };
+        let write = |store: &Store| store.publish(results, !is_redrawn, sheet, console.lang);
         let written = store.map(write).transpose().map_err(Failure::of_the_judge)?;
         let printed = self.print(publication, console);
-        if let Some((dir, filled, notices)) = written {
-            notices.into_iter().for_each(|notice| console.warn(notice));
+        if let Some((dir, published)) = store.map(Store::dir).zip(written) {
+            published.notices.into_iter().for_each(|notice| console.warn(notice));
             console.say(&text!(
                 "Informe de la clase: {}",
                 "The class's page: {}",
                 dir.join(CLASS_PAGE).display()
             ));
-            if let Some(filled) = filled {
+            if dir.join(FEEDBACK).exists() {
+                console.say(&text!(
+                    "Páginas de los alumnos, para subir al aula virtual: {}",
+                    "The students' pages, to upload to the LMS: {}",
+                    dir.join(FEEDBACK).display()
+                ));
+            }
+            if let Some(filled) = published.sheet {
                 filled.unmatched.into_iter().for_each(|unmatched| console.warn(unmatched));
                 console.say(&text!(
                     "Hoja para subir (notas puestas: {}): {}",
@@ -134,6 +141,15 @@ impl ReportOptions {
                     dir.join(SHEET).display()
                 ));
                 filled.advice.iter().for_each(|advice| console.say(advice));
+            }
+            if results.shard.is_none()
+                && results.submissions.entries().iter().any(|entry| entry.score.is_none())
+            {
+                console.say(&text!(
+                    "Para decidir lo que falta: arbitro review {}",
+                    "To settle what is left: arbitro review {}",
+                    dir.display()
+                ));
             }
         }
         // The marks stand, and so does the exit code, whether or not anyone read to the end.

@@ -1,4 +1,4 @@
-//! The `--rule` option of the commands that work on one game.
+//! The options of the commands that take a game or an assignment.
 
 use std::path::Path;
 
@@ -12,12 +12,15 @@ pub struct RuleOptions {
     /// Pin a rule option, such as start=301
     #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = key_value)]
     rules: Vec<(String, String)>,
+    /// Take just this part of an assignment that has several
+    #[arg(long, value_name = "ID")]
+    part: Option<String>,
 }
 
 impl RuleOptions {
     /// The assignment of a game or a file, with the command line's rules and seed in place of its own.
     pub fn assignment(&self, game_or_file: &Path, console: &Console) -> Result<Assignment, Problem> {
-        Ok(seeded(Assignment::open(game_or_file, &self.rules)?, console))
+        Ok(seeded(Assignment::open(game_or_file, self.part.as_deref(), &self.rules)?, console))
     }
 
     /// Likewise, for one that has no file yet.
@@ -27,6 +30,7 @@ impl RuleOptions {
     }
 }
 
-fn seeded(assignment: Assignment, console: &Console) -> Assignment {
-    Assignment { seed: console.seed.unwrap_or(assignment.seed), ..assignment }
+fn seeded(mut assignment: Assignment, console: &Console) -> Assignment {
+    assignment.set_seed(console.seed.unwrap_or(assignment.seed));
+    assignment
 }

@@ -10,10 +10,11 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::dialogue::{Dialogue, Ending};
+use crate::digest::hex;
+use crate::encoding;
 use crate::problem::Problem;
 use crate::recording::{Exchange, Transcriber};
-use crate::run::{Entropy, NotRunnable, Pause, Program, Runner, Scratch, Session, Stop};
-use crate::{encoding, file_name};
+use crate::run::{Entropy, Listing, NotRunnable, Pause, Program, Runner, Scratch, Session, Stop};
 
 /// The most that a solution may print in one run.
 pub const MOST_BYTES: usize = 32 * 1024;
@@ -58,6 +59,8 @@ pub struct Solution {
     pub path: PathBuf,
     /// The text of its source files.
     pub code: String,
+    /// Their names, strings and comments.
+    pub prose: String,
     fingerprint: String,
     runner: Arc<Runner>,
     /// A private copy, since the files beside it may be students'.
@@ -85,7 +88,7 @@ pub fn files(path: &Path) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
 pub fn digest_of(files: &[(PathBuf, Vec<u8>)]) -> String {
     let digest =
         files.iter().fold(Sha256::new(), |digest, (_, bytes)| digest.chain_update(Sha256::digest(bytes)));
-    file_name::hex(&digest.finalize())
+    hex(&digest.finalize())
 }
 
 /// A reply as the program printed it, without the terminal's echo of `typed`.
@@ -125,6 +128,7 @@ impl Solution {
         Ok(Solution {
             path: path.into(),
             code: source.text(),
+            prose: source.listings().iter().map(Listing::prose).collect(),
             fingerprint: format!("{} {}", digest_of(&files), source.toolchain),
             runner,
             copy,

@@ -7,7 +7,6 @@ use crate::bind::{Lapse, Slip};
 use crate::dialogue::{Line, Spot};
 use crate::judge::{Expected, Fit, Judge, Secret};
 use crate::play::Bout;
-use crate::recording::Exchange;
 use crate::replay::within_game;
 use crate::results::{Contrast, Proof, Step};
 use crate::scenario::{Scenario, to_yaml};
@@ -62,14 +61,6 @@ impl Exhibit<'_> {
             };
             if position == lapse.step { self.marked(plain, expected.as_ref()) } else { plain }
         });
-        let mut typed_moves = 0;
-        let typed =
-            bout.exchanges.iter().filter(|exchange| !matches!(exchange, Exchange::Printed(_))).take_while(
-                |exchange| {
-                    typed_moves += usize::from(matches!(exchange, Exchange::Move { .. }));
-                    typed_moves <= lapse.step
-                },
-            );
         let secret = start.setup.secrets.first().filter(|_| is_possible && judge.game.info().draws_secret());
         let preparation = secret.map(|secret| {
             let drawn = match fit.secrets[lapse.game] {
@@ -91,7 +82,7 @@ impl Exhibit<'_> {
             hidden: bout.game.hidden,
             finding: judge.explain(&bout.record, fit, lapse),
             preparation,
-            typed: typed.map(|exchange| exchange.text().into()).collect(),
+            typed: bout.typed_until(lapse.step),
             scenario: self.scenario(&moves).filter(|_| is_possible),
             steps: steps.collect(),
         }
@@ -131,6 +122,7 @@ impl Exhibit<'_> {
             expected_mark,
             actual_mark,
             in_words: self.in_words(),
+            read: Vec::new(),
         }
     }
 

@@ -94,8 +94,8 @@ fn unreached(exam: &Exam<'_>, findings: &Findings) -> Option<Failure> {
         .find_map(|bout| bout.after_input.as_ref().filter(|printed| printed.contains(char::is_numeric)))
     {
         let summary = text!(
-            "El programa lee toda la entrada antes de responder, así que no se puede jugar con él. Revisa a mano lo que imprime al final.",
-            "The program reads all its input before it answers, so it cannot be played with. Check by hand what it prints at the end."
+            "El programa lee toda la entrada antes de responder, así que no se puede jugar con él.\nRevisa a mano lo que imprime al final.",
+            "The program reads all its input before it answers, so it cannot be played with.\nCheck by hand what it prints at the end."
         );
         return failure(Verdict::Review, summary, Some(first_lines(printed)));
     }
@@ -129,8 +129,8 @@ fn unreached(exam: &Exam<'_>, findings: &Findings) -> Option<Failure> {
         ),
         None if !findings.charges.is_empty() => return None,
         None => text!(
-            "No se encontró la manera de jugar con el programa, o no se entiende lo que responde. Mira el diálogo: ponle nota a mano, o indica en `opening` qué teclear antes del juego.",
-            "No way was found to play with the program, or its answers cannot be read. Look at the dialogue: mark it by hand, or say under `opening` what to type before the game."
+            "No se encontró la manera de jugar con el programa, o no se entiende lo que responde.\nMira el diálogo: ponle nota a mano, o indica en `opening` qué teclear antes del juego.",
+            "No way was found to play with the program, or its answers cannot be read.\nLook at the dialogue: mark it by hand, or say under `opening` what to type before the game."
         ),
     };
     failure(Verdict::Review, summary, Some(first_lines(&printed)))

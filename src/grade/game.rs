@@ -1,13 +1,16 @@
 //! Examining programs on a game.
 
-use arbitro_games::Plan;
+use std::io;
+
+use arbitro_games::{Hypothesis, Plan};
 
 use super::examiner::{Dialogues, Entrant, Examiner, Sitting};
 use super::verdict;
 use crate::assignment::{Assignment, GameTask};
 use crate::judge::Judge;
-use crate::play::{Bout, Exam, Match, Syllabus};
+use crate::play::{Bout, Exam, Match, Opening, Syllabus};
 use crate::recording::Saved;
+use crate::replay::behaviour;
 use crate::results::Submission;
 use crate::run::NotRunnable;
 
@@ -45,6 +48,22 @@ impl Examiner for GameExaminer<'_> {
         self.judge.game.info().names().collect()
     }
 
+    fn vocabulary(&self) -> String {
+        let Judge { game, options, .. } = &self.judge;
+        let right = Hypothesis::right(options.clone());
+        let screens =
+            game.suite(options).into_iter().take(1).filter_map(|plan| behaviour(*game, &plan.inputs, &right));
+        screens
+            .map(|(screen, _)| screen)
+            .chain(game.info().names().map(String::from))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    fn draws_secret(&self) -> bool {
+        self.judge.game.info().draws_secret()
+    }
+
     fn begin(&self, entrant: Entrant) -> Result<Box<dyn Sitting + '_>, NotRunnable> {
         let exam = Exam::begin(&self.judge, &self.syllabus, entrant.program, &entrant.opening)?;
         Ok(Box::new(GameSitting { exam, assignment: self.assignment }))
@@ -59,6 +78,14 @@ struct GameSitting<'a> {
 impl Sitting for GameSitting<'_> {
     fn is_understood(&self) -> bool {
         self.exam.is_understood
+    }
+
+    fn closeness(&self) -> f64 {
+        f64::from(u8::from(self.exam.is_understood))
+    }
+
+    fn way_through(&mut self) -> io::Result<Option<Opening>> {
+        self.exam.way_through()
     }
 
     fn conclude(&mut self, blank: Submission) -> Result<Submission, NotRunnable> {

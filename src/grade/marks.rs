@@ -1,41 +1,38 @@
-//! Turning evidence into points. Nothing here runs a program.
+//! Turning evidence into the share of each criterion that is earned, and into a verdict.
 
 use arbitro_base::{Text, WORDING, text};
 
 use crate::assignment::Assignment;
 use crate::judge::{Evidence, Findings, Likeness, WordingCheck};
-use crate::results::{Mark, MarkStatus, Submission, Verdict, WordingDifference, rounded};
+use crate::results::{Mark, MarkStatus, Submission, Verdict, WordingDifference};
 
 /// The result of a program that never got as far as any rule.
 pub fn nothing_earned(assignment: &Assignment, submission: Submission) -> Submission {
-    let unreached = assignment.weights.iter().map(|(criterion, _)| Mark {
-        id: criterion.id.into(),
-        status: MarkStatus::Unreached,
-        points: 0.0,
-    });
-    Submission { score: Some(0.0), criteria: unreached.collect(), ..submission }
+    let unreached =
+        assignment.weights.iter().map(|(criterion, _)| Mark::new(criterion.id, MarkStatus::Unreached, 0.0));
+    Submission { criteria: unreached.collect(), ..submission }
 }
 
-/// Fills in the points of each criterion, the differences of wording, the score and the verdict.
+/// Fills in the share of each criterion of a game, the differences of wording and the verdict.
 pub fn award(
     assignment: &Assignment,
     findings: &Findings,
     wording: WordingCheck,
     mut submission: Submission,
 ) -> Submission {
-    for (criterion, weight) in &assignment.weights {
-        let (status, share) = match (**criterion == WORDING, wording.share(), findings.evidence(criterion)) {
-            (true, None, _) | (false, _, Evidence::Unknown(None)) => (MarkStatus::Unreached, 0.0),
-            (true, Some(0.0), _) | (false, _, Evidence::Contradicted(_)) => (MarkStatus::Lost, 0.0),
-            (true, Some(1.0), _) | (false, _, Evidence::Confirmed) => (MarkStatus::Earned, 1.0),
-            (true, Some(share), _) => (MarkStatus::Partial, share),
-            (false, _, Evidence::Unknown(Some(_))) => (MarkStatus::Open, 0.0),
-        };
-        submission.criteria.push(Mark {
-            id: criterion.id.into(),
-            status,
-            points: rounded(assignment.points(*weight) * share),
-        });
+    for (criterion, _) in &assignment.weights {
+        let id = criterion.id;
+        submission.criteria.push(
+            match (**criterion == WORDING, wording.share(), findings.evidence(criterion)) {
+                (true, None, _) | (false, _, Evidence::Unknown(None)) => {
+                    Mark::new(id, MarkStatus::Unreached, 0.0)
+                }
+                (true, Some(share), _) => Mark::earning(id, share),
+                (false, _, Evidence::Contradicted(_)) => Mark::earning(id, 0.0),
+                (false, _, Evidence::Confirmed) => Mark::earning(id, 1.0),
+                (false, _, Evidence::Unknown(Some(_))) => Mark::new(id, MarkStatus::Open, 0.0),
+            },
+        );
     }
     let costly = wording
         .differences
@@ -44,16 +41,11 @@ pub fn award(
     submission.wording = costly
         .map(|difference| WordingDifference { expected: difference.expected, actual: difference.printed })
         .collect();
-    total(assignment, submission)
+    conclude(submission)
 }
 
-/// The score, the verdict and the summary that follow from the criteria and the mistakes.
-pub fn total(assignment: &Assignment, mut submission: Submission) -> Submission {
-    // Points are rounded for show, so whole criteria are added up from their weights.
-    let points = submission.criteria.iter().zip(&assignment.weights).map(|(mark, (_, weight))| {
-        if mark.status == MarkStatus::Earned { assignment.points(*weight) } else { mark.points }
-    });
-    submission.score = Some(rounded(points.sum()));
+/// The verdict and the summary that follow from the mistakes and the doubts.
+pub fn conclude(mut submission: Submission) -> Submission {
     submission.faults = submission.mistakes.iter().filter_map(|mistake| mistake.fault.clone()).collect();
     submission.faults.sort();
     let listed = |titles: Vec<&Text>| {
@@ -91,10 +83,5 @@ pub fn total(assignment: &Assignment, mut submission: Submission) -> Submission 
             ),
         ),
     };
-    Submission {
-        verdict,
-        summary,
-        score: submission.score.filter(|_| verdict != Verdict::Review),
-        ..submission
-    }
+    Submission { verdict, summary, ..submission }
 }

@@ -1,243 +1,277 @@
 //! Grading: building each student's program, playing games against it and marking what it shows.
 //!
 //! ```text
-//! program ──play──▶ dialogues ──judge──▶ evidence ──marks──▶ submission ──questions──▶ final mark
+//! program ──play──▶ dialogues ──judge──▶ evidence ──marks──▶ shares ──marking──▶ final mark
 //!                       ▲──────inquiry─────┘  └──proof──▶ the shortest run that shows each charge
 //! ```
 
-mod decisions;
 mod examiner;
 mod exercise;
 mod exhibit;
 mod failure;
 mod game;
 mod inquiry;
+mod marking;
 mod marks;
+mod parts;
 mod proof;
 mod questions;
 #[cfg(test)]
 mod tests;
+mod transcript;
 mod verdict;
 mod versions;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::sync::Arc;
 
 use arbitro_base::{Text, text};
 use serde_json::json;
 
-pub use examiner::Examiner;
-pub use exercise::ExerciseExaminer;
-pub use game::GameExaminer;
+pub use marking::{Marker, Scheme};
 
-use self::decisions::Decisions;
-use crate::assignment::{self, Assignment, Subject, build_identity};
+use self::examiner::Examiner;
+use self::exercise::ExerciseExaminer;
+use self::game::GameExaminer;
+use self::versions::{Contender, Hearing, Version};
+use crate::assignment::{self, Assignment, Part, Subject};
 use crate::class::{Student, UnpackError};
+use crate::digest::{build_identity, digest};
+use crate::exercise::Exercise;
+use crate::play::{Opening, Watch};
+use crate::problem::Problem;
 use crate::results::{self, Results, Shard, Submission, Verdict};
-use crate::run::{Fallback, Languages, NotRunnable, Runner, Scratch, Source};
+use crate::run::{Fallback, Inventory, Languages, NotRunnable, Runner, Scratch, Source};
 use crate::store::{Kept, Store};
 
 pub struct Grader<'a> {
     assignment: &'a Assignment,
-    examiner: Box<dyn Examiner + 'a>,
-    runner: Runner,
+    tasks: Vec<Task<'a>>,
+    pub runner: Runner,
     digest: String,
     store: Option<&'a Store>,
-    decisions: Decisions<'a>,
+    pub marker: Marker<'a>,
 }
 
-/// Who is being graded, and what their result depends on.
-struct Candidate<'a> {
-    student: &'a Student,
-    settings: assignment::Student,
-    notes: Vec<Text>,
-    language: Option<String>,
-    entry: Option<String>,
-    files: String,
-    fingerprint: String,
+/// One of the programs that an assignment asks for.
+struct Task<'a> {
+    part: Option<&'a Part>,
+    assignment: &'a Assignment,
+    examiner: Box<dyn Examiner + 'a>,
+}
+
+/// What is known of a submission's files before anything is built.
+enum Found {
+    /// The likeliest answer, where the assignment asks for one program.
+    Entry(Box<Source>),
+    Parts(Inventory),
 }
 
 impl<'a> Grader<'a> {
+    /// `exercises` are what [`Assignment::learn_all`] gave.
     pub fn new(
         assignment: &'a Assignment,
-        examiner: Box<dyn Examiner + 'a>,
+        exercises: &'a [Option<Exercise>],
         fallback: Fallback,
         store: Option<&'a Store>,
-    ) -> Result<Grader<'a>, Text> {
-        let runner = Runner::new(
-            Languages::with_overrides(&assignment.languages)?,
-            assignment.limits.clone(),
-            fallback,
-        )?;
+    ) -> Result<Grader<'a>, Problem> {
+        let task = |((part, assignment), exercise): ((_, &'a Assignment), &'a Option<Exercise>)| {
+            let examiner: Box<dyn Examiner> = match (&assignment.subject, exercise) {
+                (Subject::Game(game), _) => Box::new(GameExaminer::new(assignment, game)),
+                (_, exercise) => Box::new(ExerciseExaminer::new(assignment, exercise.as_ref()?)),
+            };
+            Some(Task { part, assignment, examiner })
+        };
+        let languages = Languages::with_overrides(&assignment.languages)?;
         Ok(Grader {
             assignment,
-            examiner,
-            runner,
+            tasks: assignment.programs().into_iter().zip(exercises).filter_map(task).collect(),
+            runner: Runner::new(languages, assignment.limits.clone(), fallback)?,
             digest: assignment.digest(),
             store,
-            decisions: Decisions::new(assignment, store),
+            marker: Marker::new(Scheme::of(assignment)?, store)?,
         })
     }
 
     /// One student's result, and whether it was already saved. Fails only if it cannot be saved.
-    pub fn grade(&self, student: &Student) -> Result<(Submission, bool), Text> {
-        let mut candidate = Candidate {
-            student,
-            settings: self.assignment.students.get(&student.id).cloned().unwrap_or_default(),
-            notes: Vec::new(),
-            language: None,
-            entry: None,
-            files: String::new(),
-            fingerprint: String::new(),
-        };
-        let scratch = self.unpack(&mut candidate)?;
-        let found = scratch.and_then(|scratch| Ok((self.identify(&mut candidate, scratch.path())?, scratch)));
-        let saved = self
-            .store
-            .filter(|_| found.is_ok())
-            .and_then(|store| store.saved(&student.id, &candidate.fingerprint));
-        if let Some(saved) = saved.filter(is_the_programs_own) {
-            return Ok((self.decide(Submission { name: student.name.clone(), ..saved }), true));
+    pub fn grade(&self, student: &Student, watch: &Arc<Watch>) -> Result<(Submission, bool), Text> {
+        let settings = self.assignment.rulings.students.get(&student.id).cloned().unwrap_or_default();
+        let mut blank = labelled(Submission { id: student.id.clone(), ..Submission::default() }, student);
+        let scratch = self.unpack(student, &mut blank)?;
+        let found =
+            scratch.and_then(|scratch| Ok((self.identify(&settings, scratch.path(), &mut blank)?, scratch)));
+        if let Some(store) = self.store.filter(|_| found.is_ok())
+            && let Some(saved) = store.saved(&student.id, &blank.fingerprint).filter(is_the_programs_own)
+        {
+            let current = labelled(saved.clone(), student);
+            if current != saved {
+                store.save_record(&current)?;
+            }
+            return Ok((self.marker.mark(current), true));
         }
-        let examined = found.and_then(|(source, scratch)| {
+        let hearing = |task, blank| Hearing {
+            task,
+            runner: &self.runner,
+            watch,
+            blank,
+            keeps_dialogues: self.store.is_some(),
+        };
+        let whole = hearing(&self.tasks[0], blank.clone());
+        let examined = found.and_then(|(found, scratch)| {
+            let examine = || match found {
+                Found::Entry(source) => self.examine(&whole, &settings, *source, scratch.path()),
+                Found::Parts(inventory) => {
+                    let hearings: Vec<_> =
+                        self.tasks.iter().map(|task| hearing(task, parts::blank(task))).collect();
+                    parts::examine(&hearings, &settings, &inventory, scratch.path(), blank.clone())
+                }
+            };
             // A fault of ours on one program must not cost the rest of the class their marks.
-            catch_unwind(AssertUnwindSafe(|| self.examine(&candidate, source, scratch.path())))
-                .unwrap_or_else(|_| {
-                    Err(NotRunnable::Error(text!(
-                        "arbitro falló con este programa. Corrígelo a mano e informa del fallo.",
-                        "arbitro failed on this program. Mark it by hand, and report the fault."
-                    )))
-                })
+            catch_unwind(AssertUnwindSafe(examine)).unwrap_or_else(|_| {
+                Err(NotRunnable::Error(text!(
+                    "arbitro falló con este programa.\nCorrígelo a mano e informa del fallo.",
+                    "arbitro failed on this program.\nMark it by hand, and report the fault."
+                )))
+            })
         });
-        let (submission, dialogues) = examined.map_or_else(
-            |cause| (self.not_run(self.blank(&candidate), cause), Vec::new()),
-            |best| (best.submission, best.dialogues),
-        );
+        let Version { submission, dialogues, .. } =
+            examined.unwrap_or_else(|cause| Version::unplayed(whole.not_run(blank, cause)));
         self.store.map(|store| store.save(&submission, &dialogues)).transpose()?;
-        Ok((self.decide(submission), false))
-    }
-
-    /// The judge's result as the teacher's answers, marks and comments leave it.
-    pub fn decide(&self, submission: Submission) -> Submission {
-        self.decisions.apply(submission)
+        Ok((self.marker.mark(submission), false))
     }
 
     /// A folder with the student's files, of which the store keeps a copy. Fails only if it cannot.
-    fn unpack(&self, candidate: &mut Candidate<'_>) -> Result<Result<Scratch, NotRunnable>, Text> {
-        let student = candidate.student;
-        let scratch = match Scratch::new() {
-            Ok(scratch) => scratch,
-            Err(error) => return Ok(Err(error.into())),
-        };
-        match student.unpack(scratch.path()) {
-            Ok(unpacked) => {
-                if let Subject::Exercise(task) = &self.assignment.subject
-                    && let Err(error) = task.withhold_solution(scratch.path())
-                {
+    fn unpack(
+        &self,
+        student: &Student,
+        blank: &mut Submission,
+    ) -> Result<Result<Scratch, NotRunnable>, Text> {
+        let unpacked = Scratch::new().map(|scratch| (student.unpack(scratch.path()), scratch));
+        match unpacked {
+            Err(error) => Ok(Err(error.into())),
+            Ok((Ok(unpacked), scratch)) => {
+                if let Err(error) = self.withhold_solutions(scratch.path()) {
                     return Ok(Err(error.into()));
                 }
-                let (id, name, folder) =
-                    (student.id.clone(), student.name.clone(), scratch.path().to_owned());
-                let handed = Kept { id, name, digest: unpacked.digest, notes: unpacked.notes, folder };
+                let handed = Kept {
+                    id: student.id.clone(),
+                    name: student.name.clone(),
+                    late: student.late,
+                    download_name: student.download_name.clone(),
+                    digest: unpacked.digest,
+                    notes: unpacked.notes,
+                    folder: scratch.path().to_owned(),
+                };
                 self.store.map(|store| store.keep(&handed)).transpose()?;
-                (candidate.files, candidate.notes) = (handed.digest, handed.notes);
+                (blank.files, blank.notes) = (handed.digest, handed.notes);
                 Ok(Ok(scratch))
             }
-            Err(UnpackError::Refused(reason)) => {
+            Ok((Err(UnpackError::Refused(reason)), _)) => {
                 self.store.map(|store| store.keep_nothing(&student.id)).transpose()?;
-                candidate.files = student.digest_as_handed();
+                blank.files = student.digest_as_handed();
                 Ok(Err(NotRunnable::Review { reason, log: None }))
             }
-            Err(UnpackError::Io(reason)) => Ok(Err(NotRunnable::Error(reason))),
+            Ok((Err(UnpackError::Io(reason)), _)) => Ok(Err(NotRunnable::Error(reason))),
         }
     }
 
-    fn identify(&self, candidate: &mut Candidate<'_>, scratch: &Path) -> Result<Source, NotRunnable> {
-        let source = self.source(scratch, candidate.settings.entry.as_deref())?;
-        let assignment::Student { entry, opening, .. } = &candidate.settings;
-        let inputs = json!([
-            candidate.files,
+    fn withhold_solutions(&self, submission: &Path) -> std::io::Result<()> {
+        self.tasks.iter().try_for_each(|task| match &task.assignment.subject {
+            Subject::Exercise(exercise) => exercise.withhold_solution(submission),
+            _ => Ok(()),
+        })
+    }
+
+    /// Also gives `blank` the fingerprint of all that its result depends on.
+    fn identify(
+        &self,
+        settings: &assignment::Student,
+        scratch: &Path,
+        blank: &mut Submission,
+    ) -> Result<Found, NotRunnable> {
+        let assignment::Student { entry, opening, parts, .. } = settings;
+        let inventory = self.tasks[0].part.map(|_| self.runner.inventory(scratch)).transpose()?;
+        let (toolchains, found) = match inventory {
+            Some(inventory) if !inventory.programs.is_empty() => {
+                (json!(inventory.toolchains), Found::Parts(inventory))
+            }
+            Some(inventory) => {
+                // This says why there is nothing to run, where it can.
+                self.source(scratch, None)?;
+                (json!([]), Found::Parts(inventory))
+            }
+            None => {
+                let source = self.source(scratch, entry.as_deref())?;
+                (blank.language, blank.entry) = (Some(source.language.clone()), Some(source.entry()));
+                (json!(source.toolchain), Found::Entry(source.into()))
+            }
+        };
+        let seed = self.assignment.seed;
+        blank.fingerprint = digest(&json!([
+            blank.files,
             self.digest,
-            self.assignment.seed,
-            source.toolchain,
+            seed,
+            toolchains,
             entry,
             opening,
+            parts,
             build_identity()
-        ]);
-        (candidate.fingerprint, candidate.language) =
-            (assignment::digest(&inputs), Some(source.language.clone()));
-        candidate.entry = Some(source.entry());
-        Ok(source)
+        ]));
+        Ok(found)
     }
 
     fn source(&self, scratch: &Path, entry: Option<&str>) -> Result<Source, NotRunnable> {
-        self.runner.identify(scratch, entry, &self.examiner.hints())
+        self.runner.identify(scratch, entry, &self.tasks[0].examiner.hints())
     }
 
-    /// A result with nothing found yet.
-    fn blank(&self, candidate: &Candidate<'_>) -> Submission {
-        Submission {
-            id: candidate.student.id.clone(),
-            name: candidate.student.name.clone(),
-            verdict: Verdict::Review,
-            score: None,
-            max_score: self.assignment.max_score,
-            faults: Vec::new(),
-            games: 0,
-            language: candidate.language.clone(),
-            entry: candidate.entry.clone(),
-            summary: Text::default(),
-            log: None,
-            criteria: Vec::new(),
-            mistakes: Vec::new(),
-            doubts: Vec::new(),
-            wording: Vec::new(),
-            notes: candidate.notes.clone(),
-            teacher: None,
-            versions: Vec::new(),
-            lapsed: None,
-            quotes_hidden: false,
-            files: candidate.files.clone(),
-            fingerprint: candidate.fingerprint.clone(),
-        }
-    }
-
-    fn not_run(&self, blank: Submission, cause: NotRunnable) -> Submission {
-        match cause {
-            NotRunnable::Build { reason, log } => marks::nothing_earned(
-                self.assignment,
-                Submission { verdict: Verdict::Build, summary: reason, log: Some(log), ..blank },
-            ),
-            NotRunnable::Review { reason, log } => Submission { summary: reason, log, ..blank },
-            NotRunnable::Error(reason) => Submission { verdict: Verdict::Error, summary: reason, ..blank },
-        }
+    /// Examines a submission of one program.
+    fn examine(
+        &self,
+        hearing: &Hearing<'_>,
+        settings: &assignment::Student,
+        likeliest: Source,
+        scratch: &Path,
+    ) -> Result<Version, NotRunnable> {
+        let opening = Opening { lines: settings.opening.clone().unwrap_or_default(), entropy: None };
+        let contender = |source| Contender { source, built: None, opening: opening.clone() };
+        let names = if settings.entry.is_some() { Vec::new() } else { likeliest.alternatives() };
+        let others = names.iter().flat_map(|name| self.source(scratch, Some(name)));
+        hearing.examine(contender(likeliest), others.map(contender), true)
     }
 
     pub fn results(&self, submissions: results::Submissions, shard: Option<Shard>) -> Results {
-        let assignment = self.assignment;
-        let criteria = assignment.weights.iter().map(|(criterion, weight)| results::Criterion {
-            id: criterion.id.into(),
-            title: criterion.title.into(),
-            max_points: results::rounded(assignment.points(*weight)),
-        });
+        let (assignment, scheme) = (self.assignment, &self.marker.scheme);
+        let game = if self.tasks[0].part.is_some() { results::PARTS } else { self.tasks[0].examiner.id() };
         Results {
             format: results::FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
-            game: self.examiner.id().into(),
+            game: game.into(),
             title: assignment.title.clone(),
             seed: assignment.seed,
             isolation: self.runner.isolation(),
             max_score: assignment.max_score,
-            assignment: self.digest.clone(),
+            assignment: digest(&json!([self.digest, scheme.criteria, scheme.late_penalty])),
             shard,
-            criteria: criteria.collect(),
+            criteria: scheme.rounded_criteria(),
             submissions,
         }
+    }
+}
+
+/// With what the LMS says of the student, on which no program's result depends.
+fn labelled(submission: Submission, student: &Student) -> Submission {
+    Submission {
+        name: student.name.clone(),
+        late: student.late,
+        download_name: student.download_name.clone(),
+        ..submission
     }
 }
 
 /// Whether a result owes nothing to this machine. A program that could not be played at all may
 /// have lacked something that has been installed since.
 fn is_the_programs_own(saved: &Submission) -> bool {
-    saved.verdict != Verdict::Error && !saved.criteria.is_empty()
+    let was_played = |program: &Submission| !program.criteria.is_empty() || program.is_unread;
+    saved.programs().iter().all(|program| program.verdict != Verdict::Error && was_played(program))
 }

@@ -1,15 +1,12 @@
-//! Doubts as questions to the teacher, and what the answers do to a mark.
-
-use std::collections::BTreeMap;
+//! The doubts about a program on a game, as questions that a class can share.
 
 use arbitro_base::{Lang, Phrase, Text, text};
 use serde_json::json;
 
-use super::marks;
-use crate::assignment::{self, Assignment};
+use crate::digest::short_digest;
 use crate::judge::{self, Reason};
 use crate::play::Exam;
-use crate::results::{Answer, Doubt, MarkStatus, Mistake, Submission, rounded};
+use crate::results::{Doubt, Mistake};
 
 /// The question that a doubt raises. Its id and its text depend on nothing but the kind of doubt, so
 /// that programs with the same one share it. `mistake` is what the student is told if it is rejected.
@@ -86,6 +83,12 @@ pub fn ask(exam: &Exam<'_>, doubt: &judge::Doubt, mut mistake: Mistake) -> Doubt
     if matches!(doubt.reason, Reason::NeverShown | Reason::ShowsSecret | Reason::Untested) {
         (mistake.title, mistake.explanation) = (subject.clone(), account.clone());
     }
+    if doubt.reason == Reason::NeverShown {
+        mistake.explanation = say(
+            format!("No he encontrado {es} en lo que escribe tu programa."),
+            format!("I could not find {en} in your output."),
+        );
+    }
     let asked =
         say(format!("¿Se da por bueno «{criterion_es}»?"), format!("Accept it for \"{criterion_en}\"?"));
     let kind = json!([
@@ -94,7 +97,7 @@ pub fn ask(exam: &Exam<'_>, doubt: &judge::Doubt, mut mistake: Mistake) -> Doubt
         format!("{:?}", doubt.reason),
         claim.fault.map_or(en, |fault| fault.id)
     ]);
-    let id = assignment::short_digest(&kind);
+    let id = short_digest(&kind);
     Doubt {
         id,
         criterion: claim.criterion.id.into(),
@@ -105,46 +108,4 @@ pub fn ask(exam: &Exam<'_>, doubt: &judge::Doubt, mut mistake: Mistake) -> Doubt
         cost: None,
         answer: None,
     }
-}
-
-/// A result as the teacher's answers leave it. A student's `own` answers come before the class's.
-pub fn settle(
-    assignment: &Assignment,
-    own: &BTreeMap<String, Answer>,
-    mut submission: Submission,
-) -> Submission {
-    for doubt in &mut submission.doubts {
-        doubt.answer = own.get(&doubt.id).or(assignment.answers.get(&doubt.id)).copied();
-    }
-    if submission.doubts.iter().all(|doubt| doubt.answer.is_none()) {
-        return submission;
-    }
-    let is_rejected = submission.doubts.iter().any(|doubt| doubt.answer == Some(Answer::Reject));
-    if let Some(chosen) = submission.versions.get(usize::from(is_rejected)) {
-        return settle(assignment, own, Submission { name: submission.name, ..chosen.clone() });
-    }
-    for (mark, (_, weight)) in submission
-        .criteria
-        .iter_mut()
-        .zip(&assignment.weights)
-        .filter(|(mark, (criterion, _))| mark.status == MarkStatus::Open && mark.id == criterion.id)
-    {
-        let doubts = || submission.doubts.iter().filter(|doubt| doubt.criterion == mark.id);
-        let rejected = || doubts().filter(|doubt| doubt.answer == Some(Answer::Reject));
-        let share = 1.0 - rejected().map(|doubt| doubt.cost.unwrap_or(1.0)).sum::<f64>();
-        if share <= 0.0 {
-            mark.status = MarkStatus::Lost;
-        } else if doubts().all(|doubt| doubt.answer.is_some()) {
-            mark.status = if share < 1.0 { MarkStatus::Partial } else { MarkStatus::Earned };
-            mark.points = rounded(assignment.points(*weight) * share);
-        }
-        for doubt in rejected() {
-            let is_told = submission
-                .mistakes
-                .iter()
-                .any(|told| told.title == doubt.mistake.title && told.proof == doubt.mistake.proof);
-            submission.mistakes.extend((!is_told).then(|| doubt.mistake.clone()));
-        }
-    }
-    marks::total(assignment, submission)
 }

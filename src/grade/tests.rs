@@ -4,18 +4,24 @@ use std::rc::Rc;
 use arbitro_base::{Rng, WORDING};
 use arbitro_games::{FaultKind, GAMES};
 
-use super::{questions, verdict};
+use super::{Marker, Scheme, verdict};
 use crate::assignment::Assignment;
 use crate::play::fake::Fake;
 use crate::play::tests::sat;
-use crate::report::sample;
 use crate::results::{Answer, MarkStatus, Submission, Verdict};
 use crate::run::Stop;
 
-fn graded(fake: Fake) -> Submission {
-    let blank =
-        Submission { verdict: Verdict::Review, score: None, criteria: Vec::new(), ..sample::passing("ana") };
+fn judged(fake: Fake) -> Submission {
+    let blank = Submission { id: "ana".into(), ..Submission::default() };
     verdict::conclude(&mut sat(fake.clone()), &Assignment::new(fake.game), blank).unwrap()
+}
+
+fn marked(assignment: &Assignment, judged: Submission) -> Submission {
+    Marker::new(Scheme::of(assignment).unwrap(), None).unwrap().mark(judged)
+}
+
+fn graded(fake: Fake) -> Submission {
+    marked(&Assignment::new(fake.game), judged(fake))
 }
 
 fn unearned(submission: &Submission) -> Vec<(&str, MarkStatus)> {
@@ -106,10 +112,13 @@ fn a_lookalike_is_accused_only_in_the_assignments_words_and_either_answer_gives_
 
     let mut assignment = Assignment::new(fake().game);
     let settled = |assignment: &Assignment, own: &[(String, Answer)]| {
-        let settled = questions::settle(assignment, &BTreeMap::from_iter(own.to_vec()), asked.clone());
+        let mut assignment = assignment.clone();
+        assignment.rulings.students.entry("ana".into()).or_default().answers =
+            BTreeMap::from_iter(own.to_vec());
+        let settled = marked(&assignment, asked.clone());
         (settled.verdict, settled.score, settled.faults)
     };
-    assignment.answers.insert(asked.doubts[0].id.clone(), Answer::Accept);
+    assignment.rulings.answers.insert(asked.doubts[0].id.clone(), Answer::Accept);
     assert_eq!(settled(&assignment, &[]), (Verdict::Pass, Some(9.83), vec![]));
     let rejected = (Verdict::Wrong, Some(8.33), vec!["attempts-off-by-one".to_owned()]);
     assert_eq!(settled(&assignment, &[(asked.doubts[0].id.clone(), Answer::Reject)]), rejected);

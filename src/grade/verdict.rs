@@ -3,23 +3,33 @@
 use std::io;
 
 use arbitro_base::{Outcome, Text, text};
+use arbitro_games::Hypothesis;
 
 use super::failure::{failure, last_words, unplayed};
 use super::inquiry::inquire;
 use super::proof::{Shown, illustrate, prove};
+use super::transcript::{Run, transcripts};
 use super::{marks, questions};
 use crate::assignment::Assignment;
 use crate::bind::Slip;
 use crate::dialogue::Ending;
-use crate::judge::{Charge, Claim, Findings, WordingCheck};
-use crate::play::Exam;
-use crate::results::{Mistake, Proof, Submission};
+use crate::judge::{Charge, Claim, Expected, Findings, WordingCheck};
+use crate::play::{Bout, Exam};
+use crate::results::{Mistake, Played, Proof, Submission, Verdict};
+use crate::run::Stop;
 
 /// Judges an exam whose games have been played, and fills in `blank`.
 pub fn conclude(exam: &mut Exam<'_>, assignment: &Assignment, blank: Submission) -> io::Result<Submission> {
     let mut findings = inquire(exam)?;
+    let blank = Submission { played: played(exam, &findings), ..blank };
     if let Some((failure, is_hidden)) = unplayed(exam, &findings) {
-        return Ok(failure.result(assignment, is_hidden, Submission { games: exam.runs, ..blank }));
+        let lacks = |bout: &Bout| matches!(bout.stop, Some(Stop::Lacks { .. }));
+        let is_unread = failure.verdict == Verdict::Review && !exam.bouts.iter().any(lacks);
+        return Ok(failure.result(
+            assignment,
+            is_hidden,
+            Submission { games: exam.runs, is_unread, ..blank },
+        ));
     }
     let was_forked =
         findings.charges.iter().any(|charge| !charge.lapses().is_empty()) && exam.start_afresh_from_now();
@@ -71,6 +81,21 @@ pub fn conclude(exam: &mut Exam<'_>, assignment: &Assignment, blank: Submission)
     submission.games = exam.runs;
     submission.notes.extend(notes(exam, &findings));
     Ok(marks::award(assignment, &findings, wording(exam, &findings), submission))
+}
+
+fn played(exam: &Exam<'_>, Findings { fit, .. }: &Findings) -> Vec<Played> {
+    let runs = exam.bouts.iter().map(|bout| Run {
+        name: &bout.game.plan.name,
+        is_hidden: bout.game.hidden,
+        dialogue: &bout.record.dialogue,
+    });
+    let right = Hypothesis::right(fit.hypothesis.options.clone());
+    transcripts(&runs.collect::<Vec<_>>(), &fit.binding, |game| {
+        let is_unknown = exam.judge.game.info().draws_secret() && fit.drawn_secret(game).is_none();
+        let start = fit.starts.get(game).filter(|_| !is_unknown)?;
+        let expected = Expected::new(exam.judge.game, start, &exam.bouts[game].record.moves(start), &right)?;
+        Some(expected.dialogue)
+    })
 }
 
 /// Each charge shown again. One that the games show only as a whole has no run of its own.

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use arbitro_base::{Lang, Outcome, WORDING};
 use arbitro_games::{Hypothesis, Inputs, Output};
 
-use crate::assignment::{Assignment, GameTask};
+use crate::assignment::{Assignment, GameTask, Subject};
 use crate::audit::pool;
 use crate::exercise::{Exercise, Origin};
 use crate::replay::{View, behaviour, play_inputs, within_game};
@@ -35,32 +35,52 @@ pub fn sample(task: &GameTask, seed: u64) -> Option<Scenario<'static>> {
     Some(Scenario::new(game, Some("ejemplo".into()), options.clone(), inputs))
 }
 
-fn marks(assignment: &Assignment) -> String {
-    let criteria =
-        assignment.weights.iter().filter(|(_, weight)| *weight > 0.0).map(|(criterion, weight)| {
-            let (title, points) = (criterion.title.get(Lang::Es), rounded(assignment.points(*weight)));
-            format!("| {} | {} |\n", title.replace('|', "\\|"), points.to_string().replace('.', ","))
-        });
-    format!("## Calificación\n\n| Criterio | Puntos |\n|---|--:|\n{}", criteria.collect::<String>())
+/// `exercises` are what [`Assignment::learn_all`] gave.
+pub fn handout(assignment: &Assignment, exercises: &[Option<Exercise>]) -> String {
+    let (mut text, mut marks) = (format!("# {}\n\n", assignment.title), Vec::new());
+    for ((part, program), exercise) in assignment.programs().into_iter().zip(exercises) {
+        let heading = if part.is_some() { "###" } else { "##" };
+        if let Some(part) = part {
+            text += &format!(
+                "## {}\n\nLlama a su archivo `{}`, con la extensión de tu lenguaje.\n\n",
+                program.title, part.names[0]
+            );
+            marks.push((program.title.as_str(), program.max_score));
+        } else {
+            let weighted = program
+                .weights
+                .iter()
+                .map(|(criterion, weight)| (criterion.title.get(Lang::Es), program.points(*weight)));
+            marks.extend(weighted);
+        }
+        match (&program.subject, exercise) {
+            (Subject::Game(task), _) => text += &game(task, program.seed, heading),
+            (_, Some(exercise)) => text += &examples(program, exercise, heading),
+            _ => {}
+        }
+    }
+    marks.extend(assignment.by_hand.iter().map(|(id, points)| (id.as_str(), *points)));
+    let rows = marks.into_iter().filter(|(_, points)| *points > 0.0).map(|(title, points)| {
+        format!("| {} | {} |\n", title.replace('|', "\\|"), rounded(points).to_string().replace('.', ","))
+    });
+    format!("{text}## Calificación\n\n| Criterio | Puntos |\n|---|--:|\n{}", rows.collect::<String>())
 }
 
-pub fn handout(assignment: &Assignment, task: &GameTask) -> String {
+fn game(task: &GameTask, seed: u64, heading: &str) -> String {
     let right = Hypothesis::right(task.options.clone());
-    let screen = sample(task, assignment.seed)
+    let screen = sample(task, seed)
         .and_then(|sample| behaviour(task.game, &sample.inputs, &right))
         .map(|(screen, _)| screen);
     format!(
-        "# {}\n\nEscribe un programa de consola para este juego.\n\n## Reglas\n\n{}\n\
-         ## Partida de ejemplo\n\nAsí se ve en pantalla, con lo que imprime el programa y lo que se teclea.\n\n```text\n{}```\n\n{}",
-        assignment.title,
+        "Escribe un programa de consola para este juego.\n\n{heading} Reglas\n\n{}\n\
+         {heading} Partida de ejemplo\n\nAsí se ve en pantalla, con lo que imprime el programa y lo que se teclea.\n\n```text\n{}```\n\n",
         (task.game.info().handout)(&task.options),
         screen.unwrap_or_default(),
-        marks(assignment),
     )
 }
 
 /// The examples as they look on the screen. The statement is the teacher's to add.
-pub fn exercise_handout(assignment: &Assignment, exercise: &Exercise) -> String {
+fn examples(assignment: &Assignment, exercise: &Exercise, heading: &str) -> String {
     let examples = exercise.trials.iter().filter(|trial| trial.origin == Origin::Teacher { hidden: false });
     let screens = examples
         .take(3)
@@ -70,9 +90,7 @@ pub fn exercise_handout(assignment: &Assignment, exercise: &Exercise) -> String 
         false => "Puedes usar tus propias palabras en los mensajes",
     };
     format!(
-        "# {}\n\nEscribe un programa de consola que se comporte como en estos ejemplos. {wording}.\n\n## Ejemplos\n\n{}{}",
-        assignment.title,
+        "Escribe un programa de consola que se comporte como en estos ejemplos. {wording}.\n\n{heading} Ejemplos\n\n{}",
         screens.collect::<String>(),
-        marks(assignment),
     )
 }

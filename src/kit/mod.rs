@@ -6,12 +6,13 @@ mod template;
 mod vpl;
 
 pub use gradescope::autograder;
-pub use handout::{exercise_handout, handout, sample};
+pub use handout::{handout, sample};
 pub use template::{exercise_file, game_file};
 pub use vpl::{exercise_cases, vpl_cases};
 
 use crate::scenario::{Scenario, to_yaml};
 
+pub const HANDOUT: &str = "enunciado.md";
 pub const SCHEMA: &str = "tarea.schema.json";
 pub const SLURM_SCRIPT: &str = include_str!("slurm.sh");
 

@@ -49,6 +49,20 @@ fn limits(assignment: &Assignment) -> Section {
 fn file(subject: &str, own: impl IntoIterator<Item = Section>, lang: Lang) -> String {
     let shared = [
         (
+            Phrase(
+                "Criterios que puntúas tú en `arbitro review`, con sus puntos. Los del juez se reparten el resto.",
+                "Criteria that you mark in `arbitro review`, with their points. The judge's share the rest.",
+            ),
+            "by_hand:\n  # funciones: 2\n",
+        ),
+        (
+            Phrase(
+                "Lo que pierde una entrega tardía: puntos, o un porcentaje.",
+                "What a late submission loses: points, or a percentage.",
+            ),
+            "# late_penalty: 20%\n",
+        ),
+        (
             Phrase("Lenguajes que añadir o cambiar.", "Languages to add or change."),
             "languages:\n  # perl: {extensions: [pl], run: [perl, \"{entry}\"]}\n",
         ),

@@ -56,6 +56,17 @@ impl Bout {
         self.asked.iter().any(|asked| matches!(&asked.answer, Answer::Line(line) if !line.is_empty()))
     }
 
+    /// Every line that was typed before the move that follows `step`.
+    pub fn typed_until(&self, step: usize) -> Vec<String> {
+        let mut moves = 0;
+        let typed = self.exchanges.iter().filter(|exchange| !matches!(exchange, Exchange::Printed(_)));
+        let before = typed.take_while(|exchange| {
+            moves += usize::from(matches!(exchange, Exchange::Move { .. }));
+            moves <= step
+        });
+        before.map(|exchange| exchange.text().into()).collect()
+    }
+
     pub fn printed(&self) -> String {
         self.exchanges
             .iter()

@@ -8,7 +8,7 @@ use arbitro_games::{Draws, Plan, Variant};
 use super::bout::{self, Bout};
 use super::guesser::Lore;
 use super::route::Route;
-use super::{Contestant, way_in};
+use super::{Contestant, Opening, way_in};
 use crate::judge::{Fit, Judge, Record};
 use crate::run::{Entropy, Stop};
 
@@ -103,6 +103,18 @@ impl<'a> Exam<'a> {
             plan: Plan { seed: rng.word(), ..Plan::new(&format!("generated-{}", number + 1), inputs) },
             hidden: false,
         }
+    }
+
+    /// The lines of a whole game, after which a program that shares the file would begin.
+    pub fn way_through(&mut self) -> io::Result<Option<Opening>> {
+        let game = self.first_game();
+        let entropy = self.judge.game.info().draws_secret().then_some(Entropy::Seeded(game.plan.seed));
+        let Some(bout) = self.run(game)? else { return Ok(None) };
+        let fit = self.judge.fairest_fit(&[&bout.record]);
+        let is_over =
+            |step: &usize| fit.truth(0, *step).is_some_and(|truth| truth.outcome != Outcome::Unfinished);
+        let last = (0..=bout.record.dialogue.moves()).find(is_over);
+        Ok(last.map(|last| Opening { lines: bout.typed_until(last), entropy }))
     }
 
     pub(super) fn forget_lore(&mut self) {

@@ -4,6 +4,7 @@
 //! resulting game binds.
 
 mod bout;
+mod escort;
 mod exam;
 #[cfg(test)]
 pub mod fake;
@@ -18,10 +19,12 @@ mod way_in;
 use std::io;
 
 pub use bout::Bout;
+pub use escort::{Escorted, Opening, Watch};
 pub use exam::{Exam, Match, Syllabus};
 pub use typist::{Attempt, Layout, Question, Way};
 
-use crate::run::{self, Entropy, Pause};
+use crate::recording::{Exchange, Transcriber};
+use crate::run::{Entropy, Pause};
 
 /// A program that can be played.
 pub trait Contestant {
@@ -44,30 +47,10 @@ pub trait Session {
     fn end_input(&mut self) -> io::Result<()>;
 }
 
-impl Contestant for run::Program {
-    fn start(&self, entropy: Entropy) -> io::Result<Box<dyn Session>> {
-        Ok(Box::new(run::Program::start(self, entropy)?))
-    }
-
-    fn start_afresh_from_now(&self) -> bool {
-        run::Program::start_afresh_from_now(self)
-    }
-
-    fn forget(&self) {
-        run::Program::forget(self);
-    }
-}
-
-impl Session for run::Session {
-    fn wait(&mut self) -> io::Result<(Vec<u8>, Pause)> {
-        run::Session::wait(self)
-    }
-
-    fn type_line(&mut self, line: &str) -> io::Result<()> {
-        run::Session::type_line(self, line)
-    }
-
-    fn end_input(&mut self) -> io::Result<()> {
-        run::Session::end_input(self)
-    }
+/// What may be typed to choose from the menu that a program begins with. Empty if it has none.
+pub fn menu_choices(program: &dyn Contestant) -> io::Result<Vec<String>> {
+    let (bytes, pause) = program.start(Entropy::Seeded(0))?.wait()?;
+    let mut transcriber = Transcriber::default();
+    transcriber.add(&Exchange::Printed(bout::decoded(&bytes)), 0);
+    Ok(if pause == Pause::Input { prompt::menu_keys(transcriber.unanswered()) } else { Vec::new() })
 }

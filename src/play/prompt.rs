@@ -214,6 +214,23 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
     Prompt { key, answers, is_pause, refusal }
 }
 
+/// The keys of the choices that some lines offer, if they offer several.
+pub fn menu_keys(lines: &[Line]) -> Vec<String> {
+    let read: Vec<Asked<'_>> = lines
+        .iter()
+        .map(|line| Asked { row: Reader::default().line(&line.text, &Terms::default()), line })
+        .collect();
+    let keys_of = |asked: &Asked<'_>| {
+        let number =
+            asked.row.tokens.iter().find(|token| !token.is_sign()).filter(|token| token.number().is_some());
+        let items = asked.items().into_iter().map(|item| item.key);
+        items.chain(number.map(|token| asked.text(token))).map(String::from).collect::<Vec<_>>()
+    };
+    let mut seen = std::collections::HashSet::new();
+    let keys: Vec<String> = read.iter().flat_map(keys_of).filter(|key| seen.insert(key.clone())).collect();
+    if keys.len() > 1 { keys } else { Vec::new() }
+}
+
 /// If some lines end in what reads like an extra question: the answer that goes on, and the one that leaves.
 pub fn aside_for(lines: &[Line]) -> Option<[String; 2]> {
     let read = lines

@@ -36,6 +36,8 @@ pub struct Way {
     pub synonyms: Vec<(String, String)>,
     /// Whether a prompt that reads like an extra question is answered as one, as is any after the last line.
     pub heeds_words: bool,
+    /// Whether a new prompt after the last line belongs to another program in the same file, and so ends the run.
+    pub is_followed: bool,
     /// The answers to prompts that are extra questions, whatever they say.
     pub asides: BTreeMap<Key, String>,
 }
@@ -132,7 +134,7 @@ impl Way {
                 }
                 _ => match left.pop_front() {
                     Some(exchange) => exchange,
-                    None => break None,
+                    None => break (self.is_followed && is_new).then_some(Stop::Exited(0)),
                 },
             };
             asked.push(Question {

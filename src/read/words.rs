@@ -41,10 +41,14 @@ pub fn key<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> Key {
     words.into_iter().fold(0, |key, word| join(key, key_of(singular(word.as_ref()))))
 }
 
+/// What the forms of a word have in common.
+pub fn stem(word: &str) -> String {
+    const LENGTH: usize = 5;
+    singular(word).trim_end_matches(['a', 'o']).chars().take(LENGTH).collect()
+}
+
 /// Whether two words are forms of one.
 pub fn are_akin(one: &str, other: &str) -> bool {
-    const STEM: usize = 5;
-    let stem = |word| singular(word).trim_end_matches(['a', 'o']).chars().take(STEM).collect::<String>();
     one == other || one.len().min(other.len()) >= 3 && stem(one) == stem(other)
 }
 

@@ -4,18 +4,17 @@ use std::io::{self, Write};
 
 use arbitro_base::Lang;
 use askama::Template;
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
+use super::copies_page::COPIES_PAGE;
 use super::feedback::Feedback;
 use super::html::{Frame, prose};
 use super::tally::{BANDS, Tally};
 use super::words::{self, NO_MARK, number};
 use crate::file_name::page_path;
-use crate::results::{Entry, Group, MarkStatus, Question, Results, Submission, Verdict};
+use crate::results::{Criterion, Entry, Group, MarkStatus, Question, Results, Similar, Submission, Verdict};
 use crate::terminal_text::inert_line;
 
-const MISTAKES_CHARTED: usize = 8;
+const MOST_COPIES_LISTED: usize = 10;
 /// Beyond this the list would bury the page, and the table has them all at its top.
 const PENDING_LISTED: usize = 12;
 
@@ -32,10 +31,38 @@ struct ClassPage<'a> {
     students: Vec<&'a Entry>,
     questions: Vec<Question>,
     groups: Vec<Group>,
+    similar: Vec<Similar>,
     /// How many have no mark, and no question that would give them one.
     unasked: usize,
     /// The first of those.
     pending: Vec<Submission>,
+}
+
+struct Column<'a> {
+    title: String,
+    max_points: f64,
+    criteria: &'a [Criterion],
+}
+
+impl Column<'_> {
+    /// None if the student's program could not be judged.
+    fn cell(&self, student: &Submission) -> Option<(MarkStatus, f64)> {
+        let marks: Vec<_> =
+            self.criteria.iter().map(|criterion| student.mark_for(criterion)).collect::<Option<_>>()?;
+        let part = self.criteria[0]
+            .part
+            .as_ref()
+            .and_then(|part| student.parts.iter().find(|own| own.id == part.id));
+        let points =
+            part.and_then(|part| part.score).unwrap_or_else(|| marks.iter().map(|mark| mark.points).sum());
+        let status = match marks[0].status {
+            _ if marks.iter().any(|mark| mark.status == MarkStatus::Open) => MarkStatus::Open,
+            first if marks.iter().all(|mark| mark.status == first) => first,
+            _ if points == 0.0 => MarkStatus::Lost,
+            _ => MarkStatus::Partial,
+        };
+        Some((status, points))
+    }
 }
 
 struct Bar {
@@ -52,14 +79,14 @@ pub fn class_page(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Res
     let spread = tally.spread(results.max_score).into_iter().enumerate();
     let spread =
         bars(spread.map(|(band, count)| (format!("{}–\u{200b}{}", edge(band), edge(band + 1)), count)));
-    let mistakes =
-        bars(tally.mistakes.iter().take(MISTAKES_CHARTED).map(|(title, count)| (inert_line(title), *count)));
-    let mut students: Vec<&Entry> = results.submissions.entries().iter().collect();
-    students.sort_by_cached_key(|student| {
-        let unaccented: String = student.name.nfd().filter(|&c| !is_combining_mark(c)).collect();
-        (student.score.is_some(), unaccented.to_lowercase())
+    let mistakes = bars(tally.mistakes.iter().map(|(title, count)| (inert_line(title), *count)));
+    let mut students = results.submissions.by_name();
+    students.sort_by_key(|student| student.score.is_some());
+    let unasked = students.iter().filter(|student| {
+        student.score.is_none()
+            && !student.has_open_doubts
+            && matches!(student.verdict, Verdict::Review | Verdict::Error)
     });
-    let unasked = students.iter().filter(|student| student.score.is_none() && !student.has_open_doubts);
     let (questions, pending, unasked) =
         (results.questions()?, unasked.clone().take(PENDING_LISTED), unasked.count());
     let pending = pending.map(|student| student.read()).collect::<io::Result<_>>()?;
@@ -81,6 +108,7 @@ pub fn class_page(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Res
         students,
         questions,
         groups,
+        similar: results.similar()?,
         unasked,
         pending,
     }
@@ -100,6 +128,27 @@ impl ClassPage<'_> {
 
     fn average(&self, value: Option<f64>) -> String {
         value.map_or("—".to_owned(), |value| self.number(&value))
+    }
+
+    /// The positions of a student's mistakes in the chart.
+    fn charted(&self, student: &Submission) -> String {
+        let troubles = student.troubles(self.lang);
+        let positions =
+            self.tally.mistakes.iter().enumerate().filter(|(_, (title, _))| troubles.contains(title));
+        positions.map(|(position, _)| position.to_string()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The criteria, except that each part has one column for all of its own.
+    fn columns(&self) -> Vec<Column<'_>> {
+        let runs = self.results.criteria.chunk_by(|a, b| a.part.is_some() && a.part == b.part);
+        runs.map(|criteria| {
+            let title = inert_line(
+                criteria[0].part.as_ref().map_or(criteria[0].title.get(self.lang), |part| &part.title),
+            );
+            let max_points = criteria.iter().map(|criterion| criterion.max_points).sum();
+            Column { title, max_points, criteria }
+        })
+        .collect()
     }
 
     fn grounds(&self, question: &Question) -> String {

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use arbitro_base::Lang;
 
 use super::words::number;
-use crate::results::{Results, Submission};
+use crate::results::{MarkStatus, Results, Submission};
 use crate::terminal_text::inert_line;
 
 /// UTF-8 with a byte-order mark: `;` and decimal commas in Spanish, `,` and points in English.
@@ -30,9 +30,15 @@ fn header(results: &Results, lang: Lang) -> Vec<String> {
         ["id", "nombre", "nota", "nota máxima", "resultado", "puesta por"],
         ["id", "name", "score", "max score", "verdict", "marked by"],
     );
-    let criteria = results.criteria.iter().map(|criterion| criterion.title.get(lang));
+    let criteria = results.criteria.iter().map(|criterion| criterion.label(lang));
     let last = lang.pick(["motivo", "comentario", "archivo"], ["cause", "comment", "entry"]);
-    first.into_iter().chain(criteria).chain(last).map(text_cell).collect()
+    first
+        .map(String::from)
+        .into_iter()
+        .chain(criteria)
+        .chain(last.map(String::from))
+        .map(|title| text_cell(&title))
+        .collect()
 }
 
 fn row(results: &Results, submission: &Submission, lang: Lang) -> Vec<String> {
@@ -51,7 +57,9 @@ fn row(results: &Results, submission: &Submission, lang: Lang) -> Vec<String> {
         marker.to_owned(),
     ];
     let marks = results.criteria.iter().map(|criterion| submission.mark_for(criterion));
-    cells.extend(marks.map(|mark| number_cell(mark.map(|mark| mark.points))));
+    cells.extend(marks.map(|mark| {
+        number_cell(mark.filter(|mark| mark.status != MarkStatus::Open).map(|mark| mark.points))
+    }));
     cells.push(text_cell(&submission.headline(lang)));
     cells.push(text_cell(submission.teacher_comment().unwrap_or_default()));
     cells.push(text_cell(submission.entry.as_deref().unwrap_or_default()));
@@ -59,7 +67,7 @@ fn row(results: &Results, submission: &Submission, lang: Lang) -> Vec<String> {
 }
 
 /// Text that no spreadsheet takes for a formula, even one that splits it on the other separator.
-fn text_cell(text: &str) -> String {
+pub fn text_cell(text: &str) -> String {
     let mut cell = String::new();
     let mut may_start_cell = true;
     for c in inert_line(&text.replace(['\n', '\t'], " ")).chars() {

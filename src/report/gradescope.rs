@@ -57,7 +57,7 @@ fn test(submission: &Disclosed<'_>, criterion: &Criterion, mark: &Mark, lang: La
         feedback.prose(mark.status.label().get(lang));
     }
     json!({
-        "name": criterion.title.get(lang),
+        "name": criterion.label(lang),
         "score": rounded(mark.points),
         "max_score": rounded(criterion.max_points),
         "status": if mark.status == MarkStatus::Earned { "passed" } else { "failed" },

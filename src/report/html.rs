@@ -1,4 +1,4 @@
-//! What the two pages share: their style, and the policy that lets nothing else load or run.
+//! What all pages share: their style, and the policy that lets nothing else load or run.
 
 use arbitro_base::Lang;
 use askama::Template;
@@ -15,20 +15,35 @@ pub struct Frame {
     pub provenance: String,
     pub style: String,
     pub script: Option<String>,
+    /// Whether it comes from one of our servers, which it may then talk to.
+    is_served: bool,
 }
 
 impl Frame {
     pub fn new(lang: Lang, title: String, provenance: String, style: &str, script: Option<&str>) -> Frame {
         // Browsers hash the text after turning CRLF into LF, and a checkout may have CRLF.
         let style = [include_str!("templates/base.css"), style].concat().replace('\r', "");
-        Frame { lang, title, provenance, style, script: script.map(|script| script.replace('\r', "")) }
+        Frame {
+            lang,
+            title,
+            provenance,
+            style,
+            script: script.map(|script| script.replace('\r', "")),
+            is_served: false,
+        }
+    }
+
+    pub fn served(lang: Lang, title: String, style: &str, script: Option<&str>) -> Frame {
+        let provenance = format!("arbitro {}", env!("CARGO_PKG_VERSION"));
+        Frame { is_served: true, ..Frame::new(lang, title, provenance, style, script) }
     }
 
     pub fn policy(&self) -> String {
         let script = self.script.as_deref().map_or("'none'".to_owned(), source_hash);
         let style = source_hash(&self.style);
+        let server = if self.is_served { "'self'; connect-src 'self'" } else { "'none'" };
         format!(
-            "default-src 'none'; base-uri 'none'; form-action 'none'; style-src {style}; script-src {script}"
+            "default-src 'none'; base-uri 'none'; form-action {server}; style-src {style}; script-src {script}"
         )
     }
 }

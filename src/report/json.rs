@@ -6,7 +6,7 @@ use arbitro_base::Lang;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::results::Results;
+use crate::results::{Results, Similar};
 
 /// The marks of a class, and the questions that they wait on.
 #[derive(Serialize, JsonSchema)]
@@ -17,12 +17,15 @@ pub struct Document<'a> {
     /// The open questions, those that most students share first.
     #[serde(default)]
     questions: Vec<Question>,
-    /// In an exercise, the programs that fail alike, the largest group first.
+    /// The programs that fail alike, the largest group first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     groups: Vec<Group>,
+    /// Likely copies, the most alike first. They change no mark.
+    #[serde(default)]
+    similar: Vec<Similar>,
 }
 
-/// Programs that give the same wrong answers. `comments` in the assignment file writes to them all.
+/// Programs that make the same mistake. `comments` in the assignment file writes to them all.
 #[derive(Serialize, JsonSchema)]
 struct Group {
     id: String,
@@ -60,7 +63,12 @@ pub fn json(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Result<()
     });
     serde_json::to_writer_pretty(
         &mut *out,
-        &Document { results, questions: questions.collect(), groups: groups.collect() },
+        &Document {
+            results,
+            questions: questions.collect(),
+            groups: groups.collect(),
+            similar: results.similar()?,
+        },
     )?;
     out.write_all(b"\n")
 }

@@ -29,6 +29,8 @@ pub fn results(students: Vec<Submission>) -> Results {
         id: id.into(),
         title: Text { es: es.into(), en: en.into() },
         max_points,
+        part: None,
+        by_hand: false,
     };
     Results {
         format: FORMAT,
@@ -56,11 +58,7 @@ pub fn class() -> Results {
 }
 
 pub fn passing(id: &str) -> Submission {
-    let mark = |(id, _, _, points): (&str, &str, &str, f64)| Mark {
-        id: id.into(),
-        status: MarkStatus::Earned,
-        points,
-    };
+    let mark = |(id, _, _, points): (&str, &str, &str, f64)| Mark { points, ..Mark::earning(id, 1.0) };
     Submission {
         id: id.into(),
         name: id.replace("alumno-", "Alumno Núñez "),
@@ -72,23 +70,16 @@ pub fn passing(id: &str) -> Submission {
         language: Some("python".into()),
         entry: Some("dardos.py".into()),
         summary: text!("Cumple las reglas en las 24 partidas.", "It follows the rules in all 24 games."),
-        log: None,
         criteria: CRITERIA.map(mark).into(),
-        mistakes: Vec::new(),
-        doubts: Vec::new(),
-        wording: Vec::new(),
-        notes: Vec::new(),
-        teacher: None,
-        versions: Vec::new(),
-        lapsed: None,
-        quotes_hidden: false,
         files: "d1".into(),
         fingerprint: "f1".into(),
+        ..Submission::default()
     }
 }
 
 fn losing(mut submission: Submission, criterion: usize, status: MarkStatus, points: f64) -> Submission {
-    submission.criteria[criterion] = Mark { id: CRITERIA[criterion].0.into(), status, points };
+    submission.criteria[criterion] =
+        Mark { points, ..Mark::new(CRITERIA[criterion].0, status, points / CRITERIA[criterion].3) };
     submission.score = Some(submission.criteria.iter().map(|mark| mark.points).sum());
     submission
 }

@@ -1,6 +1,6 @@
 //! Counts over a class, shared by the terminal's summary and the teacher's page.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io;
 
 use arbitro_base::Lang;
@@ -29,15 +29,7 @@ impl Tally {
             let submission = submission?;
             has_teacher_marks |= submission.has_teacher_mark();
             *verdicts.entry(submission.verdict).or_default() += 1;
-            let mut titles: BTreeSet<&str> =
-                submission.mistakes.iter().map(|mistake| mistake.title.get(lang)).collect();
-            if titles.is_empty()
-                && submission.verdict < Verdict::Wrong
-                && submission.verdict != Verdict::Error
-            {
-                titles.insert(submission.verdict.label().get(lang));
-            }
-            titles.into_iter().for_each(|title| *mistakes.entry(title.to_owned()).or_default() += 1);
+            submission.troubles(lang).into_iter().for_each(|title| *mistakes.entry(title).or_default() += 1);
         }
         let mut mistakes: Vec<(String, usize)> = mistakes.into_iter().collect();
         mistakes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));

@@ -48,12 +48,16 @@ pub fn terminal(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Resul
         print(&[heading].into_iter().chain(painted(&feedback)).collect::<Vec<_>>().join("\n"))?;
         print("")?;
     }
+    let copies = copies(results, lang)?;
+    if !copies.is_empty() {
+        print(&(copies.join("\n") + "\n"))?;
+    }
     print(&summary(results, lang)?.join("\n"))
 }
 
 fn details(submission: &Submission, in_full: bool, lang: Lang) -> Vec<String> {
     let mut feedback = Feedback::new(lang);
-    if submission.mistakes.is_empty() || submission.lapsed.is_some() {
+    if submission.mistakes.is_empty() || !submission.parts.is_empty() || submission.lapsed.is_some() {
         feedback.prose(submission.summary.get(lang));
     }
     submission.mistakes.iter().for_each(|mistake| feedback.mistake(mistake));
@@ -107,6 +111,16 @@ fn questions(questions: &[Question], lang: Lang) -> Vec<String> {
     lines
 }
 
+fn copies(results: &Results, lang: Lang) -> io::Result<Vec<String>> {
+    const MOST_LISTED: usize = 10;
+    let similar = results.similar()?;
+    let heading =
+        lang.pick("Posibles copias, que no cambian ninguna nota", "Likely copies, which change no mark");
+    let heading = (!similar.is_empty()).then(|| paint(BOLD, &format!("{heading}: {}", similar.len())));
+    let pairs = similar.iter().take(MOST_LISTED).map(|pair| format!("  {}", pair.caption(results)));
+    Ok(heading.into_iter().chain(pairs).collect())
+}
+
 fn table(results: &Results, lang: Lang) -> io::Result<impl Iterator<Item = io::Result<String>>> {
     const MARK_COLUMN: usize = 4;
     let header = lang.pick(
@@ -114,7 +128,7 @@ fn table(results: &Results, lang: Lang) -> io::Result<impl Iterator<Item = io::R
         ["Id", "Name", "File", "Verdict", "Mark", "Cause"],
     );
     let rows = || {
-        let students = results.submissions.read().map(move |submission| Ok(row(&submission?, lang)));
+        let students = results.submissions.read().map(move |submission| Ok(row(results, &submission?, lang)));
         [io::Result::Ok(header.map(|title| (BOLD, title.to_owned())))].into_iter().chain(students)
     };
     let has_names = results.submissions.entries().iter().any(|entry| entry.name != entry.id);
@@ -135,27 +149,25 @@ fn table(results: &Results, lang: Lang) -> io::Result<impl Iterator<Item = io::R
     Ok(rows().map(move |row| row.map(line)))
 }
 
-fn row(submission: &Submission, lang: Lang) -> [(Style, String); 6] {
+fn row(results: &Results, submission: &Submission, lang: Lang) -> [(Style, String); 6] {
     let mark = submission.score.map_or("—".to_owned(), |score| number(score, lang));
     let cause = match submission.verdict {
-        Verdict::Pass if submission.wording.is_empty() => String::new(),
-        Verdict::Pass => lang.pick("Textos distintos", "Wording differs").to_owned(),
+        Verdict::Pass => {
+            let wording = (!submission.wording.is_empty()).then(|| words::WORDING_DIFFERS.get(lang).into());
+            submission.unmarked_notice(results, lang).or(wording).unwrap_or_default()
+        }
         Verdict::Review if submission.open_doubts().next().is_some() => {
             let ids: BTreeSet<&str> = submission.open_doubts().map(|doubt| &*doubt.id).collect();
             format!("{} {}", lang.pick("Pregunta", "Question"), Vec::from_iter(ids).join(", "))
         }
         _ => submission.headline(lang),
     };
+    let files =
+        submission.programs().iter().filter_map(|program| program.entry.as_deref()?.rsplit('/').next());
     [
         (PLAIN, cell(&submission.id, 40)),
         (PLAIN, cell(&submission.name, 28)),
-        (
-            DIM,
-            cell(
-                submission.entry.as_deref().and_then(|entry| entry.rsplit('/').next()).unwrap_or_default(),
-                24,
-            ),
-        ),
+        (DIM, cell(&files.collect::<Vec<_>>().join(", "), 24)),
         (style(submission.verdict.tone()), submission.verdict.label().get(lang).to_owned()),
         (PLAIN, if submission.has_teacher_mark() { format!("*{mark}") } else { mark }),
         (PLAIN, cell(&cause, 44)),

@@ -21,7 +21,7 @@ pub fn vpl(results: &Results, submission: &Submission, highest: Option<f64>, lan
     ))];
     for criterion in &results.criteria {
         if let Some(mark) = submission.mark_for(criterion) {
-            let name = inert_line(criterion.title.get(lang));
+            let name = inert_line(&criterion.label(lang));
             comments.push(format!(
                 ">{name}: {}",
                 out_of(mark.points * scale, criterion.max_points * scale, lang)

@@ -1,5 +1,7 @@
 //! The words and numbers that every report shares.
 
+use std::collections::BTreeSet;
+
 use arbitro_base::{Lang, Phrase, Text};
 
 use super::disclosure::Disclosed;
@@ -20,17 +22,22 @@ pub const UNREACHED: Phrase = Phrase(
     "A criterion that was never reached earns nothing: another mistake kept the tests from getting that far.",
 );
 pub const HOW_TO_ANSWER: Phrase = Phrase(
-    "Responde en el archivo de la tarea con `accept` (da los puntos) o `reject` (los quita), y corrige de nuevo. A un alumno cuyo caso sea distinto se le responde aparte, en `students`.",
-    "Answer in the assignment file with `accept` (gives the points) or `reject` (takes them), and grade again. A student whose case differs can have answers of their own, under `students`.",
+    "Responde con una tecla en `arbitro review CARPETA`. O responde en el archivo de la tarea con `accept` (da los puntos) o `reject` (los quita), y corrige de nuevo. A un alumno cuyo caso sea distinto se le responde aparte, en `students`.",
+    "Answer with one key in `arbitro review DIR`. Or answer in the assignment file with `accept` (gives the points) or `reject` (takes them), and grade again. A student whose case differs can have answers of their own, under `students`.",
 );
 pub const AGAINST_SOLUTION: Phrase = Phrase(
     "La mayoría de los programas que funcionan coinciden entre sí y no con tu solución. Compruébala con esta entrada antes de publicar las notas.",
     "Most of the programs that run agree with each other against your solution. Check it on this input before you publish the marks.",
 );
 pub const HOW_TO_COMMENT: Phrase = Phrase(
-    "Para escribir un solo comentario a todo un grupo, pon su id en `comments`, en el archivo de la tarea, y corrige de nuevo.",
-    "To write one comment for a whole group, put its id under `comments` in the assignment file, and grade again.",
+    "Para escribir un solo comentario a todo un grupo, usa `arbitro review CARPETA`, o pon su id en `comments`, en el archivo de la tarea, y corrige de nuevo.",
+    "To write one comment for a whole group, use `arbitro review DIR`, or put its id under `comments` in the assignment file, and grade again.",
 );
+pub const COPIES_CAVEAT: Phrase = Phrase(
+    "Estos programas tienen la misma estructura, aunque cambien los nombres, los comentarios y el formato, y casi nadie más la tiene. No es una prueba: pueden haber trabajado juntos o seguido el mismo ejemplo. No cambia ninguna nota, y los alumnos no lo ven.",
+    "These programs have the same structure, whatever their names, comments and layout, and hardly anyone else has it. That is no proof: they may have worked together or followed the same example. It changes no mark, and students do not see it.",
+);
+pub const WORDING_DIFFERS: Phrase = Phrase("Textos distintos", "Wording differs");
 pub const NOTHING: Phrase = Phrase("(nada)", "(nothing)");
 
 impl Verdict {
@@ -138,8 +145,12 @@ impl Submission {
         self.teacher.as_ref()?.comment.as_deref()
     }
 
-    /// Says that the mark is the teacher's, if it is.
+    /// Says that the mark is the teacher's, or that it has a penalty.
     pub(super) fn teacher_notice(&self, lang: Lang) -> Option<String> {
+        if let Some(penalty) = self.penalty {
+            let label = lang.pick("Se resta por entrega tardía", "Taken off for handing in late");
+            return Some(format!("{label}: {}.", number(penalty, lang)));
+        }
         let teacher = self.teacher.as_ref().filter(|_| self.has_teacher_mark())?;
         let notice = lang.pick("Nota puesta por el profesor", "Mark given by the teacher");
         Some(match teacher.judge_score {
@@ -163,6 +174,35 @@ impl Submission {
         full_label(&self.name, &self.id)
     }
 
+    /// What sets it back, in the words that everyone with the same trouble shares.
+    pub(super) fn troubles(&self, lang: Lang) -> BTreeSet<String> {
+        let mut titles: BTreeSet<String> =
+            self.mistakes.iter().map(|mistake| mistake.title.get(lang).into()).collect();
+        for program in self.programs() {
+            let has_failed = program.mistakes.is_empty()
+                && program.verdict < Verdict::Wrong
+                && program.verdict != Verdict::Error;
+            let found = [
+                has_failed.then(|| program.verdict.label()),
+                (!program.wording.is_empty()).then_some(WORDING_DIFFERS),
+            ];
+            let part = if self.parts.is_empty() { String::new() } else { format!("{}: ", program.name) };
+            titles.extend(found.into_iter().flatten().map(|title| format!("{part}{}", title.get(lang))));
+        }
+        titles
+    }
+
+    /// Names the criteria that the teacher has still to mark, if the mark waits for any.
+    pub(super) fn unmarked_notice(&self, results: &Results, lang: Lang) -> Option<String> {
+        let is_empty = |criterion: &&Criterion| {
+            criterion.by_hand && self.mark_for(criterion).is_some_and(|mark| mark.status == MarkStatus::Open)
+        };
+        let titles: Vec<&str> =
+            results.criteria.iter().filter(is_empty).map(|criterion| criterion.title.get(lang)).collect();
+        (self.score.is_none() && !titles.is_empty())
+            .then(|| format!("{}: {}", lang.pick("Falta puntuar", "Still to mark"), titles.join(", ")))
+    }
+
     /// The mistakes' titles, or else the summary.
     pub(super) fn headline(&self, lang: Lang) -> String {
         headline(if self.lapsed.is_some() { &[] } else { &self.mistakes }, &self.summary, lang)
@@ -174,10 +214,32 @@ impl Disclosed<'_> {
         self.criteria.iter().find(|mark| mark.id == criterion.id)
     }
 
+    /// Whether it is a part that was not handed in.
+    pub(super) fn is_absent(&self) -> bool {
+        is_absent(self.verdict, self.entry)
+    }
+
+    pub(super) fn standing(&self) -> Phrase {
+        standing(self.verdict, self.entry)
+    }
+
+    pub(super) fn all_notes(&self) -> Vec<&Text> {
+        self.notes.iter().chain(self.parts.iter().flat_map(|part| part.notes)).collect()
+    }
+
     /// Whether a program that ran lost points on a rule that it was never tested on.
     pub(super) fn has_unreached(&self) -> bool {
         !self.mistakes.is_empty() && self.criteria.iter().any(|mark| mark.status == MarkStatus::Unreached)
     }
+}
+
+fn is_absent(verdict: Verdict, entry: Option<&str>) -> bool {
+    verdict == Verdict::Wrong && entry.is_none()
+}
+
+/// A part's verdict, unless it was not handed in.
+pub fn standing(verdict: Verdict, entry: Option<&str>) -> Phrase {
+    if is_absent(verdict, entry) { Phrase("No se ha entregado", "Not handed in") } else { verdict.label() }
 }
 
 pub fn mark_text(score: Option<f64>, max_score: f64, lang: Lang) -> String {
@@ -186,7 +248,7 @@ pub fn mark_text(score: Option<f64>, max_score: f64, lang: Lang) -> String {
 
 pub fn headline(mistakes: &[Mistake], summary: &Text, lang: Lang) -> String {
     let titles: Vec<&str> = mistakes.iter().map(|mistake| mistake.title.get(lang)).collect();
-    if titles.is_empty() { summary.get(lang).to_owned() } else { titles.join("; ") }
+    if titles.is_empty() { summary.get(lang).replace('\n', " ") } else { titles.join("; ") }
 }
 
 impl Entry {
@@ -203,6 +265,17 @@ fn full_label(name: &str, id: &str) -> String {
 impl Results {
     pub(super) fn heading(&self) -> &str {
         if self.title.is_empty() { &self.game } else { &self.title }
+    }
+
+    /// A student's name, with the id if that says more.
+    pub(super) fn label_of(&self, id: &str) -> String {
+        inert_line(&self.submissions.find(id).map_or_else(|| id.into(), Entry::full_label))
+    }
+
+    /// The title of a part.
+    pub(super) fn part_title(&self, id: Option<&str>) -> Option<&str> {
+        let mut parts = self.criteria.iter().filter_map(|criterion| criterion.part.as_ref());
+        parts.find(|part| Some(&*part.id) == id).map(|part| &*part.title)
     }
 
     /// How the marks were got, for the foot of a report.

@@ -1,11 +1,11 @@
-//! Programs that fail alike on an exercise, and whether they outnumber those that agree with the solution.
+//! Programs that fail alike, and whether they outnumber those that agree with the solution.
 
 use std::collections::BTreeMap;
 use std::io;
 
-use super::{EXERCISE, Mistake, Results, Verdict};
+use super::{Mistake, Results, Verdict};
 
-/// The programs that give the same wrong answers to the same inputs.
+/// The programs that make the same mistake. In an exercise, they give the same wrong answers.
 pub struct Group {
     pub id: String,
     /// That of the member whose input is the shortest.
@@ -23,17 +23,19 @@ impl Results {
             mistake.proof.as_ref().map(|proof| (proof.hidden, proof.typed.len(), proof.typed.concat().len()))
         };
         let mut groups: BTreeMap<String, Group> = BTreeMap::new();
-        for entry in entries.iter().filter(|entry| entry.verdict <= Verdict::Wrong && self.game == EXERCISE) {
+        for entry in entries.iter().filter(|entry| entry.verdict <= Verdict::Wrong) {
             for mistake in entry.read()?.mistakes {
-                let Some(id) = mistake.group.clone() else { continue };
+                let id = mistake.id();
                 let first = || Group {
                     id: id.clone(),
                     mistake: mistake.clone(),
                     submissions: Vec::new(),
-                    is_against_solution: true,
+                    is_against_solution: mistake.group.is_some(),
                 };
                 let group = groups.entry(id.clone()).or_insert_with(first);
-                group.submissions.push(entry.id.clone());
+                if group.submissions.last() != Some(&entry.id) {
+                    group.submissions.push(entry.id.clone());
+                }
                 group.is_against_solution &= entry.verdict == Verdict::Wrong;
                 if length(&mistake) < length(&group.mistake) {
                     group.mistake = mistake;

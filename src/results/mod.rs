@@ -6,14 +6,18 @@
 
 mod groups;
 mod questions;
+mod similar;
 mod submissions;
 
-use arbitro_base::Text;
+use arbitro_base::{Lang, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::digest::short_digest;
+
 pub use groups::Group;
 pub use questions::{Answer, Doubt, Question};
+pub use similar::{Shape, Similar, shared_stretches};
 pub use submissions::{Entry, Submissions};
 
 /// The format number that this release writes.
@@ -21,6 +25,9 @@ pub const FORMAT: u32 = 1;
 
 /// What results and saved dialogues of an exercise have in place of a game's id.
 pub const EXERCISE: &str = "exercise";
+
+/// What results have in place of a game's id where the assignment has several parts.
+pub const PARTS: &str = "parts";
 
 /// Points to two decimals, halves going up as in a gradebook.
 pub fn rounded(points: f64) -> f64 {
@@ -43,7 +50,7 @@ pub struct Results {
     pub format: u32,
     /// The version of arbitro that graded.
     pub version: String,
-    /// The game's id, or `exercise`.
+    /// The game's id, `exercise` or `parts`.
     pub game: String,
     /// The assignment's title.
     pub title: String,
@@ -86,10 +93,35 @@ pub struct Criterion {
     pub title: Text,
     /// Its share of `max_score`.
     pub max_points: f64,
+    /// The part of the assignment that it belongs to, where there are several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<PartName>,
+    /// Whether the teacher marks it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_hand: bool,
+}
+
+/// One of the programs that an assignment asks for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PartName {
+    /// With a dot, it begins the ids of the part's criteria.
+    pub id: String,
+    /// Its name in reports.
+    pub title: String,
+}
+
+impl Criterion {
+    /// Its title, after that of its part.
+    pub fn label(&self, lang: Lang) -> String {
+        match &self.part {
+            Some(part) => format!("{}: {}", part.title, self.title.get(lang)),
+            None => self.title.get(lang).into(),
+        }
+    }
 }
 
 /// What became of a submission. Where several apply, the first in this order wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// The judge failed. The score is null.
@@ -107,13 +139,14 @@ pub enum Verdict {
     /// Breaks a rule.
     Wrong,
     /// A person must decide. The score is null.
+    #[default]
     Review,
     /// Follows the rules.
     Pass,
 }
 
 /// One student's result.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Submission {
     /// The LMS id, else the entry's name.
     pub id: String,
@@ -134,7 +167,7 @@ pub struct Submission {
     /// The file that was run.
     #[serde(default)]
     pub entry: Option<String>,
-    /// The verdict's cause, in a sentence or two.
+    /// The verdict's cause, in a sentence or two. What follows a line break is for the teacher alone.
     #[schemars(with = "TextSchema")]
     pub summary: Text,
     /// The compiler's messages or the program's last words.
@@ -151,9 +184,27 @@ pub struct Submission {
     /// Remarks that cost nothing.
     #[schemars(with = "Vec<TextSchema>")]
     pub notes: Vec<Text>,
-    /// What the teacher added in the assignment file.
+    /// The teacher's own mark or comment.
     pub teacher: Option<TeacherReview>,
-    /// Where several files answer the assignment, the results of the best and the worst, until the teacher chooses.
+    /// The result of each part, under the part's id and title. Their criteria, mistakes and doubts are also above.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Submission>,
+    /// Some whole runs. Results have one only where a person must decide.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub played: Vec<Played>,
+    /// Whether it was handed in late.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
+    /// The points taken off for that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub penalty: Option<f64>,
+    /// How the name of a file must begin for the LMS to hand it to this student.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub download_name: Option<String>,
+    /// What likely copies are found by.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shape: Option<Shape>,
+    /// While the teacher is asked which file counts, the results of accepting and of rejecting.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub versions: Vec<Submission>,
     /// A decision that was made on other files, and so waits to be made again.
@@ -162,6 +213,9 @@ pub struct Submission {
     /// Whether `summary` and `log` may quote a hidden run, though no proof is hidden.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub quotes_hidden: bool,
+    /// Whether the program runs, but nothing of the assignment could be read in what it prints.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unread: bool,
     /// A digest of the files that were handed in.
     #[serde(default)]
     pub files: String,
@@ -175,6 +229,11 @@ impl Submission {
         let score = self.teacher.as_ref().map_or(self.score, |teacher| teacher.judge_score);
         Submission { score, teacher: None, ..self }
     }
+
+    /// The result of each program: the parts, or else this one.
+    pub fn programs(&self) -> &[Submission] {
+        if self.parts.is_empty() { std::slice::from_ref(self) } else { &self.parts }
+    }
 }
 
 /// The points of one criterion.
@@ -186,6 +245,28 @@ pub struct Mark {
     pub status: MarkStatus,
     /// The points earned.
     pub points: f64,
+    /// How much of the criterion the judge found to be earned, from 0 to 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub share: Option<f64>,
+    /// Whether the points are the teacher's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_teacher: bool,
+}
+
+impl Mark {
+    /// A mark with no points yet, since those depend on the weights.
+    pub fn new(id: &str, status: MarkStatus, share: f64) -> Mark {
+        Mark { id: id.into(), status, points: 0.0, share: Some(share), by_teacher: false }
+    }
+
+    /// Likewise, for a criterion that was put to the test.
+    pub fn earning(id: &str, share: f64) -> Mark {
+        match share {
+            ..=0.0 => Mark::new(id, MarkStatus::Lost, 0.0),
+            1.0.. => Mark::new(id, MarkStatus::Earned, 1.0),
+            _ => Mark::new(id, MarkStatus::Partial, share),
+        }
+    }
 }
 
 /// How a criterion fared.
@@ -200,7 +281,7 @@ pub enum MarkStatus {
     Lost,
     /// No game got far enough to show it.
     Unreached,
-    /// It waits on a question, and has no points until that is answered.
+    /// It waits on a question or on the teacher's points, and has none until then.
     Open,
 }
 
@@ -232,6 +313,23 @@ impl Mistake {
         let criterion = criterion.map(String::from);
         Mistake { fault: None, criterion, title, explanation, hint: None, proof: None, group: None }
     }
+
+    /// The same for everyone who makes this mistake.
+    pub fn id(&self) -> String {
+        let kind = || serde_json::json!([self.criterion, self.fault.as_ref().unwrap_or(&self.title.en)]);
+        self.group.clone().unwrap_or_else(|| short_digest(&kind()))
+    }
+}
+
+/// One whole run of a program.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Played {
+    /// The name of the game or input.
+    pub name: String,
+    /// Whether it comes from a hidden fixture.
+    pub hidden: bool,
+    /// The dialogue.
+    pub steps: Vec<Step>,
 }
 
 /// A game that shows a mistake.
@@ -274,6 +372,10 @@ pub struct Step {
     /// The difference, where it is an ending or a hang and so no printed line shows it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub in_words: Option<Contrast>,
+    /// Each fact that the judge read in `actual`, with its value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<TextSchema>")]
+    pub read: Vec<Text>,
 }
 
 /// What should happen and what does, in a sentence each.

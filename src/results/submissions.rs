@@ -9,6 +9,8 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::{Submission, Verdict};
 
@@ -76,6 +78,16 @@ impl Submissions {
 
     pub fn find(&self, id: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.id == id)
+    }
+
+    /// In the order of a Spanish class list, where accents do not count and Ñ follows N.
+    pub fn by_name(&self) -> Vec<&Entry> {
+        let mut roll: Vec<&Entry> = self.entries.iter().collect();
+        roll.sort_by_cached_key(|entry| {
+            let letters = entry.name.to_lowercase().nfd().collect::<String>().replace("n\u{303}", "n~");
+            letters.chars().filter(|letter| !is_combining_mark(*letter)).collect::<String>()
+        });
+        roll
     }
 
     /// Each whole submission in turn.

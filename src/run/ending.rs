@@ -59,8 +59,8 @@ pub fn hides_error(output: &str, language: &Language) -> bool {
 pub fn after_long_pause(limits: &Limits) -> Stop {
     let seconds = limits.wait_seconds;
     let cause = text!(
-        "El programa hace pausas de más de {seconds} s, que en este lenguaje no se pueden saltar. Sube `wait_seconds` en `limits`.",
-        "The program pauses for more than {seconds} s, which cannot be skipped in this language. Raise `wait_seconds` under `limits`."
+        "El programa hace pausas de más de {seconds} s, que en este lenguaje no se pueden saltar.\nSube `wait_seconds` en `limits`.",
+        "The program pauses for more than {seconds} s, which cannot be skipped in this language.\nRaise `wait_seconds` under `limits`."
     );
     Stop::Lacks { cause }
 }
@@ -122,7 +122,7 @@ pub fn marked_line(output: &str, markers: &[String]) -> Option<String> {
 
 /// Terminal output without colours or other escape codes.
 pub fn plain(output: &[u8]) -> String {
-    anstream::adapter::strip_str(&String::from_utf8_lossy(output)).to_string().replace('\r', "")
+    crate::terminal_text::without_escapes(&String::from_utf8_lossy(output))
 }
 
 pub fn quote(line: &str) -> String {

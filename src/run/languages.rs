@@ -212,6 +212,11 @@ impl Languages {
         self.by_extension(path).is_some() || builtin::foreign_language(&extension(path)).is_some()
     }
 
+    /// The id and the usual extension of each language that a file's name can choose.
+    pub fn extensions(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.iter().filter_map(|language| Some((&*language.id, &**language.extensions.first()?)))
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
         self.0.iter()
     }

@@ -24,6 +24,7 @@ mod lexer;
 mod limits;
 #[cfg(can_grade)]
 mod linux;
+mod listing;
 mod program;
 mod root;
 mod runner;
@@ -48,8 +49,9 @@ pub use folder::{Scratch, copy_contents};
 pub use languages::{LanguageSpec, Languages};
 pub use launch::{Entropy, today};
 pub use limits::Limits;
+pub use listing::{Lexeme, Listing};
 pub use platform::{Cores, clear_up_on_signals};
 pub use program::{Program, Session};
 pub use runner::{Fallback, Runner};
-pub use source::Source;
+pub use source::{Inventory, Source, path_words};
 pub use stop::{NotRunnable, Pause, Stop};

@@ -8,9 +8,9 @@ use arbitro_base::{Text, text};
 
 use super::languages::Language;
 use super::platform::Sandbox;
-use super::source::Survey;
+use super::source::{Survey, is_program, read_sources};
 use super::toolchain::Toolchain;
-use super::{Languages, Limits, NotRunnable, Program, Source, trial};
+use super::{Inventory, Languages, Limits, Listing, NotRunnable, Program, Source, trial};
 
 /// What to do where there is no Landlock.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,6 +75,27 @@ impl Runner {
         Ok(Source { language: survey.entry.language.id.clone(), toolchain: tools.describe(), tools, survey })
     }
 
+    pub fn inventory(&self, dir: &Path) -> std::io::Result<Inventory> {
+        let (files, data) = read_sources(dir, &self.languages)?;
+        let (programs, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| is_program(file, &files));
+        let mut toolchains: Vec<String> = programs
+            .iter()
+            .flat_map(|file| self.toolchain(&file.language))
+            .map(|tools| tools.describe())
+            .collect();
+        toolchains.dedup();
+        let others = others.into_iter().map(|file| &file.path).chain(&data);
+        Ok(Inventory {
+            programs: programs.into_iter().map(Listing::of).collect(),
+            others: others.map(|path| path.to_string_lossy().into_owned()).collect(),
+            toolchains,
+        })
+    }
+
+    pub fn languages(&self) -> &Languages {
+        &self.languages
+    }
+
     fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>, NotRunnable> {
         let id = &language.id;
         let resolve = || Toolchain::resolve(language).map(Arc::new);
@@ -82,8 +103,8 @@ impl Runner {
             self.known.get(id).map_or_else(resolve, |known| known.toolchain.get_or_init(resolve).clone());
         found.map_err(|tool| {
             NotRunnable::review(text!(
-                "El programa está en {id}, y en esta máquina no está instalado `{tool}`. `arbitro doctor` dice cómo instalarlo.",
-                "The program is in {id}, and `{tool}` is not installed on this machine. `arbitro doctor` says how to install it."
+                "El programa está en {id}, y en esta máquina no está instalado `{tool}`.\n`arbitro doctor` dice cómo instalarlo.",
+                "The program is in {id}, and `{tool}` is not installed on this machine.\n`arbitro doctor` says how to install it."
             ))
         })
     }

@@ -13,7 +13,7 @@ use super::languages::{Dialect, Language};
 use super::lexer::tokens;
 use super::toolchain::Toolchain;
 use super::warm_start::WarmStart;
-use super::{Languages, NotRunnable, blame, builtin, folder};
+use super::{Languages, Listing, NotRunnable, blame, builtin, folder};
 use crate::source::extension;
 
 const LARGEST_SOURCE: u64 = 16 << 20;
@@ -50,12 +50,25 @@ impl Source {
         self.survey.entry.path.to_string_lossy().into_owned()
     }
 
-    /// The text of the main file and of those that it may load.
-    pub fn text(&self) -> String {
+    /// The main file and those that it may load.
+    fn files(&self) -> impl Iterator<Item = &SourceFile> {
         let Survey { entry, files, .. } = &self.survey;
-        let others =
-            files.iter().filter(|file| file.path != entry.path && (entry.loads(file) || !file.can_start()));
-        [entry].into_iter().chain(others).map(|file| &*file.text).collect::<Vec<_>>().join("\n")
+        let loaded = loaded_by(entry, files);
+        // Outside Python, a file can be part of a program without being named in it.
+        let is_linked = |file: &&SourceFile| {
+            let is_module = !entry.language.dialect.is_python() && !file.can_start() && !is_test(file);
+            is_module && loaded.iter().all(|known| known.path != file.path)
+        };
+        let linked: Vec<_> = files.iter().filter(is_linked).collect();
+        loaded.into_iter().chain(linked)
+    }
+
+    pub fn text(&self) -> String {
+        self.files().map(|file| &*file.text).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn listings(&self) -> Vec<Listing> {
+        self.files().map(Listing::of).collect()
     }
 
     /// The other files that could be the entry, likeliest first.
@@ -86,6 +99,24 @@ impl Source {
     }
 }
 
+/// A submission's files, before any is chosen to run.
+pub struct Inventory {
+    /// The source files that may be a program of their own. Tests, launchers and modules are not.
+    pub programs: Vec<Listing>,
+    /// The paths of all the other files.
+    pub others: Vec<String>,
+    /// The path and version of each tool that the programs need.
+    pub toolchains: Vec<String>,
+}
+
+/// Whether a file may have been handed in as a program, though it may not do anything.
+pub(super) fn is_program(file: &SourceFile, files: &[SourceFile]) -> bool {
+    let is_module = || {
+        !file.language.dialect.is_python() || files.iter().any(|other| !is_test(other) && other.loads(file))
+    };
+    !is_test(file) && !is_launcher(file) && !file.code.trim().is_empty() && (file.can_start() || !is_module())
+}
+
 /// What a submission holds.
 #[derive(Clone)]
 pub struct Survey {
@@ -105,19 +136,7 @@ impl Survey {
         hints: &[&str],
         languages: &Languages,
     ) -> Result<Survey, NotRunnable> {
-        let (mut files, mut data) = (Vec::new(), Vec::new());
-        for found in folder::contents(root) {
-            let found = found.map_err(std::io::Error::from)?;
-            let path = found.path().strip_prefix(root).unwrap_or(found.path());
-            if found.file_type().is_file()
-                && !path.iter().any(|part| VENDORED.iter().any(|name| part == *name))
-            {
-                match read_source(root, path, languages)? {
-                    Some(file) => files.push(file),
-                    None => data.push(path.to_owned()),
-                }
-            }
-        }
+        let (files, data) = read_sources(root, languages)?;
         let ranked = rank(&files, hints);
         let chosen = match wanted {
             Some(name) => Some(named(&ranked, name)?),
@@ -135,6 +154,7 @@ impl Survey {
         let plausible =
             ranked.iter().filter(|file| file.path != entry.path && file.can_start() && !is_launcher(file));
         let alternatives = plausible.map(|file| file.path.to_string_lossy().into_owned()).collect();
+        let used = used_by(&entry, &files);
         let true_language = match entry.language.id.as_str() {
             "python"
                 if entry.is_python2() || files.iter().any(|file| entry.loads(file) && file.is_python2()) =>
@@ -152,8 +172,8 @@ impl Survey {
         let markers = blame::markers_for(&entry);
         let language = Arc::make_mut(&mut entry.language);
         language.lack_markers.extend(markers);
-        tailor(language, &files, has_windows_line_ends);
-        let warm_start = WarmStart::of(&standard, &entry.language, &files);
+        tailor(language, &used, has_windows_line_ends);
+        let warm_start = WarmStart::of(&standard, &entry.language, &used);
         Ok(Survey { root: root.to_owned(), entry, files, data, warm_start, alternatives })
     }
 
@@ -169,6 +189,48 @@ impl Survey {
             self.entry.folder().ancestors().chain(self.data.iter().filter_map(|file| file.parent()));
         folders.find(reaches_data).unwrap_or(self.entry.folder()).to_owned()
     }
+}
+
+/// The source files under `root`, and the paths of the other files.
+pub(super) fn read_sources(
+    root: &Path,
+    languages: &Languages,
+) -> std::io::Result<(Vec<SourceFile>, Vec<PathBuf>)> {
+    let (mut files, mut data) = (Vec::new(), Vec::new());
+    for found in folder::contents(root) {
+        let found = found?;
+        let path = found.path().strip_prefix(root).unwrap_or(found.path());
+        let is_vendored = path.iter().any(|part| VENDORED.iter().any(|name| part == *name));
+        if found.file_type().is_file() && !is_vendored {
+            match read_source(root, path, languages)? {
+                Some(file) => files.push(file),
+                None => data.push(path.to_owned()),
+            }
+        }
+    }
+    Ok((files, data))
+}
+
+/// `entry`, and whatever it loads, directly or not.
+fn loaded_by<'a>(entry: &'a SourceFile, files: &'a [SourceFile]) -> Vec<&'a SourceFile> {
+    let (mut loaded, mut searched) = (vec![entry], 0);
+    while let Some(&loader) = loaded.get(searched) {
+        for file in files.iter().filter(|file| loader.loads(file)) {
+            if loaded.iter().all(|known| known.path != file.path) {
+                loaded.push(file);
+            }
+        }
+        searched += 1;
+    }
+    loaded
+}
+
+/// The files that may run when `entry` does. Only in Python is that known to be fewer than all.
+fn used_by(entry: &SourceFile, files: &[SourceFile]) -> Vec<SourceFile> {
+    let loaded = loaded_by(entry, files);
+    let is_known = entry.language.dialect.is_python()
+        && loaded.iter().all(|file| file.standard_imports(files).is_some());
+    if is_known { loaded.into_iter().cloned().collect() } else { files.to_vec() }
 }
 
 /// Adjusts a language to the code of one submission.
@@ -247,7 +309,7 @@ fn rank<'a>(files: &'a [SourceFile], hints: &[&str]) -> Vec<&'a SourceFile> {
 }
 
 /// The words of a path in lower case, split at marks, digits and capitals.
-fn path_words(path: &str) -> Vec<String> {
+pub fn path_words(path: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (letter, before) in path.chars().zip(" ".chars().chain(path.chars())) {
         if letter.is_uppercase() && before.is_lowercase() {
@@ -281,8 +343,8 @@ fn named<'a>(ranked: &[&'a SourceFile], name: &str) -> Result<&'a SourceFile, No
         let paths: Vec<_> = ranked.iter().take(8).map(|file| format!("`{}`", file.path.display())).collect();
         let paths = if paths.is_empty() { "-".into() } else { paths.join(", ") };
         NotRunnable::review(text!(
-            "La entrega no tiene ningún archivo de código llamado `{name}`. Quita `entry` o pon uno de los que tiene: {paths}.",
-            "The submission has no source file named `{name}`. Take out `entry`, or give one that it has: {paths}."
+            "La entrega no tiene ningún archivo de código llamado `{name}`.\nQuita `entry` o pon uno de los que tiene: {paths}.",
+            "The submission has no source file named `{name}`.\nTake out `entry`, or give one that it has: {paths}."
         ))
     })
 }
@@ -299,8 +361,8 @@ fn nothing_to_run(data: &[PathBuf]) -> NotRunnable {
             path.display()
         ),
         Some((path, language)) => text!(
-            "`{}` está en {language}, que no tiene órdenes definidas. Se pueden añadir en `languages`, en el archivo de la tarea.",
-            "`{}` is in {language}, for which no commands are defined. They can be added under `languages` in the assignment file.",
+            "`{}` está en {language}, que no tiene órdenes definidas.\nSe pueden añadir en `languages`, en el archivo de la tarea.",
+            "`{}` is in {language}, for which no commands are defined.\nThey can be added under `languages` in the assignment file.",
             path.display()
         ),
         None => text!(

@@ -29,7 +29,7 @@ pub fn try_out(runner: &Runner, language: &Language) -> Result<(), Text> {
             "Not even a correct program in {id} works on this machine."
         )
         .then(&Text::build(|lang| format!("{}{quote}", reason.get(lang))));
-        if forbids_execution() { fault } else { fault.then(&remedy) }
+        if forbids_execution() { fault } else { Text::build(|lang| format!("{}\n{}", fault.get(lang), remedy.get(lang))) }
     })
 }
 

@@ -11,7 +11,7 @@ use arbitro_base::Text;
 use sha2::{Digest, Sha256};
 
 use super::{Draw, Store, at};
-use crate::file_name::hex;
+use crate::digest::hex;
 
 const LEDGER: &str = ".saved/.written";
 

@@ -3,6 +3,7 @@
 //! Every file is written under a staging folder and renamed into place, so that a run killed at
 //! any moment leaves each one either as it was or whole.
 
+mod folder;
 mod ledger;
 mod load;
 mod merge;
@@ -10,6 +11,7 @@ mod ownership;
 mod publisher;
 mod records;
 mod sheet;
+mod sources;
 #[cfg(test)]
 mod tests;
 mod topic;
@@ -23,21 +25,26 @@ use arbitro_base::{Text, text};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use folder::{Folder, Stamp};
 pub use load::load;
 pub use merge::merge;
 pub use ownership::{MARKER, holds_results};
-pub use publisher::{CLASS_PAGE, Publisher};
+pub use publisher::{CLASS_PAGE, FEEDBACK, GRADES};
 pub use records::{Absentee, Kept};
-pub use sheet::{SHEET, SheetOrder};
+pub use sheet::{SHEET, SHEET_NOTES, SheetOrder};
 pub use topic::{ExerciseMarks, Topic};
 
+use crate::file_name::file_stem;
 use crate::results::Results;
 
 pub const RESULTS: &str = "results.json";
 const SAVED: &str = ".saved";
 /// Its dot keeps it from being taken for a student's, as do those of the other names in that folder.
 const SOLUTION_RUNS: &str = ".saved/.solution";
-const DECISIONS: &str = ".saved/.decisions";
+const PROVENANCE: &str = ".saved/.decisions";
+const SCHEME: &str = ".saved/.scheme";
+/// The desk's decisions, which a person may read and edit.
+const DECISIONS: &str = "decisions.yaml";
 const STAGING: &str = ".staging";
 
 /// Writes a file's contents, and the same ones each time.
@@ -75,18 +82,25 @@ impl Store {
         self.earlier.as_ref()
     }
 
-    /// Where the folder notes which files each of the teacher's decisions was made on.
-    pub fn decisions_path(&self) -> PathBuf {
-        self.dir.join(DECISIONS)
+    pub fn folder(&self) -> Folder<'_> {
+        Folder(&self.dir)
     }
 
-    /// What an exercise's solution was heard to say when this folder was last graded. Empty if nothing.
-    pub fn solution_runs(&self) -> Vec<u8> {
-        fs::read(self.dir.join(SOLUTION_RUNS)).unwrap_or_default()
+    pub fn save_scheme(&self, scheme: &impl Serialize) -> Result<(), Text> {
+        self.write_json(SCHEME, scheme)
     }
 
-    pub fn save_solution_runs(&self, runs: &[u8]) -> Result<(), Text> {
-        self.replace(SOLUTION_RUNS, &|out| out.write_all(runs))
+    pub fn save_decisions(&self, text: &str) -> Result<(), Text> {
+        self.replace(DECISIONS, &|out| out.write_all(text.as_bytes()))
+    }
+
+    /// What the solution of an exercise or a part was heard to say when this folder was last graded. Empty if nothing.
+    pub fn solution_runs(&self, part: Option<&str>) -> Vec<u8> {
+        fs::read(self.dir.join(solution_runs_name(part))).unwrap_or_default()
+    }
+
+    pub fn save_solution_runs(&self, part: Option<&str>, runs: &[u8]) -> Result<(), Text> {
+        self.replace(&solution_runs_name(part), &|out| out.write_all(runs))
     }
 
     /// Writes one of the folder's private files.
@@ -119,6 +133,10 @@ impl Drop for Store {
         // What is left there is cleared by the next run in any case.
         let _ = remove(&self.dir.join(STAGING));
     }
+}
+
+fn solution_runs_name(part: Option<&str>) -> String {
+    part.map_or_else(|| SOLUTION_RUNS.into(), |part| format!("{SOLUTION_RUNS}-{}", file_stem(part)))
 }
 
 /// None if the file is missing or damaged.

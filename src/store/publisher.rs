@@ -7,12 +7,16 @@ use std::path::Path;
 use arbitro_base::{Lang, Text, text};
 
 use super::ledger::{Ledger, digest_of_drawing};
-use super::{Draw, RESULTS, Store, at, remove};
-use crate::file_name::{PAGES, digest_of, page_path};
-use crate::report;
+use super::{Draw, RESULTS, SheetOrder, Store, at, remove};
+use crate::digest::digest_of;
+use crate::file_name::{PAGES, page_path};
+use crate::report::{self, COPIES_PAGE, Filled};
 use crate::results::Results;
+use crate::run::Languages;
 
 pub const CLASS_PAGE: &str = "index.html";
+pub const FEEDBACK: &str = "feedback.zip";
+pub const GRADES: &str = "grades.csv";
 /// Where a changed report goes when a newer one takes its place.
 const EDITED: &str = "edited";
 const MOST_LISTED: usize = 10;
@@ -27,7 +31,33 @@ pub(super) enum Kind {
     Current,
 }
 
-pub struct Publisher<'a> {
+/// What the teacher is told once the reports are written.
+pub struct Published {
+    pub sheet: Option<Filled>,
+    /// Where a person's changes to earlier reports are.
+    pub notices: Vec<Text>,
+}
+
+impl Store {
+    /// Writes every report. `results.json` stays as it is if the results were only read from it.
+    pub fn publish(
+        &self,
+        results: &Results,
+        are_new: bool,
+        order: &SheetOrder,
+        lang: Lang,
+    ) -> Result<Published, Text> {
+        let mut publisher = Publisher::new(self)?;
+        if are_new {
+            publisher.results(results, lang)?;
+        }
+        let sheet = publisher.sheet(order, results, lang)?;
+        publisher.reports(results, lang)?;
+        Ok(Published { sheet, notices: publisher.finish()? })
+    }
+}
+
+pub(super) struct Publisher<'a> {
     pub(super) store: &'a Store,
     ledger: Ledger,
     /// Changed reports that are still true, and stay in their place.
@@ -65,9 +95,22 @@ impl<'a> Publisher<'a> {
                 report::student_page(results, &at(&self.store.dir.join(&name), |_| student.read())?, lang);
             self.write(&name, &|out| out.write_all(page.as_bytes()), Kind::Page)?;
         }
-        self.write("grades.csv", &|out| report::grades_csv(results, lang, out), Kind::Whole)?;
+        self.write(GRADES, &|out| report::grades_csv(results, lang, out), Kind::Whole)?;
         self.write("junit.xml", &|out| report::junit(results, lang, out), Kind::Whole)?;
+        let folder = self.store.folder();
+        let sources = |id: &str| folder.sources(id, &Languages::default());
+        let copies = at(&self.store.dir.join(COPIES_PAGE), |_| report::copies_page(results, &sources, lang))?;
+        self.write_if_any(COPIES_PAGE, copies.map(String::into_bytes))?;
+        let feedback = at(&self.store.dir.join(FEEDBACK), |_| report::feedback_zip(results, lang))?;
+        self.write_if_any(FEEDBACK, feedback)?;
         self.write(CLASS_PAGE, &|out| report::class_page(results, lang, out), Kind::Whole)
+    }
+
+    fn write_if_any(&mut self, name: &str, bytes: Option<Vec<u8>>) -> Result<(), Text> {
+        match bytes {
+            Some(bytes) => self.write(name, &|out| out.write_all(&bytes), Kind::Whole),
+            None => self.withdraw(name),
+        }
     }
 
     /// Says where a person's changes are.

@@ -9,22 +9,24 @@ use std::path::{Path, PathBuf};
 use arbitro_base::Text;
 use serde::{Deserialize, Serialize};
 
-use super::{SAVED, Store, at, entries, load, read_json, remove};
+use super::{Folder, SAVED, Store, at, entries, load, read_json, remove};
 use crate::file_name::{self, file_stem};
 use crate::results::{Submission, Verdict};
 use crate::run::copy_contents;
 
 pub(super) const DIALOGUES: &str = "dialogues";
-const KEPT: &str = ".saved/.files";
+pub(super) const KEPT: &str = ".saved/.files";
 /// These two are in each student's folder under `KEPT`.
 const KEPT_LABEL: &str = "label.json";
-const KEPT_FILES: &str = "files";
+pub(super) const KEPT_FILES: &str = "files";
 
 /// A copy of what a student handed in.
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Kept {
     pub id: String,
     pub name: String,
+    pub late: bool,
+    pub download_name: Option<String>,
     pub digest: String,
     /// What was noted while unpacking it.
     pub notes: Vec<Text>,
@@ -68,10 +70,16 @@ impl Store {
         at(&record, |record| fs::rename(&staged_record, record))
     }
 
+    /// Saves a result whose dialogues stay as they are.
+    pub fn save_record(&self, submission: &Submission) -> Result<(), Text> {
+        let draw = |out: &mut dyn io::Write| Ok(serde_json::to_writer(out, submission)?);
+        at(&self.record(&file_stem(&submission.id)), |path| fs::rename(self.stage(&draw, false)?, path))
+    }
+
     /// Keeps a copy of the files in `handed.folder`.
     pub fn keep(&self, handed: &Kept) -> Result<(), Text> {
         let stem = file_stem(&handed.id);
-        let is_same = |kept: Kept| (kept.digest, kept.name) == (handed.digest.clone(), handed.name.clone());
+        let is_same = |kept: Kept| Kept { folder: handed.folder.clone(), ..kept } == *handed;
         if self.kept(&stem).is_some_and(is_same) {
             return Ok(());
         }
@@ -144,7 +152,7 @@ impl Store {
     pub fn adopt<'a>(&self, from: &Path, ids: impl Iterator<Item = &'a str>) -> Result<(), Text> {
         let from = if from.is_file() { from.with_file_name("") } else { from.to_owned() };
         for stem in ids.map(file_stem) {
-            let record = from.join(SAVED).join(format!("{stem}.json"));
+            let record = Folder(&from).record(&stem);
             at(&self.record(&stem), remove)?;
             for within in [DIALOGUES, KEPT] {
                 let original = from.join(within).join(&stem);
@@ -153,16 +161,13 @@ impl Store {
                 let staged = staged.map_err(|error| load::unreadable(&original, &error))?;
                 replace_folder(&self.dir.join(within).join(&stem), staged)?;
             }
-            if let Some(submission) = read_json::<Submission>(&record) {
-                let draw = |out: &mut dyn io::Write| Ok(serde_json::to_writer(out, &submission)?);
-                at(&self.record(&stem), |path| fs::rename(self.stage(&draw, false)?, path))?;
-            }
+            read_json(&record).map(|submission| self.save_record(&submission)).transpose()?;
         }
         Ok(())
     }
 
     pub(super) fn record(&self, stem: &str) -> PathBuf {
-        self.dir.join(SAVED).join(format!("{stem}.json"))
+        self.folder().record(stem)
     }
 
     fn stage_folder(&self, write: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<PathBuf> {

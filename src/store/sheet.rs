@@ -9,10 +9,11 @@ use crate::report::{Filled, History, Worksheet};
 use crate::results::Results;
 
 pub const SHEET: &str = "worksheet.csv";
-const SHEET_NOTES: &str = "worksheet.txt";
+pub const SHEET_NOTES: &str = "worksheet.txt";
 const MEMORY: &str = ".saved/.worksheet";
 
 /// What the teacher asks for.
+#[derive(Default)]
 pub struct SheetOrder {
     /// A download from the LMS. Without one, the folder's own sheet is filled again.
     pub given: Option<Worksheet>,

@@ -4,6 +4,7 @@ use arbitro_base::Lang;
 use tempfile::TempDir;
 
 use super::publisher::Kind;
+use super::publisher::Publisher;
 use super::records::DIALOGUES;
 use super::*;
 use crate::file_name::{PAGES, file_stem};

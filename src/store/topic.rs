@@ -16,6 +16,9 @@ const TOPIC: &str = ".saved/.topic";
 pub struct Topic {
     pub game: String,
     pub exercise: Option<ExerciseMarks>,
+    /// Where there are several parts, that of each.
+    #[serde(default)]
+    pub parts: Vec<Topic>,
     /// The index and the count, if it is one shard.
     pub shard: Option<(usize, usize)>,
 }
@@ -42,9 +45,22 @@ impl Topic {
     /// That of results which were loaded from `path`, a folder or its `results.json`.
     pub fn of(results: &Results, path: &Path) -> Topic {
         let folder = if path.is_file() { path.with_file_name("") } else { path.to_owned() };
-        let exercise = read_json::<Topic>(&folder.join(TOPIC)).and_then(|topic| topic.exercise);
+        let (exercise, parts) = read_json::<Topic>(&folder.join(TOPIC))
+            .map(|topic| (topic.exercise, topic.parts))
+            .unwrap_or_default();
         let shard = results.shard.as_ref().map(|shard| (shard.index, shard.count));
-        Topic { game: results.game.clone(), exercise, shard }
+        Topic { game: results.game.clone(), exercise, parts, shard }
+    }
+
+    /// A sheet is still the same after parts are added or taken away, while most of the shorter one stays.
+    fn is_same(&self, other: &Topic) -> bool {
+        let shared =
+            self.parts.iter().filter(|part| other.parts.iter().any(|other| part.is_same(other))).count();
+        let fewest = self.parts.len().min(other.parts.len());
+        let exercises = self.exercise.as_ref().zip(other.exercise.as_ref());
+        self.game == other.game
+            && exercises.is_none_or(|(one, other)| one.is_same(other))
+            && (fewest == 0 || 2 * shared > fewest)
     }
 
     fn part(&self) -> Text {
@@ -63,8 +79,7 @@ impl Store {
             return self.write_json(TOPIC, topic);
         };
         let dir = self.dir.display();
-        let exercises = held.exercise.as_ref().zip(topic.exercise.as_ref());
-        if held.game != topic.game || exercises.is_some_and(|(held, new)| !held.is_same(new)) {
+        if !held.is_same(topic) {
             let what = held.exercise.map_or(held.game, |exercise| exercise.path.display().to_string());
             let what = inert_line(&what);
             return Err(text!(

@@ -1,4 +1,4 @@
-//! The points of an exercise's criteria: each is earned by its share of the solution's behaviours.
+//! The marks of an exercise's criteria: each is earned by its share of the solution's behaviours.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +10,7 @@ use crate::dialogue::{Dialogue, Line};
 use crate::exercise::{FLOW, Trial};
 use crate::grade::marks;
 use crate::read::{Key, words};
-use crate::results::{Mark, MarkStatus, Submission, WordingDifference, rounded};
+use crate::results::{Mark, MarkStatus, Submission, WordingDifference};
 
 pub struct Share {
     pub criterion: &'static Criterion,
@@ -112,40 +112,27 @@ impl Paper<'_> {
         binding: &Binding,
         mut submission: Submission,
     ) -> Submission {
-        let (assignment, mut points) = (self.examiner.assignment, 0.0);
-        for (criterion, weight) in &assignment.weights {
-            let is_open = submission.doubts.iter().any(|doubt| doubt.criterion == criterion.id);
-            let (right, of) = match shares.iter().find(|share| share.criterion == *criterion) {
+        for share in shares {
+            let (id, behaviours) = (share.criterion.id, share.behaviours.max(1));
+            let mark = if submission.doubts.iter().any(|doubt| doubt.criterion == id) {
+                Mark::new(id, MarkStatus::Open, 0.0)
+            } else if !share.is_reached {
+                Mark::new(id, MarkStatus::Unreached, 0.0)
+            } else if submission.mistakes.is_empty() {
                 // A run that was spoilt by something doubtful takes nothing from the others.
-                Some(share) if share.is_reached && submission.mistakes.is_empty() => (1, 1),
-                Some(share) if share.is_reached => (
-                    share.right.min(share.behaviours.max(1) - usize::from(share.is_charged)),
-                    share.behaviours.max(1),
-                ),
-                None if **criterion == WORDING => {
-                    let (differences, kinds) = self.wording(binding);
-                    submission.wording = differences;
-                    (kinds - submission.wording.len(), kinds)
-                }
-                _ => (0, 0),
+                Mark::earning(id, 1.0)
+            } else {
+                let right = share.right.min(behaviours - usize::from(share.is_charged));
+                Mark::earning(id, right as f64 / behaviours as f64)
             };
-            let status = match right {
-                _ if is_open => MarkStatus::Open,
-                _ if of == 0 => MarkStatus::Unreached,
-                0 => MarkStatus::Lost,
-                _ if right == of => MarkStatus::Earned,
-                _ => MarkStatus::Partial,
-            };
-            let share = if is_open { 0.0 } else { right as f64 / of.max(1) as f64 };
-            points += assignment.points(*weight) * share;
-            submission.criteria.push(Mark {
-                id: criterion.id.into(),
-                status,
-                points: rounded(assignment.points(*weight) * share),
-            });
+            submission.criteria.push(mark);
         }
-        let submission = marks::total(assignment, submission);
-        // Shares that are rounded for show need not add up.
-        Submission { score: submission.score.map(|_| rounded(points)), ..submission }
+        // It is judged even where it has no weight, so that giving it one runs nothing again.
+        let (differences, kinds) = self.wording(binding);
+        submission.criteria.push(match kinds {
+            0 => Mark::new(WORDING.id, MarkStatus::Unreached, 0.0),
+            _ => Mark::earning(WORDING.id, (kinds - differences.len()) as f64 / kinds as f64),
+        });
+        marks::conclude(Submission { wording: differences, ..submission })
     }
 }

@@ -10,16 +10,17 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::io;
 
-use arbitro_base::Terms;
+use arbitro_base::{Terms, Text, text};
 
 use super::examiner::{Dialogues, Entrant, Examiner, Sitting};
+use super::transcript::{Run, transcripts};
 use crate::assignment::Assignment;
 use crate::bind::{self, Binding, Case};
 use crate::exercise::{ENTROPY, Exercise, Trial};
-use crate::play::{Attempt, Way};
+use crate::play::{Attempt, Layout, Opening, Way};
 use crate::problem::Problem;
 use crate::read::{Notation, Reply, words};
-use crate::recording::Saved;
+use crate::recording::{Exchange, Saved};
 use crate::results::{self, Submission};
 use crate::run::{NotRunnable, Stop};
 
@@ -57,8 +58,17 @@ impl Examiner for ExerciseExaminer<'_> {
         self.hints.iter().map(String::as_str).collect()
     }
 
+    fn vocabulary(&self) -> String {
+        format!("{} {}", self.assignment.title, self.exercise.solution.prose)
+    }
+
+    fn draws_secret(&self) -> bool {
+        false
+    }
+
     fn begin(&self, entrant: Entrant) -> Result<Box<dyn Sitting + '_>, NotRunnable> {
-        let way = Way { opening: entrant.opening.clone(), ..Way::default() };
+        let way =
+            Way { opening: entrant.opening.clone(), is_followed: entrant.may_be_followed, ..Way::default() };
         let mut paper = Paper {
             examiner: self,
             entrant,
@@ -101,12 +111,18 @@ struct Paper<'a> {
 
 /// The solution failing in the middle of a class is no student's fault.
 fn of_the_judge(problem: Problem) -> NotRunnable {
-    NotRunnable::Error(problem.message)
+    let failed = text!("La solución del profesor ha fallado.", "The teacher's solution failed.");
+    NotRunnable::Error(Text::build(|lang| format!("{}\n{}", failed.get(lang), problem.message.get(lang))))
 }
 
 impl<'a> Paper<'a> {
     fn exercise(&self) -> &'a Exercise {
         self.examiner.exercise
+    }
+
+    /// Whether the program is given the same lines as the solution, step for step.
+    fn is_aligned(&self) -> bool {
+        self.way.order.is_empty() && self.way.layout == Layout::AsGiven
     }
 
     fn read(&self, attempt: &Attempt) -> Vec<Reply> {
@@ -186,13 +202,36 @@ impl Sitting for Paper<'_> {
         self.bind(&self.takes).is_understood
     }
 
+    fn closeness(&self) -> f64 {
+        let binding = self.bind(&self.takes);
+        let is_clean = |take: &usize| binding.lapses.iter().all(|lapse| lapse.game != *take);
+        let clean = (0..self.takes.len()).filter(is_clean).count();
+        if binding.is_understood { clean as f64 / self.takes.len().max(1) as f64 } else { 0.0 }
+    }
+
+    fn way_through(&mut self) -> io::Result<Option<Opening>> {
+        let whole = self.takes.iter().filter(|take| take.attempt.took_all && !take.trial.is_hidden());
+        Ok(whole.min_by_key(|take| take.rank()).map(|take| {
+            let typed =
+                take.attempt.exchanges.iter().filter(|exchange| !matches!(exchange, Exchange::Printed(_)));
+            Opening { lines: typed.map(|exchange| exchange.text().into()).collect(), entropy: None }
+        }))
+    }
+
     fn conclude(&mut self, blank: Submission) -> Result<Submission, NotRunnable> {
         let exercise = self.exercise();
         let own = exercise.trials_for(&self.entrant.code).map_err(of_the_judge)?;
         let trials: Vec<Cow<'_, Trial>> =
             exercise.trials.iter().map(Cow::Borrowed).chain(own.into_iter().map(Cow::Owned)).collect();
         let binding = self.take_every(&trials)?;
-        self.judge(&binding, blank)
+        let runs = self.takes.iter().map(|Take { trial, attempt, .. }| Run {
+            name: &trial.name,
+            is_hidden: trial.is_hidden(),
+            dialogue: &attempt.dialogue,
+        });
+        let expected = |take: usize| self.is_aligned().then(|| self.takes[take].trial.dialogue.clone());
+        let played = transcripts(&runs.collect::<Vec<_>>(), &binding, expected);
+        self.judge(&binding, Submission { played, ..blank })
     }
 
     fn dialogues(&self) -> Dialogues {

@@ -9,7 +9,6 @@ use crate::bind::{Lapse, Slip};
 use crate::exercise::{Edge, Origin, Trial};
 use crate::grade::exhibit::joined;
 use crate::judge::Charge;
-use crate::play::Layout;
 use crate::recording::Exchange;
 use crate::results::{Contrast, Mistake, Proof, Step};
 use crate::run::NotRunnable;
@@ -125,7 +124,6 @@ impl<'a> Paper<'a> {
 
     /// A whole run, with nothing marked.
     pub(super) fn plain_proof(&self, take: &Take<'_>, finding: &Text) -> Proof {
-        let is_aligned = self.way.order.is_empty() && self.way.layout == Layout::AsGiven;
         let steps = take.attempt.dialogue.steps.iter().zip(0..).map(|(step, position)| Step {
             typed: step.typed.clone(),
             expected: take
@@ -133,7 +131,7 @@ impl<'a> Paper<'a> {
                 .dialogue
                 .steps
                 .get::<usize>(position)
-                .filter(|_| is_aligned)
+                .filter(|_| self.is_aligned())
                 .map(|due| joined(&due.lines, None).0),
             actual: joined(&step.lines, None).0,
             ..Step::default()
@@ -189,6 +187,7 @@ impl<'a> Paper<'a> {
             expected_mark,
             actual_mark,
             in_words,
+            read: Vec::new(),
         };
         proof
     }

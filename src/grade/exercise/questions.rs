@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::Paper;
 use super::marks::Share;
-use crate::assignment::short_digest;
 use crate::bind::Lapse;
+use crate::digest::short_digest;
 use crate::exercise::Edge;
 use crate::judge::Reason;
 use crate::results::{self, Doubt, Mistake};
@@ -137,13 +137,16 @@ impl Paper<'_> {
             || self.plain_proof(&self.takes[0], &account),
             |lapse| self.proof(&self.takes[lapse.game], lapse),
         );
-        let told = if let Open::Edge(_) = why {
-            text!(
+        let told = match why {
+            Open::Edge(_) | Open::Other(Reason::Unclear | Reason::Unrepeatable) => text!(
                 "Con esta entrada, tu programa no hace lo que pide el ejercicio.",
                 "On this input, your program does not do what the exercise asks."
-            )
-        } else {
-            account.clone()
+            ),
+            Open::Unread | Open::Other(Reason::NeverShown) => say(
+                format!("No he encontrado «{es}» en lo que escribe tu programa."),
+                format!("I could not find \"{en}\" in your output."),
+            ),
+            _ => account.clone(),
         };
         Doubt {
             id: short_digest(&json!([results::EXERCISE, kind])),

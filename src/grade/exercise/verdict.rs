@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::questions::Open;
 use super::{Paper, Take, of_the_judge};
-use crate::assignment::short_digest;
 use crate::bind::{Binding, Lapse, Slip};
+use crate::digest::short_digest;
 use crate::exercise::{Edge, Origin, is_abbreviation};
 use crate::grade::failure::{Failure, last_words, of_stop, of_the_machine};
 use crate::judge::{Charge, Reason, Standing};

@@ -66,14 +66,14 @@ impl<'a> Paper<'a> {
             (ranked.0 > 2 || ranked.1.origin == Origin::Drawn, !is_first_of_kind(ranked))
         });
         let mut takes = Vec::new();
-        self.take_all(
-            &self.way,
-            &mut takes,
-            ranked.into_iter().take(PROBES).map(|(_, trial)| Cow::Borrowed(trial)),
-        )?;
+        for (_, trial) in ranked.into_iter().take(PROBES) {
+            if !(self.entrant.is_glanced_at && takes.iter().any(Take::is_slow)) {
+                self.take_all(&self.way, &mut takes, [Cow::Borrowed(trial)])?;
+            }
+        }
         self.takes = takes;
         for _ in 0..MOST_ROUNDS {
-            if !self.improve()? {
+            if self.entrant.is_glanced_at || !self.improve()? {
                 break;
             }
         }

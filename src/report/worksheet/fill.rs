@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use arbitro_base::{Lang, Text, text};
 
-use super::Worksheet;
 use super::history::{History, Past, is_same_mark};
 use super::layout::Lms;
 use super::number::Number;
 use super::roll::Roll;
 use super::table::Row;
+use super::{Worksheet, comment};
+use crate::report::lms_feedback::short_comment;
 use crate::results::{Entry, Results};
 use crate::terminal_text::inert_line;
 
@@ -32,7 +33,7 @@ impl Worksheet {
         let rows = self.rows();
         let (roll, decimal_mark) = (Roll::new(&self.layout, &rows, results), self.decimal_mark(&rows, lang));
         let (mut edits, mut unmatched, mut zeros, mut graded) = (Vec::new(), Vec::new(), Vec::new(), 0);
-        let mut matched = HashSet::new();
+        let (mut matched, is_unicode) = (HashSet::new(), str::from_utf8(&self.text).is_ok());
         for row in rows.iter().skip(self.layout.header + 1) {
             let Some(id) = self.layout.id(row) else {
                 unmatched.extend(self.unreadable_id(row));
@@ -41,12 +42,17 @@ impl Worksheet {
             let who = inert_line(format!("{} ({id})", self.layout.name(row)).trim());
             let submission = roll.submission(row, &id);
             matched.extend(submission.as_ref().map(|submission| &submission.id));
-            let mark = submission.and_then(|submission| self.mark(submission, decimal_mark));
+            let mark = submission.clone().and_then(|submission| self.mark(submission, decimal_mark));
             let (present, past) = (row.value(self.target.column), history.0.entry(id).or_default());
             let (cell, remark) = match self.closed(row) {
                 Some(reason) => (present.to_owned(), Some(reason)),
                 None => choose(present, mark, past, replaces_marks),
             };
+            let comment = self.target.comment_column.filter(|_| self.closed(row).is_none()).map(|column| {
+                let marked = submission.ok().filter(|_| remark.is_none()).and_then(|entry| entry.read().ok());
+                let ours = marked.map(|marked| short_comment(results, &marked, lang));
+                (column, comment::choose(row.value(column), ours, past, is_unicode))
+            });
             match remark {
                 Some(remark) => {
                     unmatched.push(text!("{who}, línea {}:", "{who}, line {}:", row.line).then(&remark))
@@ -56,7 +62,9 @@ impl Worksheet {
                     zeros.extend(is_same_mark(&cell, "0").then_some(who));
                 }
             }
-            edits.extend((cell != present).then(|| self.edit(row, &cell)));
+            edits.extend(
+                self.edits(row, [(self.target.column, cell.clone())].into_iter().chain(comment).collect()),
+            );
             past.left = cell;
         }
         let rowless = results.submissions.entries().iter().filter(|entry| !matched.contains(&entry.id));
@@ -71,18 +79,19 @@ impl Worksheet {
         let past = |(row, id): (&Row, String)| {
             let mark = roll.submission(row, &id).and_then(|submission| self.mark(submission, '.')).ok();
             let written = mark.iter().filter_map(|mark| Number::parse(mark)).map(|mark| mark.value).collect();
-            (id, Past { written, left: row.value(self.target.column).into(), is_by_hand: false })
+            (id, Past { written, left: row.value(self.target.column).into(), ..Past::default() })
         };
         History(self.layout.students(&rows).map(past).collect())
     }
 
-    /// Notes the grade cells that a person has changed, in a sheet that we wrote.
+    /// Notes the cells that a person has changed, in a sheet that we wrote.
     pub fn note_edits(&self, history: &mut History) {
         for (row, id) in self.layout.students(&self.rows()) {
             let (cell, past) = (row.value(self.target.column), history.0.entry(id).or_default());
             if !is_same_mark(cell, &past.left) {
                 (past.left, past.is_by_hand) = (cell.into(), true);
             }
+            self.target.comment_column.iter().for_each(|column| comment::note_edit(row.value(*column), past));
         }
     }
 

@@ -18,6 +18,12 @@ pub struct Past {
     pub left: String,
     /// Whether a person typed that, in our sheet.
     pub is_by_hand: bool,
+    /// Digests of every comment that we have written.
+    #[serde(default)]
+    pub comments: Vec<String>,
+    /// A comment that a person typed, in our sheet.
+    #[serde(default)]
+    pub typed_comment: Option<String>,
 }
 
 impl Past {

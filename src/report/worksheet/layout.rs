@@ -27,6 +27,8 @@ const CANVAS_NAME: &[&str] = &["student", "estudiante", "alumno", "lastname"];
 /// Parts of the headers of columns with a student's name, and of others that have those parts too.
 const NAME: &[&str] = &["name", "nom", "apellido", "cognom"];
 const OTHER_NAME: &[&str] = &["group", "grup", "user", "usuari"];
+/// Parts of the header of the column of comments for the student.
+const FEEDBACK: &[&str] = &["feedback", "retro", "coment", "comment", "kommentar", "iruzkin"];
 const YES: &[&str] = &["yes", "si", "sim", "oui", "ja", "bai"];
 const NO: &[&str] = &["no", "nao", "non", "nein", "nee", "ez"];
 /// How far down the header may be, under titles that someone has added.
@@ -56,6 +58,8 @@ pub struct Target {
     pub maximum: Number,
     /// Moodle's "Grade can be changed", the only column of yes and no.
     lock_column: Option<usize>,
+    /// Moodle's "Feedback comments".
+    pub comment_column: Option<usize>,
 }
 
 impl Target {
@@ -164,7 +168,10 @@ impl Layout {
         };
         let mut after_grade_first = (column..header.cells.len()).chain(0..column);
         let lock_column = after_grade_first.find(is_yes_or_no).filter(|_| self.lms == Lms::Moodle);
-        Ok(Target { column, title: header.value(column).into(), maximum, lock_column })
+        let is_feedback = |&at: &usize| FEEDBACK.iter().any(|part| fold(header.value(at)).contains(part));
+        let comment_column =
+            (column + 1..header.cells.len()).find(is_feedback).filter(|_| self.lms == Lms::Moodle);
+        Ok(Target { column, title: header.value(column).into(), maximum, lock_column, comment_column })
     }
 
     /// Moodle puts the maximum, the same in every row, straight after the grade.

@@ -1,8 +1,9 @@
 //! Fills in the teacher's own Moodle worksheet or Canvas gradebook.
 //!
 //! Each LMS accepts only its own headers, in the teacher's language, so the downloaded file is
-//! edited and not rebuilt: nothing changes but the grade cells, and Canvas's other columns are left out.
+//! edited and not rebuilt: nothing changes but the grades and comments, and Canvas's other columns are left out.
 
+mod comment;
 mod fill;
 mod history;
 mod layout;
@@ -18,7 +19,7 @@ use std::path::Path;
 
 use arbitro_base::{Lang, Text, text};
 
-use crate::file_name::digest_of;
+use crate::digest::digest_of;
 pub use fill::Filled;
 pub use history::History;
 use layout::{Layout, Lms, Target};
@@ -80,20 +81,23 @@ impl Worksheet {
         table::split(&self.text, self.delimiter).unwrap_or_default()
     }
 
-    /// The bytes to replace for a row's grade cell to hold `value`, and what replaces them.
-    fn edit(&self, row: &Row, value: &str) -> (Range<usize>, String) {
-        let present = row.cells.get(self.target.column);
-        let needs_quotes = present.is_some_and(|cell| cell.quoted)
-            || value.bytes().any(|byte| byte == self.delimiter || b"\"\r\n".contains(&byte));
-        let written = if needs_quotes { format!("\"{}\"", value.replace('"', "\"\"")) } else { value.into() };
-        match present {
-            Some(cell) => (cell.range.clone(), written),
-            None => {
-                let separators =
-                    char::from(self.delimiter).to_string().repeat(self.target.column + 1 - row.cells.len());
-                (row.end..row.end, separators + &written)
+    /// The bytes to replace for some of a row's cells, given from left to right, to hold new values.
+    fn edits(&self, row: &Row, values: Vec<(usize, String)>) -> Vec<(Range<usize>, String)> {
+        let mut width = row.cells.len();
+        let edit = |(column, value): (usize, String)| {
+            let present = row.cells.get(column);
+            let needs_quotes = present.is_some_and(|cell| cell.quoted)
+                || value.bytes().any(|byte| byte == self.delimiter || b"\"\r\n".contains(&byte));
+            let written = if needs_quotes { format!("\"{}\"", value.replace('"', "\"\"")) } else { value };
+            match present {
+                Some(cell) => (cell.range.clone(), written),
+                None => {
+                    let missing = column + 1 - std::mem::replace(&mut width, column + 1);
+                    (row.end..row.end, char::from(self.delimiter).to_string().repeat(missing) + &written)
+                }
             }
-        }
+        };
+        values.into_iter().filter(|(column, value)| row.value(*column) != value).map(edit).collect()
     }
 
     /// The file to upload. An old gradebook's other columns would undo newer marks.
