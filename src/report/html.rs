@@ -66,7 +66,7 @@ pub fn prose(message: &str) -> Prose {
 }
 
 /// How a content security policy names one inline script or style.
-pub fn source_hash(source: &str) -> String {
+fn source_hash(source: &str) -> String {
     format!("'sha256-{}'", STANDARD.encode(Sha256::digest(source)))
 }
 

@@ -22,3 +22,5 @@ mod samples;
 mod schemas;
 mod seeds;
 mod support;
+#[cfg(target_os = "linux")]
+mod web;

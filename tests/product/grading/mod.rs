@@ -1,12 +1,15 @@
 //! `arbitro grade` and what surrounds it. Most tests use one small C program, edited to taste.
 
 mod assignment;
+mod copies;
 mod exports;
+mod feedback;
 mod folders;
 mod gallery;
 mod hidden;
 mod machine;
 mod marks;
+pub mod parts;
 mod proofs;
 mod questions;
 mod runs;
@@ -19,12 +22,12 @@ use serde_json::Value;
 
 use crate::support::*;
 
-fn correct() -> String {
+pub fn correct() -> String {
     read(repo("tests/data/programs/dardos.c"))
 }
 
 /// Has the fault `bounce-per-dart`, so its mark is 8.
-fn bouncing() -> String {
+pub fn bouncing() -> String {
     edit(&correct(), "score[p] - dart()", "abs(score[p] - dart())")
 }
 
@@ -61,4 +64,15 @@ pub fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()
+}
+
+/// The name and text of each file in a zip.
+pub fn unzipped(bytes: Vec<u8>) -> Vec<(String, String)> {
+    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
+    let count = zip.len();
+    let file = |position| {
+        let file = zip.by_index(position).unwrap();
+        (String::from_utf8(file.name_raw().into()).unwrap(), std::io::read_to_string(file).unwrap())
+    };
+    (0..count).map(file).collect()
 }

@@ -1,5 +1,3 @@
-mod browser;
-
 use std::io::{self, Write};
 
 use arbitro_base::Lang;
