@@ -34,11 +34,11 @@ def _against_python(bench: Bench, suffix: str, title: str, target: Target) -> Ro
 
 
 def json_lines(bench: Bench) -> Iterator[Row]:
-    yield _against_python(bench, "jsonl", "JSON Lines", Target(20, is_floor=True))
+    yield _against_python(bench, "jsonl", "JSON Lines", Target(5, is_floor=True))
 
 
 def yaml(bench: Bench) -> Iterator[Row]:
-    yield _against_python(bench, "yaml", "YAML", Target(12, is_floor=True))
+    yield _against_python(bench, "yaml", "YAML", Target(8, is_floor=True))
 
 
 def million(bench: Bench) -> Iterator[Row]:

@@ -6,7 +6,7 @@ use std::path::Path;
 use arbitro_base::Lang;
 use arbitro_games::Output;
 
-use crate::check::{Checked, RecordingChecker, Verdict, visible};
+use crate::check::{Checked, RecordingChecker, Verdict};
 use crate::encoding;
 use crate::exercise::Solutions;
 use crate::problem::Problem;
@@ -15,6 +15,7 @@ use crate::replay::{self, View};
 use crate::results::EXERCISE;
 use crate::scenario::{Chunks, Document, Loaded, Syntax};
 use crate::source::Source;
+use crate::terminal_text::{visible, without_escapes};
 
 /// A scenario that cannot be replayed. It displays with its line, cause and remedy.
 pub struct Error(Problem);
@@ -28,7 +29,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}", anstream::adapter::strip_str(self.0.render(Lang::En).trim_end()))
+        write!(formatter, "{}", without_escapes(self.0.render(Lang::En).trim_end()))
     }
 }
 

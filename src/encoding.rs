@@ -1,4 +1,4 @@
-//! Text as people save it: UTF-8 or UTF-16, with or without a mark, or Windows-1252.
+//! The one place where bytes become text. People save it as UTF-8 or UTF-16, with or without a mark, or Windows-1252.
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -9,10 +9,12 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// UTF-16, if that is what a file beginning with `start` is in.
-fn wide_encoding(start: &[u8]) -> Option<&'static Encoding> {
-    match start {
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
+pub fn wide_encoding(start: &[u8]) -> Option<&'static Encoding> {
+    match (Encoding::for_bom(start), start) {
+        (Some((encoding, _)), _) => Some(encoding).filter(|encoding| !encoding.is_ascii_compatible()),
+        // `iconv` writes no mark.
+        (None, [1..=255, 0, 1..=255, 0, ..]) => Some(UTF_16LE),
+        (None, [0, 1..=255, 0, 1..=255, ..]) => Some(UTF_16BE),
         _ => None,
     }
 }
@@ -23,6 +25,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
         Some(encoding) => encoding.decode(bytes).0,
         None => decode_lines(bytes),
     }
+}
+
+/// Likewise, with Unix line ends.
+pub fn decode_source(bytes: &[u8]) -> String {
+    decode(bytes).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// UTF-8 where it is valid, and Windows-1252 for each word that is not. A terminal shows both at

@@ -27,6 +27,9 @@ mod digest;
 mod encoding;
 mod exercise;
 mod file_name;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod grade;
 mod judge;
 mod kit;
@@ -50,8 +53,5 @@ mod yaml;
 
 pub use api::{Error, Finding, Judgement, Replay, check, replay, replay_file};
 pub use check::Verdict;
-#[cfg(fuzzing)]
-#[doc(hidden)]
-pub use class::fuzz_lms_name;
 pub use cli::run_command_line;
 pub use replay::View;

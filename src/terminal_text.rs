@@ -25,7 +25,27 @@ fn inert_char(c: char) -> char {
     }
 }
 
-/// What a program printed, without its colours, its other escape codes and its carriage returns.
+/// Text without its colours, its other escape codes and its carriage returns.
 pub fn without_escapes(printed: &str) -> String {
     anstream::adapter::strip_str(printed).to_string().replace('\r', "")
+}
+
+/// A line with what cannot be seen drawn: `·` for a space at either end, `→` for a tab, `°` for
+/// any other blank, and `¶` for its line break.
+pub fn visible(line: &str) -> String {
+    let body = line.strip_suffix('\n').unwrap_or(line);
+    let (start, end) = (body.len() - body.trim_start().len(), body.trim_end().len());
+    let draw = |(at, c): (usize, char)| match c {
+        ' ' if at < start || at >= end => '·',
+        '\t' => '→',
+        _ if is_other_blank(c) => '°',
+        _ => c,
+    };
+    let drawn: String = body.char_indices().map(draw).take(300).collect();
+    inert(&drawn) + if body.len() < line.len() { "¶" } else { "" }
+}
+
+fn is_other_blank(c: char) -> bool {
+    let has_no_width = matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}');
+    has_no_width || !c.is_ascii() && c.is_whitespace() && !c.is_control()
 }

@@ -1,5 +1,7 @@
 //! Reading an assignment file, and refusing values that make no sense.
 
+use std::fs::File;
+use std::io::Read;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
@@ -16,6 +18,7 @@ use crate::settings::{self, is_key};
 use crate::{encoding, yaml};
 
 const FORMAT: u32 = 1;
+const MOST_MENDED_BYTES: usize = 64 << 20;
 const MOST_GENERATED: u32 = 1000;
 
 fn entries<T>(section: Option<Entries<T>>) -> Vec<(String, T)> {
@@ -30,19 +33,32 @@ fn read<T: DeserializeOwned, U>(
     path: &Path,
     finish: impl FnOnce(T, At<'_>) -> Result<U, Problem>,
 ) -> Result<U, Problem> {
-    let bytes = std::fs::read(path).map_err(|error| Problem::unreadable(path, &error))?;
-    let text = mended(&yaml::tidy(encoding::decode(&bytes)));
-    let problem =
-        |offset, message| Problem::at(path.display().to_string(), Excerpt::at(&text, offset, 1), message);
-    yaml::check_expansion(&text).map_err(|message| problem(0, message))?;
-    let file = yaml::load(&text, PhantomData).map_err(|failure| match failure.cause {
-        yaml::Cause::Known(message) => problem(failure.offset, message),
-        yaml::Cause::Shape(complaint) => {
-            let (offset, message) = explain(&text, failure.offset, &complaint);
-            problem(offset, message)
-        }
-    })?;
-    finish(file, &|steps, message| problem(locate(&text, steps), message))
+    let mut bytes = Vec::new();
+    let opened = File::open(path)
+        .and_then(|file| file.take(2 * yaml::LARGEST_DOCUMENT as u64 + 4).read_to_end(&mut bytes));
+    opened.map_err(|error| Problem::unreadable(path, &error))?;
+    let mut text = yaml::tidy(encoding::decode(&bytes)).into_owned();
+    let problem = |text: &str, offset, message| {
+        Problem::at(path.display().to_string(), Excerpt::at(text, offset, 1), message)
+    };
+    yaml::check_expansion(&text).map_err(|message| problem(&text, 0, message))?;
+    // Each slip takes another reading of the whole text.
+    let mut mendings = 0..MOST_MENDED_BYTES / text.len().max(1);
+    loop {
+        let (offset, complaint) = match yaml::load(&text, PhantomData) {
+            Ok(file) => return finish(file, &|steps, message| problem(&text, locate(&text, steps), message)),
+            Err(yaml::Failure { offset, cause: yaml::Cause::Shape(complaint) }) => (offset, complaint),
+            Err(yaml::Failure { offset, cause: yaml::Cause::Known(message) }) => {
+                text = mended(&text, offset, "").ok_or_else(|| problem(&text, offset, message))?;
+                continue;
+            }
+        };
+        let unmended = || {
+            let (offset, message) = explain(&text, offset, &complaint);
+            problem(&text, offset, message)
+        };
+        text = mendings.next().and_then(|_| mended(&text, offset, &complaint)).ok_or_else(unmended)?;
+    }
 }
 
 /// A file of decisions alone. One that is missing holds none.

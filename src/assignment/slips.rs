@@ -4,34 +4,22 @@ use std::collections::BTreeSet;
 
 use arbitro_base::{Text, text};
 
-use super::file::AssignmentFile;
 use crate::problem::suggest;
 use crate::settings::is_key;
 
-/// The text with its harmless slips mended. Nothing changes length, so positions hold.
-pub(super) fn mended(text: &str) -> String {
-    without_placeholders(&with_plain_keys(text))
-}
-
-/// The text with the file's own keys in lower case, however they were typed, and no closing `---`.
-fn with_plain_keys(text: &str) -> String {
-    let schema = schemars::schema_for!(AssignmentFile).to_value();
-    let keys_of = |object: &serde_json::Value| {
-        object["properties"].as_object().into_iter().flat_map(|keys| keys.keys().cloned()).collect::<Vec<_>>()
+/// The text without the slip that the deserialiser complains of at `offset`, if that is a harmless one:
+/// a key in capitals, an empty section that is written again, or a closing `---`. Nothing moves.
+pub(super) fn mended(text: &str, offset: usize, complaint: &str) -> Option<String> {
+    let mut quoted = complaint.split('`').skip(1).step_by(2);
+    let mended = match quoted.next() {
+        Some(key) if complaint.contains("unknown field") && text.get(offset..)?.starts_with(key) => {
+            let known = quoted.find(|known| known.len() == key.len() && is_key(key, known))?;
+            [&text[..offset], known, &text[offset + key.len()..]].concat()
+        }
+        Some(_) if complaint.contains("duplicate field") => without_placeholders(text),
+        _ => text.trim_end().strip_suffix("\n---")?.into(),
     };
-    let known: Vec<String> = keys_of(&schema)
-        .into_iter()
-        .chain(schema["$defs"].as_object().into_iter().flat_map(|types| types.values()).flat_map(keys_of))
-        .collect();
-    let text = text.trim_end().strip_suffix("\n---").unwrap_or(text);
-    let plain = text.split_inclusive(['\n', '\r', '{', ',']).map(|piece| {
-        let (indent, rest) = piece.split_at(piece.len() - piece.trim_start().len());
-        let key = rest
-            .split_once(':')
-            .and_then(|(key, _)| known.iter().find(|known| known.len() == key.len() && is_key(key, known)));
-        key.map_or_else(|| piece.into(), |key| [indent, key, &rest[key.len()..]].concat())
-    });
-    plain.collect()
+    Some(mended).filter(|mended| mended != text)
 }
 
 /// The text with each empty section that is written again, with something in it, made a comment.

@@ -4,25 +4,10 @@ use std::fmt::Write;
 
 use similar::{ChangeTag, TextDiff};
 
-use crate::terminal_text::inert;
+use crate::terminal_text::visible;
 
 /// Only this much is compared after the first difference, which keeps the diff quick and short.
 const MOST_LINES: usize = 40;
-
-/// A line with what cannot be seen drawn: `·` for a space at either end, `→` for a tab, `°` for
-/// any other blank, and `¶` for its line break.
-pub fn visible(line: &str) -> String {
-    let body = line.strip_suffix('\n').unwrap_or(line);
-    let (start, end) = (body.len() - body.trim_start().len(), body.trim_end().len());
-    let draw = |(at, c): (usize, char)| match c {
-        ' ' if at < start || at >= end => '·',
-        '\t' => '→',
-        _ if c != ' ' && c.is_whitespace() && !c.is_control() || matches!(c, '\u{200b}' | '\u{feff}') => '°',
-        _ => c,
-    };
-    let drawn: String = body.char_indices().map(draw).take(300).collect();
-    inert(&drawn) + if body.len() < line.len() { "¶" } else { "" }
-}
 
 /// The byte at which the first differing line begins, and a diff from there: `-` lines are only in
 /// `stored`, `+` lines only in `right`.

@@ -7,7 +7,6 @@ pub mod views;
 
 use arbitro_base::Text;
 
-pub use diff::visible;
 pub use recording::{RecordingChecker, unreadable};
 pub use scenario::check_scenario;
 

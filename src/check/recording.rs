@@ -3,13 +3,13 @@
 use arbitro_base::{Due, Outcome, Text, text};
 use arbitro_games::FaultKind;
 
-use super::diff::visible;
 use super::{Checked, Remark, Verdict};
 use crate::bind::{Ground, Lapse};
 use crate::dialogue::{Ending, Spot};
 use crate::judge::{Difference, Fit, Likeness, Secret, WordingCheck};
 use crate::problem::{Excerpt, Problem};
 use crate::recording::{self, Beginning, Judges, Page, Recorded, Unreadable};
+use crate::terminal_text::visible;
 
 /// With fewer facts than this, a game in its own words that stops early may fit by chance.
 const FEWEST_HITS: usize = 3;

@@ -139,7 +139,7 @@ pub fn junit_case(checked: &Checked, lang: Lang) -> report::Case {
             first.at.line,
             first.message.get(lang).lines().next().unwrap_or_default()
         ),
-        detail: anstream::adapter::strip_str(&findings(checked, lang)).to_string(),
+        detail: crate::terminal_text::without_escapes(&findings(checked, lang)),
     });
     report::Case { name: label(checked), classname: checked.game.unwrap_or("arbitro").into(), problem }
 }

@@ -123,7 +123,7 @@ impl Student {
 }
 
 /// Runs the parsers of LMS file names on `name`, for fuzzing.
-#[cfg(any(test, fuzzing))]
+#[cfg(any(test, feature = "fuzzing"))]
 pub fn fuzz_lms_name(name: &str) {
     std::hint::black_box((
         lms::moodle(name),

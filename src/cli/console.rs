@@ -11,7 +11,7 @@ use arbitro_base::{Lang, Text, text};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::problem::{Problem, annotated};
-use crate::terminal_text::inert;
+use crate::terminal_text::{inert, without_escapes};
 
 const MOST_JOBS: usize = 256;
 
@@ -134,9 +134,7 @@ impl Console {
     /// Writes results that have colour codes, which are dropped where they would not show.
     pub fn show(&self, styled: &str) -> Result<(), Failure> {
         match anstream::AutoStream::new(io::stdout(), self.colour).current_choice() {
-            anstream::ColorChoice::Never => {
-                self.write(anstream::adapter::strip_str(styled).collect::<String>())
-            }
+            anstream::ColorChoice::Never => self.write(without_escapes(styled)),
             _ => self.write(styled),
         }
     }

@@ -9,6 +9,7 @@ mod echo;
 mod export;
 mod generate;
 mod grade;
+mod help;
 mod init;
 mod manual;
 mod play;
@@ -28,7 +29,8 @@ use std::process::ExitCode;
 
 use annotate_snippets::Level;
 use arbitro_base::Lang;
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use self::console::{Console, Exit, Failure};
 use crate::problem::annotated;
@@ -102,7 +104,7 @@ fn after_help() -> String {
         .collect();
     format!(
         "Games: {}.\n\n\
-         Examples:\n  arbitro init solucion.py tarea1\n  arbitro grade tarea1/tarea.yaml entregas.zip --out notas\n  arbitro grade GAME entregas.zip --out notas\n  arbitro replay partida.yaml\n  arbitro check grabaciones/\n\n\
+         Examples:\n  arbitro init solucion.py tarea1\n  arbitro grade tarea1/tarea.yaml entregas.zip --out notas\n  arbitro review notas\n  arbitro grade GAME entregas.zip --out notas\n  arbitro replay partida.yaml\n  arbitro check grabaciones/\n\n\
          Exit codes: 0 done, 1 something was found, 2 bad usage or input, 3 the judge failed.",
         games.join(", ")
     )
@@ -117,8 +119,19 @@ fn key_value(argument: &str) -> Result<(String, String), String> {
 /// Prints the help, the version or the mistake that a command line comes to.
 fn answer_unparsed(error: &clap::Error, arguments: &[OsString]) -> Exit {
     let console = Console::new(usage::language(arguments), None, None, clap::ColorChoice::Auto);
+    let is_help = matches!(
+        error.kind(),
+        ErrorKind::DisplayHelp
+            | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
+            | ErrorKind::MissingSubcommand
+    );
     match usage::in_spanish(error).filter(|_| console.lang == Lang::Es) {
         Some(message) => console.report(&annotated(Level::ERROR, &message, None, &[], "")),
+        None if is_help && console.lang == Lang::Es => {
+            let help =
+                help::in_spanish(Cli::command(), arguments.iter().skip(1).filter_map(|word| word.to_str()));
+            if error.use_stderr() { console.report(&help) } else { drop(console.show(&help)) }
+        }
         // Nothing more can be said if even this cannot be printed.
         None => drop(error.print()),
     }

@@ -5,16 +5,15 @@
 
 use arbitro_base::Phrase;
 use similar::{ChangeTag, TextDiff};
-use unicode_normalization::char::is_combining_mark;
 
-use crate::terminal_text::inert;
+use crate::terminal_text::{inert, visible};
 
 const MAX_LINES: usize = 30;
 const MAX_COLUMNS: usize = 200;
 
 pub const LEGEND: Phrase = Phrase(
-    "El signo · es un espacio final; ⍽, un espacio duro; →, un tabulador; y ↵, un salto de línea.",
-    "The sign · is a trailing space, ⍽ a no-break space, → a tab and ↵ a line break.",
+    "El signo · es un espacio en un extremo; °, otro blanco, como un espacio duro; →, un tabulador; y ¶, un salto de línea.",
+    "The sign · is a space at either end, ° another blank such as a no-break space, → a tab and ¶ a line break.",
 );
 
 /// Two texts with nothing invisible left in them.
@@ -42,12 +41,12 @@ impl Comparison {
         let mut needs_legend = false;
         let [expected, actual] = [expected, actual].map(|text| {
             let clipped = clip(text, line, column);
-            let mut shown = clipped.split('\n').map(visible_line).collect::<Vec<_>>().join("\n");
+            let mut shown = clipped.split('\n').map(visible).collect::<Vec<_>>().join("\n");
             if only_final_breaks_differ {
-                shown = shown.replace('\n', "↵\n");
+                shown = shown.replace('\n', "¶\n");
             }
             needs_legend |=
-                ['·', '⍽', '→', '↵'].iter().any(|&s| shown.matches(s).count() > clipped.matches(s).count());
+                ['·', '°', '→', '¶'].iter().any(|&s| shown.matches(s).count() > clipped.matches(s).count());
             shown.trim_end_matches('\n').to_owned()
         });
         Comparison { expected, actual, needs_legend }
@@ -141,26 +140,4 @@ fn clip_line(line: &str, column: usize) -> String {
 
 fn window_start(length: usize, focus: usize, size: usize) -> usize {
     if length <= size { 0 } else { focus.saturating_sub(size / 2) }
-}
-
-fn visible_line(line: &str) -> String {
-    let body = line.trim_end_matches(' ');
-    let mut shown = String::new();
-    for c in body.chars() {
-        match c {
-            '\t' => shown.push('→'),
-            '\u{a0}' | '\u{202f}' => shown.push('⍽'),
-            _ if is_invisible(c) => shown.push_str(&format!("<U+{:04X}>", u32::from(c))),
-            _ => shown.push(c),
-        }
-    }
-    inert(&shown) + &"·".repeat(line.len() - body.len())
-}
-
-/// A loose accent counts, since it looks just like the accented letter.
-fn is_invisible(c: char) -> bool {
-    !c.is_ascii()
-        && (c.is_whitespace()
-            || is_combining_mark(c)
-            || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}'))
 }

@@ -45,7 +45,12 @@ impl Runner {
         };
         match failure {
             Some(failure) => Err(explain(failure, &survey, &self.limits().for_builds())),
-            None => Ok(Program::new(Arc::clone(&self.sandbox), self.limits().clone(), recipe, copy)),
+            None => {
+                if entry.language.dialect == Dialect::Java && !entry.language.has_own_commands {
+                    self.use_class_archive(&mut recipe);
+                }
+                Ok(Program::new(Arc::clone(&self.sandbox), self.limits().clone(), recipe, copy))
+            }
         }
     }
 
@@ -55,11 +60,14 @@ impl Runner {
         let files = || survey.files.iter().chain(&headers).filter(|file| file.language.dialect == Dialect::C);
         let (code, text): (String, String) =
             files().map(|file| (file.code.clone() + "\n;", file.text.clone() + "\n")).unzip();
+        let (copy, mut prelude) = (adapt::copy(survey)?, windows::prelude(&code));
+        if prelude.is_empty() && self.builds_with_precompiled_header(recipe, survey, &copy)? {
+            return Ok((copy, None));
+        }
         let mut attempt = |copy: &Scratch, prelude: &str| {
             adapt::set_prelude(copy, prelude)?;
             self.try_builds(recipe, survey, copy)
         };
-        let (copy, mut prelude) = (adapt::copy(survey)?, windows::prelude(&code));
         let mut failure = attempt(&copy, &prelude)?;
         let clashes: BTreeSet<String> =
             failure.iter().flat_map(|failure| windows::clashing_names(&failure.log)).collect();
@@ -72,6 +80,31 @@ impl Runner {
             && (!prelude.is_empty() && attempt(&copy, "")?.is_none()
                 || adapt::restore_single_bytes(survey, copy.path())? && attempt(&copy, &prelude)?.is_none());
         Ok((copy, Some(failure).filter(|_| !is_mended)))
+    }
+
+    /// A failure is left for the ordinary build to repeat, so that its messages never depend on this.
+    fn builds_with_precompiled_header(
+        &self,
+        recipe: &Recipe,
+        survey: &Survey,
+        copy: &Scratch,
+    ) -> io::Result<bool> {
+        let language = &survey.entry.language;
+        let is_alone = source_sets(&survey.entry, &survey.files).first().is_some_and(|set| set.len() == 1);
+        let is_plain = language.id == "cpp" && !language.has_own_commands && is_alone;
+        let Some(header) = is_plain.then(|| self.precompiled_header(recipe, &survey.entry.code)).flatten()
+        else {
+            return Ok(false);
+        };
+        // The compiler takes it in place of the prelude. A link, since it is too large to copy for each student.
+        let link = copy.path().join(adapt::OUTPUT).join("prelude.h.gch");
+        adapt::set_prelude(copy, "")?;
+        if super::platform::link(&header, &link).is_err() {
+            return Ok(false);
+        }
+        let failure = self.run_build(recipe, &language.builds[0], copy)?;
+        std::fs::remove_file(link)?;
+        Ok(failure.is_none())
     }
 
     /// Tries each command on each set of files. If none succeeds, returns the first failure that got to the code.
@@ -97,7 +130,12 @@ impl Runner {
         Ok(failures.into_iter().min_by_key(|failure| refused_options(&failure.log)))
     }
 
-    fn run_build(&self, recipe: &Recipe, template: &[String], copy: &Scratch) -> io::Result<Option<Failure>> {
+    pub(super) fn run_build(
+        &self,
+        recipe: &Recipe,
+        template: &[String],
+        copy: &Scratch,
+    ) -> io::Result<Option<Failure>> {
         let limits = self.limits().for_builds();
         let mut process = self.sandbox.spawn(&Launch {
             command: &recipe.command(template, copy.path(), &limits, 0),
@@ -134,7 +172,7 @@ impl Runner {
     }
 }
 
-struct Failure {
+pub(super) struct Failure {
     log: String,
     limit: Option<Stop>,
 }

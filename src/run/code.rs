@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16LE, WINDOWS_1252};
-
 use super::languages::{Dialect, Language};
 use super::lexer::{bare_code, is_word, tokens};
 
@@ -220,16 +218,4 @@ fn is_python_action(line: &str) -> bool {
         [_, "=", ..] => line.contains('('),
         _ => true,
     }
-}
-
-/// Text in any of the encodings that editors save, with Unix line ends.
-pub fn decode(bytes: &[u8]) -> String {
-    let guess = match bytes {
-        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((guess, 0));
-    let text = encoding.decode_without_bom_handling(&bytes[mark..]).0;
-    text.replace("\r\n", "\n").replace('\r', "\n")
 }

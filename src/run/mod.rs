@@ -25,6 +25,7 @@ mod limits;
 #[cfg(can_grade)]
 mod linux;
 mod listing;
+mod prepared;
 mod program;
 mod root;
 mod runner;

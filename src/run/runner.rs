@@ -8,6 +8,7 @@ use arbitro_base::{Text, text};
 
 use super::languages::Language;
 use super::platform::Sandbox;
+use super::prepared::Prepared;
 use super::source::{Survey, is_program, read_sources};
 use super::toolchain::Toolchain;
 use super::{Inventory, Languages, Limits, Listing, NotRunnable, Program, Source, trial};
@@ -27,6 +28,7 @@ pub struct Runner {
     limits: Limits,
     pub(super) sandbox: Arc<Sandbox>,
     known: BTreeMap<String, Known>,
+    pub(super) prepared: Prepared,
 }
 
 /// What is learnt of a language when it is first needed.
@@ -51,7 +53,7 @@ impl Runner {
             ));
         }
         let known = languages.iter().map(|language| (language.id.clone(), Known::default())).collect();
-        Ok(Runner { languages, limits, sandbox, known })
+        Ok(Runner { languages, limits, sandbox, known, prepared: Prepared::default() })
     }
 
     pub fn limits(&self) -> &Limits {

@@ -8,12 +8,13 @@ use std::sync::Arc;
 use arbitro_base::text;
 
 use super::adapt::notebook;
-use super::code::{SourceFile, decode};
+use super::code::SourceFile;
 use super::languages::{Dialect, Language};
 use super::lexer::tokens;
 use super::toolchain::Toolchain;
 use super::warm_start::WarmStart;
 use super::{Languages, Listing, NotRunnable, blame, builtin, folder};
+use crate::encoding::decode_source;
 use crate::source::extension;
 
 const LARGEST_SOURCE: u64 = 16 << 20;
@@ -259,7 +260,7 @@ fn read_source(root: &Path, path: &Path, languages: &Languages) -> std::io::Resu
     {
         return Ok(None);
     }
-    let text = decode(&fs::read(root.join(path))?);
+    let text = decode_source(&fs::read(root.join(path))?);
     let Some(language) = by_name.or_else(|| languages.by_shebang(&text)) else { return Ok(None) };
     let file = |text| SourceFile::new(path.to_owned(), Arc::clone(language), text);
     Ok(match language.dialect {

@@ -15,6 +15,8 @@ pub fn is_current_syntax(_: &str, _: super::languages::Dialect) -> bool {
 
 pub fn clear_up_on_signals() {}
 
+pub use std::fs::hard_link as link;
+
 pub struct Cores;
 
 impl Cores {
@@ -50,6 +52,10 @@ impl Sandbox {
     }
 
     pub fn serve(&self, _: &Launch) -> io::Result<Process> {
+        match *self {}
+    }
+
+    pub fn share(&self, _: &std::path::Path, _: &str) -> io::Result<PathBuf> {
         match *self {}
     }
 

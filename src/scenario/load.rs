@@ -85,12 +85,6 @@ impl Document<'_> {
 
     fn entries(&self) -> Result<Entries<'_>, Problem> {
         let is_json = self.syntax() != Syntax::Yaml;
-        if let Some(entries) = (self.text.len() <= LARGEST_DOCUMENT)
-            .then(|| super::plain::entries(&self.text, is_json))
-            .flatten()
-        {
-            return Ok(entries);
-        }
         let parse = Parse::new(&self.text, is_json);
         let parsed = if is_json {
             load_json(&self.text, &parse)

@@ -7,7 +7,6 @@ mod chunks;
 mod expect;
 mod load;
 mod locate;
-mod plain;
 mod script;
 mod tree;
 mod write;

@@ -1,15 +1,15 @@
 //! Reads `results.json` back.
 
 use std::fs::File;
-use std::io::{self, BufReader, Seek};
+use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 
 use arbitro_base::{Text, text};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::{MARKER, RESULTS};
+use crate::encoding;
 use crate::results::{FORMAT, Results};
 use crate::terminal_text::inert_line;
 
@@ -67,9 +67,9 @@ fn read(file: &Path) -> Result<serde_json::Result<Results>, Text> {
 
 /// A shell on Windows may have saved the output as UTF-16, or with a byte-order mark.
 fn parse<T: DeserializeOwned>(file: &File) -> serde_json::Result<T> {
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true);
-    serde_json::from_reader(BufReader::new(decoder.build(file)))
+    let mut start = Vec::new();
+    file.take(4).read_to_end(&mut start).map_err(serde_json::Error::io)?;
+    serde_json::from_reader(BufReader::new(encoding::narrowed(start, file)))
 }
 
 pub(super) fn unreadable(path: &Path, error: &io::Error) -> Text {

@@ -69,3 +69,15 @@ fn mistakes_of_usage_are_told_in_spanish() {
     assert_has(&Ran::of(Desk::new().command(&["--lang", "ES", "doctr"]).env("LC_ALL", "C")).stderr, "orden");
     assert_has(&Ran::of(Desk::new().command(&["doctr"]).env("LC_ALL", "es_ES")).stderr, "unrecognized");
 }
+
+#[test]
+fn help_is_in_spanish_too() {
+    let pages =
+        ["--help", "grade --help", "serve -h"].map(|line| run(&format!("--lang es {line}")).exits(0).stdout);
+    lock("errors", "help-es", &pages.join("\n"));
+    let mut by_locale = std::process::Command::new(binary());
+    assert_has(
+        &Ran::of(by_locale.args(["help", "replay"]).env("LC_ALL", "es_ES.UTF-8")).exits(0).stdout,
+        "Uso:",
+    );
+}

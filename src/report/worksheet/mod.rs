@@ -13,7 +13,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
@@ -25,6 +26,8 @@ pub use history::History;
 use layout::{Layout, Lms, Target};
 use number::Number;
 use table::{Encoding, Row};
+
+const LARGEST: usize = 16 << 20;
 
 /// A sheet that is known to be fillable. It waits as text, since its rows take ten times the memory.
 #[derive(Debug)]
@@ -43,13 +46,22 @@ impl Worksheet {
         let unread = |error| {
             text!("no se puede leer: {error}. Revisa la ruta.", "it cannot be read: {error}. Check the path.")
         };
-        fs::read(path).map_err(unread).and_then(|bytes| Worksheet::parse(bytes, column)).map_err(|cause| {
+        let mut bytes = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(LARGEST as u64 + 1).read_to_end(&mut bytes));
+        read.map_err(unread).and_then(|_| Worksheet::parse(bytes, column)).map_err(|cause| {
             let path = path.display();
             text!("Hoja de calificaciones `{path}`:", "Worksheet `{path}`:").then(&cause)
         })
     }
 
     fn parse(bytes: Vec<u8>, column: Option<&str>) -> Result<Worksheet, Text> {
+        if bytes.len() > LARGEST {
+            let megabytes = LARGEST >> 20;
+            return Err(text!(
+                "pasa del límite de {megabytes} MB. Usa el CSV que descarga el aula virtual para esta tarea.",
+                "it is over the limit of {megabytes} MB. Use the CSV that the LMS downloads for this assignment."
+            ));
+        }
         let (encoding, text) = Encoding::decode(bytes).ok_or_else(|| {
             text!(
                 "no es un archivo CSV. Usa el CSV que descarga el aula virtual, no un libro de Excel.",

@@ -5,33 +5,29 @@
 
 use std::ops::Range;
 
-/// How the file's bytes stand for text.
+use crate::encoding;
+
+/// How the file's bytes stand for text. None for UTF-8 or a one-byte code page, in both of which
+/// separators and digits are ASCII, so that the bytes can be edited as they are.
 #[derive(Clone, Copy, Debug)]
-pub enum Encoding {
-    /// UTF-8 or a one-byte code page, in both of which separators and digits are ASCII.
-    AsciiCompatible,
-    Utf16 {
-        big_endian: bool,
-    },
-}
+pub struct Encoding(Option<&'static encoding_rs::Encoding>);
 
 impl Encoding {
     /// The encoding, and the file in an ASCII-compatible form. None if it is not text.
     pub fn decode(bytes: Vec<u8>) -> Option<(Encoding, Vec<u8>)> {
-        let big_endian = match bytes[..] {
-            [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => false,
-            [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => true,
-            _ => return (!bytes.contains(&0)).then_some((Encoding::AsciiCompatible, bytes)),
+        let wide = encoding::wide_encoding(&bytes);
+        let text = match wide {
+            Some(wide) => {
+                wide.decode_without_bom_handling_and_without_replacement(&bytes)?.into_owned().into_bytes()
+            }
+            None => bytes,
         };
-        let (pairs, []) = bytes.as_chunks() else { return None };
-        let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-        let text = String::from_utf16(&pairs.iter().copied().map(unit).collect::<Vec<_>>()).ok()?;
-        Some((Encoding::Utf16 { big_endian }, text.into_bytes()))
+        (!text.contains(&0)).then_some((Encoding(wide), text))
     }
 
     pub fn encode(self, text: Vec<u8>) -> Vec<u8> {
-        let Encoding::Utf16 { big_endian } = self else { return text };
-        let pair = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
+        let Some(wide) = self.0 else { return text };
+        let pair = if wide == encoding_rs::UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
         String::from_utf8_lossy(&text).encode_utf16().flat_map(pair).collect()
     }
 }
@@ -111,9 +107,7 @@ fn cell_at(text: &[u8], from: usize, delimiter: u8) -> Option<(Cell, usize)> {
     let end = memchr::memchr3(delimiter, b'\r', b'\n', &text[at..]).map_or(text.len(), |length| at + length);
     let rest = text[at..end].trim_ascii_end();
     value.extend(rest);
-    let value = String::from_utf8(value).unwrap_or_else(|error| {
-        encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-    });
+    let value = encoding::decode_lines(&value);
     let value =
         value.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')).to_owned();
     Some((Cell { range: start..at + rest.len(), quoted, value }, end))

@@ -10,11 +10,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::code::{SourceFile, decode};
+use super::code::SourceFile;
 use super::folder::Scratch;
 use super::java::Outline;
 use super::languages::Dialect;
 use super::source::Survey;
+use crate::encoding::decode_source;
 use crate::source::extension;
 
 /// Where builds leave their output, within the copy.
@@ -60,7 +61,7 @@ pub fn copy(survey: &Survey) -> io::Result<Scratch> {
         })
     });
     for path in survey.data.iter().filter(|path| TEXT_DATA.contains(&&*extension(path)) && !minds_encoding) {
-        fs::write(root.join(path), decode(&fs::read(root.join(path))?))?;
+        fs::write(root.join(path), decode_source(&fs::read(root.join(path))?))?;
     }
     for (package, module) in NOTEBOOK_MODULES.iter().filter(|_| dialect == Dialect::Python) {
         if survey.files.iter().any(|file| file.code.contains(&package.replace('/', "."))) {
@@ -92,7 +93,11 @@ pub fn headers(survey: &Survey) -> io::Result<Vec<SourceFile>> {
         .iter()
         .filter(|path| language.dialect == Dialect::C && HEADERS.contains(&&*extension(path)));
     let read = |path: &PathBuf| {
-        Ok(SourceFile::new(path.clone(), Arc::clone(language), decode(&fs::read(survey.root.join(path))?)))
+        Ok(SourceFile::new(
+            path.clone(),
+            Arc::clone(language),
+            decode_source(&fs::read(survey.root.join(path))?),
+        ))
     };
     paths.map(read).collect()
 }

@@ -4,8 +4,9 @@ use super::{list, words};
 use crate::run::languages::{Dialect, Language};
 
 /// Unoptimised and unhardened, as in a classroom, where small slips go unpunished.
-const LENIENT: &str = "-O0 -w -pipe -fsigned-char -fno-stack-protector -I{entry_dir} -I{dir} -I{dir}/include \
-    -idirafter {out}/windows -include {out}/prelude.h";
+const LENIENT: &str = "-O0 -w -pipe -fsigned-char -fno-stack-protector";
+const INCLUDED: &str =
+    "-I{entry_dir} -I{dir} -I{dir}/include -idirafter {out}/windows -include {out}/prelude.h";
 
 /// Makes an uninitialised variable behave the same in every game. Older compilers lack it.
 const ZEROED: &str = "-ftrivial-auto-var-init=zero";
@@ -14,7 +15,9 @@ pub fn c() -> Language {
     const OLD_STYLE: &str = "-fcommon -fgnu89-inline -Wno-implicit-function-declaration -Wno-implicit-int \
         -Wno-int-conversion -Wno-incompatible-pointer-types -Wno-return-type -Wno-return-mismatch";
     let build = |options: &str| {
-        words(&format!("cc {options} {LENIENT} {OLD_STYLE} -x c {{sources}} -o {{out}}/program -lm -pthread"))
+        words(&format!(
+            "cc {options} {LENIENT} {INCLUDED} {OLD_STYLE} -x c {{sources}} -o {{out}}/program -lm -pthread"
+        ))
     };
     Language {
         id: "c".into(),
@@ -34,7 +37,9 @@ pub fn cpp() -> Language {
     const IMPLIED: &str = "-include cstdlib -include cstdio -include cstring -include ctime -include cstdint \
         -include algorithm -include limits";
     let build = |options: &str| {
-        words(&format!("c++ {options} {LENIENT} -fpermissive -x c++ {{sources}} -o {{out}}/program -pthread"))
+        words(&format!(
+            "c++ {options} {LENIENT} {INCLUDED} -fpermissive -x c++ {{sources}} -o {{out}}/program -pthread"
+        ))
     };
     Language {
         id: "cpp".into(),
@@ -47,6 +52,13 @@ pub fn cpp() -> Language {
         ],
         ..c_family()
     }
+}
+
+/// With the options of the first build, which are the only ones that can then use it.
+pub fn precompile() -> Vec<String> {
+    words(&format!(
+        "c++ -std=gnu++17 {ZEROED} {LENIENT} -fpermissive -pthread -x c++-header {{out}}/usual.h -o {{out}}/made"
+    ))
 }
 
 fn c_family() -> Language {

@@ -1,5 +1,7 @@
 //! Java, and what other languages on its virtual machine share with it.
 
+use std::path::Path;
+
 use super::{list, paths, words};
 use crate::run::languages::{Dialect, Language};
 
@@ -15,6 +17,23 @@ pub fn start() -> String {
         "java {QUICK_START} {SEEDED_CLOCK} -Xmx{{heap_mb}}m -Dfile.encoding=UTF-8 -Djava.awt.headless=true \
          -Djava.io.tmpdir={{dir}}"
     )
+}
+
+/// The commands that list the classes which `WarmUp.java` loads, and archive them.
+pub fn archive_classes() -> [Vec<String>; 3] {
+    [
+        format!("javac {} -encoding UTF-8 -nowarn -proc:none -d {{out}} {{out}}/WarmUp.java", QUICK_START.replace("-X", "-J-X")),
+        format!("{} -XX:DumpLoadedClassList={{out}}/classes -cp {{out}} WarmUp", start()),
+        "java -XX:+UseG1GC -Xmx{heap_mb}m -Xshare:dump -XX:SharedClassListFile={out}/classes -XX:SharedArchiveFile={out}/made".into(),
+    ]
+    .map(|command| words(&command))
+}
+
+/// Changes a command from `start` to use an archive. Before Java 19, only G1 can load the objects in it.
+pub fn start_from(command: &mut Vec<String>, archive: &Path) {
+    let options = words("-XX:+UseG1GC -XX:ParallelGCThreads=1 -XX:ConcGCThreads=1 -Xlog:disable");
+    command.retain(|word| word != "-XX:+UseSerialGC");
+    command.splice(1..1, options.into_iter().chain([format!("-XX:SharedArchiveFile={}", archive.display())]));
 }
 
 pub fn java() -> Language {

@@ -23,9 +23,9 @@ macro_rules! helper {
     };
 }
 
-mod c_family;
+pub mod c_family;
 mod installed;
-mod jvm;
+pub mod jvm;
 
 pub fn languages() -> &'static [Language] {
     static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {

@@ -21,10 +21,15 @@ mod tasks;
 mod terminal;
 
 use std::ffi::OsString;
+use std::fs::Permissions;
 use std::io;
 use std::os::fd::{AsRawFd, RawFd};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
+
+pub use std::os::unix::fs::symlink as link;
 
 pub use cores::Cores;
 pub use files::Grants;
@@ -75,6 +80,14 @@ impl Sandbox {
         };
         self.filter = means.seccomp.then(|| Filter::new(gaps));
         self.means = means;
+    }
+
+    /// Copies a file to where every program can read it, and none can change it.
+    pub fn share(&self, file: &Path, name: &str) -> io::Result<PathBuf> {
+        let shared = self.support.path().join(name);
+        std::fs::copy(file, &shared)?;
+        std::fs::set_permissions(&shared, Permissions::from_mode(0o444))?;
+        Ok(shared)
     }
 
     /// The inner error is the system's refusal to execute the command; the outer is the judge's own.

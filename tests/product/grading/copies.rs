@@ -66,7 +66,10 @@ fn sources_are_laid_out_for_jplag_and_dolos() {
     grade(&desk, "dardos class --out out");
     desk.run("report out --sources code").exits(0);
     assert_eq!(files(desk.path("code")), ["ana/ana.c", "beto/beto.c", "info.csv"]);
-    assert_eq!(desk.read("code/info.csv"), "filename,id,full_name\nana/ana.c,ana,ana\nbeto/beto.c,beto,beto\n");
+    assert_eq!(
+        desk.read("code/info.csv"),
+        "filename,id,full_name\nana/ana.c,ana,ana\nbeto/beto.c,beto,beto\n"
+    );
     assert_eq!(desk.read("code/beto/beto.c"), bouncing());
     assert_has(&desk.run("report out --sources class").exits(2).stderr, "left alone");
 }

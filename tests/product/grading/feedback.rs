@@ -18,7 +18,8 @@ fn each_page_is_named_as_the_download_named_its_student() {
     ] {
         let desk = Desk::new();
         desk.write("class.zip", zipped(&[(entry, bouncing().as_bytes())]));
-        let id = grade(&desk, "dardos class.zip --out out")["submissions"][0]["id"].as_str().unwrap().to_owned();
+        let id =
+            grade(&desk, "dardos class.zip --out out")["submissions"][0]["id"].as_str().unwrap().to_owned();
         assert_eq!(pages(&desk), [(page.into(), desk.read(&format!("out/students/{id}.html")))]);
     }
 }
@@ -33,9 +34,14 @@ fn a_class_from_no_lms_has_no_zip() {
 #[test]
 fn our_comments_follow_the_marks_and_the_teachers_own_stay() {
     let desk = Desk::new();
-    desk.write("class/Ana_1_assignsubmission_file/j.c", bouncing()).write("class/Eva_2_assignsubmission_file/j.c", bouncing());
+    desk.write("class/Ana_1_assignsubmission_file/j.c", bouncing())
+        .write("class/Eva_2_assignsubmission_file/j.c", bouncing());
     desk.write("class/Luz_3_assignsubmission_file/j.pdf", "");
-    let sheet = |ana: &str| format!("{HEADER}Participant 1,Ana,,10.00,{ana}\nParticipant 2,Eva,,10.00,Ven a verme\nParticipant 3,Luz,,10.00,\n");
+    let sheet = |ana: &str| {
+        format!(
+            "{HEADER}Participant 1,Ana,,10.00,{ana}\nParticipant 2,Eva,,10.00,Ven a verme\nParticipant 3,Luz,,10.00,\n"
+        )
+    };
     let filled = |keys: &str, ana: &str| {
         desk.write("tarea.yaml", format!("game: dardos\n{keys}\n")).write("hoja.csv", sheet(ana));
         grade(&desk, "tarea.yaml class --out out --worksheet hoja.csv");
@@ -56,14 +62,16 @@ fn a_comment_can_go_to_everyone_with_one_mistake_in_a_game() {
     let group = grade(&desk, "dardos class --out out")["groups"][0]["id"].clone();
     desk.write("tarea.yaml", format!("game: dardos\ncomments: {{{group}: Repasa el rebote}}\n"));
     grade(&desk, "tarea.yaml class --out out");
-    let is_told = ["ana", "beto", "caro"].map(|id| desk.read(&format!("out/students/{id}.html")).contains("Repasa el rebote"));
+    let is_told = ["ana", "beto", "caro"]
+        .map(|id| desk.read(&format!("out/students/{id}.html")).contains("Repasa el rebote"));
     assert_eq!(is_told, [false, true, true]);
 }
 
 #[test]
 fn a_student_in_review_sees_a_run_and_nothing_meant_for_the_teacher() {
     let desk = Desk::new();
-    desk.write("class/ana.py", "while True:\n    input('Tu turno: ')\n    print('Vaya, vaya')\n").write("class/eva.swift", "print(1)");
+    desk.write("class/ana.py", "while True:\n    input('Tu turno: ')\n    print('Vaya, vaya')\n")
+        .write("class/eva.swift", "print(1)");
     let results = grade(&desk, "dardos class --out out");
     assert_eq!(marks(&results), ["ana review -", "eva review -"]);
     let [ana, eva] = ["ana", "eva"].map(|id| desk.read(&format!("out/students/{id}.html")));

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::*;
 
-pub const GAMES_SHEET: &str = "title: Juegos\nparts:\n  - {game: mastermind, weight: 4}\n  - {game: ahorcado, weight: 6}\n";
+pub const GAMES_SHEET: &str =
+    "title: Juegos\nparts:\n  - {game: mastermind, weight: 4}\n  - {game: ahorcado, weight: 6}\n";
 const SHEET: &str = "parts:
   - {solution: suma.py, examples: [[3, 5, 9, 0], [10, 20, 0], [8, -2, 15, 0]], weight: 4}
   - {solution: paridad.py, examples: [[4], [17], [30]], weight: 6}
@@ -32,9 +33,14 @@ fn sheet() -> Desk {
 }
 
 fn behind_a_menu(choices: [(&str, &str); 2]) -> String {
-    let branch = |(number, (_, code)): (usize, &(&str, &str))| format!("if opcion == '{number}':\n    {}\n", code.replace('\n', "\n    "));
+    let branch = |(number, (_, code)): (usize, &(&str, &str))| {
+        format!("if opcion == '{number}':\n    {}\n", code.replace('\n', "\n    "))
+    };
     let branches: String = (1..).zip(&choices).map(branch).collect();
-    format!("print('1. {}')\nprint('2. {}')\nopcion = input('Elige una opción: ')\n{branches}", choices[0].0, choices[1].0)
+    format!(
+        "print('1. {}')\nprint('2. {}')\nopcion = input('Elige una opción: ')\n{branches}",
+        choices[0].0, choices[1].0
+    )
 }
 
 fn entries(results: &Value, id: &str) -> Value {
@@ -46,16 +52,23 @@ fn each_part_is_found_by_its_name_or_by_what_it_does() {
     let desk = sheet();
     let descending = edit(SUM, "total += n", "total = n");
     desk.write("class/named/suma.py", SUM).write("class/named/Paridad.py", PARITY);
-    desk.write("class/numbered/ej1.py", GREETING).write("class/numbered/ej2.py", PARITY).write("class/numbered/ej3.py", SUM);
+    desk.write("class/numbered/ej1.py", GREETING)
+        .write("class/numbered/ej2.py", PARITY)
+        .write("class/numbered/ej3.py", SUM);
     desk.write("class/swapped/suma.py", PARITY).write("class/swapped/paridad.py", SUM);
-    desk.write("class/wrong/a.py", &descending).write("class/wrong/b.py", PARITY).write("class/wrong/c.py", GREETING);
+    desk.write("class/wrong/a.py", &descending)
+        .write("class/wrong/b.py", PARITY)
+        .write("class/wrong/c.py", GREETING);
     desk.write("class/broken/a.py", edit(SUM, "0:", "0")).write("class/broken/b.py", PARITY);
     let results = grade(&desk, "tarea.yaml class");
     assert_eq!(entries(&results, "named"), json!(["suma.py", "Paridad.py"]));
     assert_eq!(entries(&results, "numbered"), json!(["ej3.py", "ej2.py"]));
     assert_eq!(entries(&results, "swapped"), json!(["paridad.py", "suma.py"]));
     assert_eq!(entries(&results, "wrong"), json!(["a.py", "b.py"]));
-    assert_eq!(marks(&results), ["broken build 6", "named pass 10", "numbered pass 10", "swapped pass 10", "wrong wrong 8"]);
+    assert_eq!(
+        marks(&results),
+        ["broken build 6", "named pass 10", "numbered pass 10", "swapped pass 10", "wrong wrong 8"]
+    );
     assert_eq!((&results["game"], &results["questions"]), (&json!("parts"), &json!([])));
 }
 
@@ -65,7 +78,10 @@ fn one_file_serves_two_exercises_through_a_menu_or_in_a_row() {
     desk.write("class/menu.py", behind_a_menu([("Par o impar", PARITY), ("Sumar", SUM)]));
     desk.write("class/row.py", format!("{SUM}{PARITY}")).write("class/reversed.py", format!("{PARITY}{SUM}"));
     desk.write("class/slip.py", format!("{PARITY}{}", edit(SUM, "total = 0", "total = 1")));
-    assert_eq!(marks(&grade(&desk, "tarea.yaml class")), ["menu pass 10", "reversed pass 10", "row pass 10", "slip wrong 8"]);
+    assert_eq!(
+        marks(&grade(&desk, "tarea.yaml class")),
+        ["menu pass 10", "reversed pass 10", "row pass 10", "slip wrong 8"]
+    );
 }
 
 #[test]
@@ -73,15 +89,21 @@ fn one_file_serves_two_games_through_a_menu_or_in_a_row() {
     let (desk, [mastermind, ahorcado]) = (Desk::new(), ["mastermind", "ahorcado"].map(reference));
     desk.write("tarea.yaml", GAMES_SHEET).write("class/half.py", &ahorcado);
     desk.write("class/menu.py", behind_a_menu([("Mastermind", &mastermind), ("Ahorcado", &ahorcado)]));
-    desk.write("class/row.py", format!("{mastermind}\n{ahorcado}")).write("class/reversed.py", format!("{ahorcado}\n{mastermind}"));
-    assert_eq!(marks(&grade(&desk, "tarea.yaml class")), ["half wrong 6", "menu pass 10", "reversed pass 10", "row pass 10"]);
+    desk.write("class/row.py", format!("{mastermind}\n{ahorcado}"))
+        .write("class/reversed.py", format!("{ahorcado}\n{mastermind}"));
+    assert_eq!(
+        marks(&grade(&desk, "tarea.yaml class")),
+        ["half wrong 6", "menu pass 10", "reversed pass 10", "row pass 10"]
+    );
 }
 
 #[test]
 fn an_absent_part_earns_nothing_and_a_doubtful_one_is_a_question() {
     let desk = sheet();
     let unreadable = "x = input('? ')\nprint('...' * len(x))\n";
-    desk.write("class/absent/b.py", PARITY).write("class/unclear/a.py", unreadable).write("class/unclear/b.py", PARITY);
+    desk.write("class/absent/b.py", PARITY)
+        .write("class/unclear/a.py", unreadable)
+        .write("class/unclear/b.py", PARITY);
     desk.write("class/document/suma.docx", "x").write("class/document/b.py", PARITY);
     let results = grade(&desk, "tarea.yaml class --out out");
     assert_eq!(marks(&results), ["absent wrong 6", "document review -", "unclear review -"]);
@@ -95,7 +117,9 @@ fn an_absent_part_earns_nothing_and_a_doubtful_one_is_a_question() {
 #[test]
 fn the_teacher_can_name_a_parts_file() {
     let desk = sheet();
-    desk.write("class/ana/suma.py", SUM).write("class/ana/otro.py", edit(SUM, "total = 0", "total = 1")).write("class/ana/paridad.py", PARITY);
+    desk.write("class/ana/suma.py", SUM)
+        .write("class/ana/otro.py", edit(SUM, "total = 0", "total = 1"))
+        .write("class/ana/paridad.py", PARITY);
     desk.write("tarea.yaml", format!("{SHEET}students: {{ana: {{parts: {{suma: {{entry: otro.py}}}}}}}}\n"));
     assert_eq!(entries(&grade(&desk, "tarea.yaml class"), "ana"), json!(["otro.py", "paridad.py"]));
 }
@@ -107,7 +131,10 @@ fn other_commands_take_the_whole_sheet_or_ask_for_one_part() {
     assert_has(&desk.feed("play tarea.yaml --part paridad", "7\n").exits(0).stdout, "Es impar");
     lock("exports", "handout-parts", &desk.run("export tarea.yaml --format handout").exits(0).stdout);
     desk.run("export tarea.yaml --format gradescope").exits(0);
-    zip::ZipArchive::new(std::fs::File::open(desk.path("autograder.zip")).unwrap()).unwrap().extract(desk.path("kit")).unwrap();
+    zip::ZipArchive::new(std::fs::File::open(desk.path("autograder.zip")).unwrap())
+        .unwrap()
+        .extract(desk.path("kit"))
+        .unwrap();
     desk.write("ana/b.py", PARITY);
     assert_eq!(marks(&grade(&desk, "kit/tarea.yaml ana --single")), ["ana wrong 6"]);
 }
@@ -116,7 +143,10 @@ fn other_commands_take_the_whole_sheet_or_ask_for_one_part() {
 fn a_mark_waits_for_hand_criteria_and_no_decision_or_weight_runs_a_program_again() {
     let desk = small_class();
     let regraded = |keys: &str| {
-        desk.write("tarea.yaml", format!("game: dardos\nby_hand: {{funciones: 2}}\nlate_penalty: 10%\n{keys}\n"));
+        desk.write(
+            "tarea.yaml",
+            format!("game: dardos\nby_hand: {{funciones: 2}}\nlate_penalty: 10%\n{keys}\n"),
+        );
         let ran = desk.run("grade tarea.yaml class --out out --format json").exits(0);
         (marks(&ran.json()), ran.stderr.contains("Unchanged since the last run: 2 of 2"))
     };
@@ -125,7 +155,10 @@ fn a_mark_waits_for_hand_criteria_and_no_decision_or_weight_runs_a_program_again
         ("students: {ana: {criteria: {funciones: \"1,5\"}}}", ["ana pass 9.5", "beto wrong -"]),
         ("students: {ana: {score: 3}, beto: {criteria: {funciones: 2}}}", ["ana pass 3", "beto wrong 8.4"]),
         ("students: {beto: {criteria: {funciones: 2, bounce: 1}}}", ["ana pass -", "beto wrong 9.4"]),
-        ("criteria: {bounce: 80}\nstudents: {beto: {criteria: {funciones: 1}}}", ["ana pass -", "beto wrong 5"]),
+        (
+            "criteria: {bounce: 80}\nstudents: {beto: {criteria: {funciones: 1}}}",
+            ["ana pass -", "beto wrong 5"],
+        ),
         ("students: {ana: {criteria: {funciones: 2}, late: true}}", ["ana pass 9", "beto wrong -"]),
     ] {
         assert_eq!(regraded(keys), (expected.map(String::from).into(), true), "{keys}");
@@ -162,7 +195,8 @@ fn slips_in_parts_and_hand_criteria_are_explained() {
         "game: dardos\nby_hand: {funciones: 2}\nstudents: {ana: {criteria: {funcion: 1}}}",
         "game: dardos\nby_hand: {funciones: 2}\nstudents: {ana: {criteria: {funciones: 3}}}",
     ] {
-        messages += &desk.write("tarea.yaml", format!("{file}\n")).run("grade tarea.yaml class").exits(2).stderr;
+        messages +=
+            &desk.write("tarea.yaml", format!("{file}\n")).run("grade tarea.yaml class").exits(2).stderr;
     }
     lock("errors", "parts", &messages);
 }

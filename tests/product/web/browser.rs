@@ -24,16 +24,25 @@ impl Browser {
         let mut command = Command::new("sh");
         // Chromium wants the pipe as its files 3 and 4.
         command.args(["-c", r#"exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#, "sh"]);
-        command.args(["--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-quic", "--no-first-run"]);
+        command.args([
+            "--headless",
+            "--remote-debugging-pipe",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+        ]);
         command.args(["--disable-background-networking", "--disable-component-update", "--disable-sync"]);
         // Root cannot start it with its sandbox.
         command.args((profile.path().metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
         command.arg(format!("--user-data-dir={}", profile.path().display()));
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
-        let mut browser = Browser { process, replies, session: Value::Null, calls: 0, gestures: 0, _profile: profile };
+        let mut browser =
+            Browser { process, replies, session: Value::Null, calls: 0, gestures: 0, _profile: profile };
         let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        browser.session = browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))["sessionId"].take();
+        browser.session = browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))
+            ["sessionId"]
+            .take();
         browser.call("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
         let screen = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
         browser.call("Emulation.setDeviceMetricsOverride", screen);
@@ -60,7 +69,8 @@ impl Browser {
     }
 
     pub fn eval(&mut self, script: &str) -> Value {
-        self.call("Runtime.evaluate", json!({"expression": script, "returnByValue": true}))["result"]["value"].clone()
+        self.call("Runtime.evaluate", json!({"expression": script, "returnByValue": true}))["result"]["value"]
+            .clone()
     }
 
     pub fn text(&mut self) -> String {
@@ -99,9 +109,13 @@ impl Browser {
     pub fn press(&mut self, keys: &str) {
         for key in keys.chars() {
             self.gestures += 1;
-            let (name, text, code) = if key == '\n' { ("Enter".into(), '\r', 13) } else { (key.to_string(), key, 0) };
+            let (name, text, code) =
+                if key == '\n' { ("Enter".into(), '\r', 13) } else { (key.to_string(), key, 0) };
             for kind in ["keyDown", "keyUp"] {
-                self.call("Input.dispatchKeyEvent", json!({"type": kind, "key": name, "text": text, "windowsVirtualKeyCode": code}));
+                self.call(
+                    "Input.dispatchKeyEvent",
+                    json!({"type": kind, "key": name, "text": text, "windowsVirtualKeyCode": code}),
+                );
             }
         }
     }
@@ -116,7 +130,10 @@ impl Browser {
         ));
         assert!(middle.is_array(), "nothing to click at {selector}");
         for kind in ["mousePressed", "mouseReleased"] {
-            self.call("Input.dispatchMouseEvent", json!({"type": kind, "x": middle[0], "y": middle[1], "button": "left", "clickCount": 1}));
+            self.call(
+                "Input.dispatchMouseEvent",
+                json!({"type": kind, "x": middle[0], "y": middle[1], "button": "left", "clickCount": 1}),
+            );
         }
     }
 
@@ -126,8 +143,12 @@ impl Browser {
     }
 
     pub fn choose_file(&mut self, path: &Path) {
-        let mut field = self.call("Runtime.evaluate", json!({"expression": "document.querySelector('[type=file]')"}));
-        self.call("DOM.setFileInputFiles", json!({"files": [path], "objectId": field["result"]["objectId"].take()}));
+        let mut field =
+            self.call("Runtime.evaluate", json!({"expression": "document.querySelector('[type=file]')"}));
+        self.call(
+            "DOM.setFileInputFiles",
+            json!({"files": [path], "objectId": field["result"]["objectId"].take()}),
+        );
     }
 
     pub fn fits_the_width(&mut self) -> bool {

@@ -14,7 +14,9 @@ fn results(desk: &Desk) -> Value {
 
 fn graded(keys: &str) -> Desk {
     let desk = Desk::new();
-    desk.write("class/ana.c", correct()).write("class/beto.c", bouncing()).write("tarea.yaml", format!("game: dardos\n{keys}\n"));
+    desk.write("class/ana.c", correct())
+        .write("class/beto.c", bouncing())
+        .write("tarea.yaml", format!("game: dardos\n{keys}\n"));
     grade(&desk, "tarea.yaml class --out out");
     desk
 }
@@ -45,7 +47,11 @@ fn it_answers_only_its_own_pages_on_loopback_with_the_token() {
         let statuses = ["GET", "POST"].map(|method| server.request(method, path, headers, &[]).status);
         assert_eq!(statuses, [403; 2], "{path} {headers:?}");
     }
-    assert_eq!(["files/grades.csv", "files/students/ana.html", "files/../tarea.yaml", "files/.saved/.scheme"].map(|path| server.get(path).status), [200, 200, 404, 404]);
+    assert_eq!(
+        ["files/grades.csv", "files/students/ana.html", "files/../tarea.yaml", "files/.saved/.scheme"]
+            .map(|path| server.get(path).status),
+        [200, 200, 404, 404]
+    );
     assert_has(&server.get("student?id=ana").body, "default-src 'none'");
 }
 
@@ -77,7 +83,10 @@ fn the_later_of_the_desk_and_the_assignment_file_holds() {
     assert_eq!(marks(&grade(&desk, "tarea.yaml class --out out"))[1], "beto wrong 6");
     desk.write("tarea.yaml", "game: dardos\nstudents: {beto: {score: 7}}\n");
     assert_has(&desk.run("grade tarea.yaml class --out out").exits(0).stderr, "`students.beto.score`");
-    assert_eq!(student(&results(&desk), "beto")["teacher"], json!({"score": 7.0, "judge_score": 8.0, "comment": "Casi"}));
+    assert_eq!(
+        student(&results(&desk), "beto")["teacher"],
+        json!({"score": 7.0, "judge_score": 8.0, "comment": "Casi"})
+    );
 }
 
 #[test]
@@ -91,7 +100,10 @@ fn the_file_of_decisions_can_be_edited_and_a_damaged_one_is_left_alone() {
     }
     let damaged = edit(&written, "criteria", "criterios");
     for line in ["report out", "review out", "grade tarea.yaml class --out out"] {
-        assert_has(&desk.write("out/decisions.yaml", &damaged).run(line).exits(2).stderr, "decisions.yaml:4:");
+        assert_has(
+            &desk.write("out/decisions.yaml", &damaged).run(line).exits(2).stderr,
+            "decisions.yaml:4:",
+        );
         assert_eq!(desk.read("out/decisions.yaml"), damaged);
     }
 }
@@ -100,7 +112,11 @@ fn the_file_of_decisions_can_be_edited_and_a_damaged_one_is_left_alone() {
 fn a_bad_mark_is_refused_and_undo_goes_back_one_decision_at_a_time() {
     let desk = graded("");
     let server = Server::start(&desk, "review out");
-    for (form, cause) in [("score=11", "highest mark is 10"), ("score=siete", "not a number"), ("points:bounce=3", "2 at most")] {
+    for (form, cause) in [
+        ("score=11", "highest mark is 10"),
+        ("score=siete", "not a number"),
+        ("points:bounce=3", "2 at most"),
+    ] {
         assert_has(&mark(&desk, &server, "beto", form).body, cause);
     }
     assert!(!desk.path("out/decisions.yaml").exists());
@@ -118,7 +134,10 @@ fn a_program_played_by_hand_is_in_the_sandbox() {
     desk.write("class/ana.py", "print(open(input('Archivo: ')).read())\n");
     grade(&desk, "dardos class --out out");
     let server = Server::start(&desk, "review out");
-    assert_eq!(post(&server, "play?id=ana", "file=ana.py").json(), json!({"run": "1", "text": "Archivo: ", "is_waiting": true}));
+    assert_eq!(
+        post(&server, "play?id=ana", "file=ana.py").json(),
+        json!({"run": "1", "text": "Archivo: ", "is_waiting": true})
+    );
     let reply = post(&server, "play?id=ana", &format!("run=1&line={}", secret.display())).json();
     assert_has(reply["text"].as_str().unwrap(), "PermissionError");
     assert_eq!(reply["is_waiting"], false);
@@ -136,7 +155,8 @@ fn a_shard_or_another_folder_is_refused() {
 #[ignore = "needs chromium"]
 fn a_moodle_zip_of_two_programs_goes_to_a_worksheet_and_feedback_from_the_browser() {
     let (desk, [mastermind, ahorcado]) = (Desk::new(), ["mastermind", "ahorcado"].map(reference));
-    let shows_secret = edit(&mastermind, "propuesta = input(\"Que", "print(secreto)\npropuesta = input(\"Que");
+    let shows_secret =
+        edit(&mastermind, "propuesta = input(\"Que", "print(secreto)\npropuesta = input(\"Que");
     let download = [
         ("Ana Gil_1_assignsubmission_file/mastermind.py", mastermind.as_bytes()),
         ("Ana Gil_1_assignsubmission_file/ahorcado.py", ahorcado.as_bytes()),
@@ -144,8 +164,10 @@ fn a_moodle_zip_of_two_programs_goes_to_a_worksheet_and_feedback_from_the_browse
         ("Beto Paz_2_assignsubmission_file/ej2.py", ahorcado.as_bytes()),
         ("Caro Sol_3_assignsubmission_file/juego.py", mastermind.as_bytes()),
     ];
-    let rows = ["1,Ana Gil", "2,Beto Paz", "3,Caro Sol"].map(|row| format!("Participant {row},,100.00,\n")).concat();
-    desk.write("entregas.zip", zipped(&download)).write("tarea.yaml", format!("{GAMES_SHEET}by_hand: {{funciones: 2}}\n"));
+    let rows =
+        ["1,Ana Gil", "2,Beto Paz", "3,Caro Sol"].map(|row| format!("Participant {row},,100.00,\n")).concat();
+    desk.write("entregas.zip", zipped(&download))
+        .write("tarea.yaml", format!("{GAMES_SHEET}by_hand: {{funciones: 2}}\n"));
     desk.write("hoja.csv", format!("Identifier,Full name,Grade,Maximum Grade,Feedback comments\n{rows}"));
     grade(&desk, "tarea.yaml entregas.zip --out out --worksheet hoja.csv");
 
@@ -155,7 +177,9 @@ fn a_moodle_zip_of_two_programs_goes_to_a_worksheet_and_feedback_from_the_browse
     browser.leave(|browser| browser.press("r"));
     browser.leave(|browser| browser.press("u"));
     browser.leave(|browser| browser.press("a"));
-    browser.wait_until("document.querySelector('h1').innerText === 'Ana Gil' && document.querySelector('.code .k')");
+    browser.wait_until(
+        "document.querySelector('h1').innerText === 'Ana Gil' && document.querySelector('.code .k')",
+    );
     browser.press("p");
     browser.wait_until("document.activeElement.name === 'line'");
     browser.press("1234\n");
@@ -193,5 +217,8 @@ fn ten_doubtful_students_take_twenty_keys_and_killing_the_server_loses_none() {
         marks.for_each(|mark| browser.leave(|browser| browser.press(&format!("{mark}\n"))));
     }
     assert_eq!(browser.gestures, 20);
-    assert_eq!(marks(&results(&desk)), Vec::from_iter((0..10).map(|mark| format!("alumno{mark} review {mark}"))));
+    assert_eq!(
+        marks(&results(&desk)),
+        Vec::from_iter((0..10).map(|mark| format!("alumno{mark} review {mark}")))
+    );
 }

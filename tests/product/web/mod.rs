@@ -28,8 +28,14 @@ impl Server {
         let arguments: Vec<&str> = line.split_whitespace().chain(["--port", "0"]).collect();
         std::fs::create_dir_all(desk.path("tmp")).unwrap();
         let mut command = desk.command(&arguments);
-        let mut process = command.env("TMPDIR", desk.path("tmp")).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let address = BufReader::new(process.stdout.take().unwrap()).lines().next().expect("an address").unwrap();
+        let mut process = command
+            .env("TMPDIR", desk.path("tmp"))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let address =
+            BufReader::new(process.stdout.take().unwrap()).lines().next().expect("an address").unwrap();
         Server { process, address }
     }
 
@@ -45,7 +51,12 @@ impl Server {
         let path = if path.starts_with('/') { path.into() } else { format!("{root}{path}") };
         let own_host = format!("Host: {host}");
         let named = headers.iter().any(|header| header.starts_with("Host:"));
-        let lines: String = headers.iter().copied().chain((!named).then_some(&*own_host)).map(|line| format!("{line}\r\n")).collect();
+        let lines: String = headers
+            .iter()
+            .copied()
+            .chain((!named).then_some(&*own_host))
+            .map(|line| format!("{line}\r\n"))
+            .collect();
         let mut stream = TcpStream::connect(host).unwrap();
         write!(stream, "{method} {path} HTTP/1.1\r\n{lines}\r\n").unwrap();
         stream

@@ -25,7 +25,13 @@ fn names(browser: &mut Browser) -> Value {
 #[ignore = "needs chromium"]
 fn the_class_page_sorts_filters_and_is_as_it_was_after_going_back() {
     let reworded = edit(&correct(), "Felicidades", "Bravo");
-    let desk = graded(&[("Zoe.swift", "x".into()), ("Ñúñez.c", bouncing()), ("Álvaro.c", correct()), ("Nuria.c", reworded), ("Olga.c", bouncing())]);
+    let desk = graded(&[
+        ("Zoe.swift", "x".into()),
+        ("Ñúñez.c", bouncing()),
+        ("Álvaro.c", correct()),
+        ("Nuria.c", reworded),
+        ("Olga.c", bouncing()),
+    ]);
     let browser = &mut Browser::new(1280, 400);
     browser.open(&address(&desk, "index.html"));
     assert_eq!(names(browser), json!(["Zoe", "Álvaro", "Nuria", "Ñúñez", "Olga"]));
@@ -36,7 +42,10 @@ fn the_class_page_sorts_filters_and_is_as_it_was_after_going_back() {
     browser.paste("#search", "ALVARO");
     assert_eq!(names(browser), json!(["Álvaro"]));
     browser.click("[data-mistake='1']");
-    assert_eq!((names(browser), browser.eval("mistake.selectedOptions[0].text")), (json!(["Nuria"]), json!("Wording differs (1)")));
+    assert_eq!(
+        (names(browser), browser.eval("mistake.selectedOptions[0].text")),
+        (json!(["Nuria"]), json!("Wording differs (1)"))
+    );
     browser.click("[data-mistake='0']");
     assert_eq!(names(browser), json!(["Ñúñez", "Olga"]));
 
@@ -46,7 +55,8 @@ fn the_class_page_sorts_filters_and_is_as_it_was_after_going_back() {
     browser.leave(|browser| drop(browser.eval("history.back()")));
     browser.wait_until("scrollY > 0");
     assert_eq!((names(browser), browser.eval(view)), (json!(["Ñúñez", "Olga"]), before));
-    browser.eval("mistake.value = ''; verdict.value = 'undecided'; verdict.dispatchEvent(new Event('change'))");
+    browser
+        .eval("mistake.value = ''; verdict.value = 'undecided'; verdict.dispatchEvent(new Event('change'))");
     assert_eq!(names(browser), json!(["Zoe"]));
 }
 
@@ -57,9 +67,15 @@ fn on_a_phone_the_failing_turn_is_on_the_first_screen_and_carets_do_not_wrap() {
     let desk = graded(&[("beto.c", bouncing()), ("caro.c", long_line)]);
     let browser = &mut Browser::new(390, 844);
     browser.open(&address(&desk, "students/beto.html"));
-    assert!(browser.eval("document.querySelector('tr.wrong').getBoundingClientRect().top").as_f64().unwrap() < 844.0);
+    assert!(
+        browser.eval("document.querySelector('tr.wrong').getBoundingClientRect().top").as_f64().unwrap()
+            < 844.0
+    );
     browser.open(&address(&desk, "students/caro.html"));
-    assert_eq!(browser.eval("{ const log = document.querySelector('.log'); log.scrollWidth > log.clientWidth }"), true);
+    assert_eq!(
+        browser.eval("{ const log = document.querySelector('.log'); log.scrollWidth > log.clientWidth }"),
+        true
+    );
     assert!(browser.fits_the_width());
     browser.open(&address(&desk, "index.html"));
     assert!(browser.fits_the_width());
@@ -76,7 +92,10 @@ fn pages_show_markup_as_text_and_follow_the_dark_theme() {
         assert_has(&browser.text(), markup);
         assert_eq!(browser.eval("document.images.length"), 0);
         for (scheme, colour) in [("light", "rgb(245, 246, 248)"), ("dark", "rgb(20, 24, 29)")] {
-            browser.call("Emulation.setEmulatedMedia", json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]}));
+            browser.call(
+                "Emulation.setEmulatedMedia",
+                json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]}),
+            );
             assert_eq!(browser.eval("getComputedStyle(document.body).backgroundColor"), colour);
         }
     }

@@ -1,4 +1,4 @@
-//! Splices text into a valid transcript, so that the game is still recognised and its fact reader is reached.
+//! Splices text into a valid transcript, so that the game is still recognised and the binder is reached.
 //!
 //! An input's first byte chooses the game. Each line after it is an edit: a byte for the transcript's
 //! line, a byte for the kind of edit, a byte for the column, then the text.
