@@ -8,7 +8,7 @@ use crate::assignment::Assignment;
 use crate::class;
 use crate::report::Worksheet;
 use crate::results::Results;
-use crate::run::{Languages, Listing};
+use crate::run::{Languages, Listing, Traits};
 
 pub use crate::class::fuzz_lms_name as lms_name;
 
@@ -54,7 +54,7 @@ pub fn source(bytes: &[u8]) {
     let Some((kind, bytes)) = bytes.split_first() else { return };
     with_file(NAMES[usize::from(*kind) % NAMES.len()], bytes, |_, folder| {
         for listing in Listing::all(folder, &Languages::default()).into_iter().flatten() {
-            black_box((listing.prose(), listing.skeleton().count()));
+            black_box((listing.skeleton().count(), Traits::of(&[listing])));
         }
     });
 }

@@ -15,11 +15,23 @@ jobs:
   build:
     strategy:
       matrix:
-        # Linux: an old glibc, to run on most systems. Not musl, since the binary embeds a
-        # library that is preloaded into the system's own programs.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15-intel, macos-latest, windows-latest]
+        include:
+          # Linux builds in the system of Gradescope's image, whose glibc is older than the runners'.
+          # Not musl, since the binary embeds a library that is preloaded into the system's own programs.
+          - {os: ubuntu-24.04, container: "ubuntu:22.04"}
+          - {os: ubuntu-24.04-arm, container: "ubuntu:22.04"}
+          - {os: macos-15-intel}
+          - {os: macos-latest}
+          - {os: windows-latest}
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
+      - if: matrix.container
+        run: |
+          apt-get update -qq
+          DEBIAN_FRONTEND=noninteractive apt-get install -qq -y build-essential ca-certificates curl git
+          curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update && rustup default stable
       - run: bash .ci/package dist "$GITHUB_REF_NAME"

@@ -14,7 +14,7 @@ use crate::digest::hex;
 use crate::encoding;
 use crate::problem::Problem;
 use crate::recording::{Exchange, Transcriber};
-use crate::run::{Entropy, Listing, NotRunnable, Pause, Program, Runner, Scratch, Session, Stop};
+use crate::run::{Entropy, NotRunnable, Pause, Program, Runner, Scratch, Session, Stop, Traits};
 
 /// The most that a solution may print in one run.
 pub const MOST_BYTES: usize = 32 * 1024;
@@ -59,8 +59,7 @@ pub struct Solution {
     pub path: PathBuf,
     /// The text of its source files.
     pub code: String,
-    /// Their names, strings and comments.
-    pub prose: String,
+    pub traits: Traits,
     fingerprint: String,
     runner: Arc<Runner>,
     /// A private copy, since the files beside it may be students'.
@@ -128,7 +127,7 @@ impl Solution {
         Ok(Solution {
             path: path.into(),
             code: source.text(),
-            prose: source.listings().iter().map(Listing::prose).collect(),
+            traits: Traits::of(&source.listings()),
             fingerprint: format!("{} {}", digest_of(&files), source.toolchain),
             runner,
             copy,

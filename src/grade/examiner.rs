@@ -4,7 +4,7 @@ use std::io;
 
 use crate::play::{Contestant, Opening};
 use crate::results::Submission;
-use crate::run::NotRunnable;
+use crate::run::{NotRunnable, Traits};
 
 /// Dialogues to keep: file names and contents.
 pub type Dialogues = Vec<(String, Vec<u8>)>;
@@ -22,6 +22,25 @@ pub struct Entrant {
     pub is_glanced_at: bool,
 }
 
+/// How much a few runs of a program are like what is set. Each share is from 0 to 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Closeness {
+    /// Of its answers, those that are right.
+    pub answers: f64,
+    /// Of its runs, those in which it reads all that is typed.
+    pub reading: f64,
+    /// How alike it is in printing more lines for some inputs than for others.
+    pub growth: f64,
+    /// Whether nothing at all was amiss.
+    pub is_exact: bool,
+}
+
+impl Closeness {
+    pub fn mean(self) -> f64 {
+        (self.answers + self.reading + self.growth) / 3.0
+    }
+}
+
 pub trait Examiner: Sync {
     /// What results call it.
     fn id(&self) -> &str;
@@ -29,8 +48,8 @@ pub trait Examiner: Sync {
     /// Words that mark a file as the one to run.
     fn hints(&self) -> Vec<&str>;
 
-    /// Text with the words that a program for it is likely to use.
-    fn vocabulary(&self) -> String;
+    /// What a program for it is likely to be written with.
+    fn traits(&self) -> Traits;
 
     /// Whether its programs need randomness of their own in each run.
     fn draws_secret(&self) -> bool;
@@ -44,8 +63,7 @@ pub trait Sitting {
     /// Whether it has been seen to do what is set, rightly or not.
     fn is_understood(&self) -> bool;
 
-    /// How much of what it has been seen to do is what is set, from 0 to 1.
-    fn closeness(&self) -> f64;
+    fn closeness(&self) -> Closeness;
 
     /// What to type to get past it, to a program that follows in the same file.
     fn way_through(&mut self) -> io::Result<Option<Opening>>;

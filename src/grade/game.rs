@@ -4,7 +4,7 @@ use std::io;
 
 use arbitro_games::{Hypothesis, Plan};
 
-use super::examiner::{Dialogues, Entrant, Examiner, Sitting};
+use super::examiner::{Closeness, Dialogues, Entrant, Examiner, Sitting};
 use super::verdict;
 use crate::assignment::{Assignment, GameTask};
 use crate::judge::Judge;
@@ -12,7 +12,7 @@ use crate::play::{Bout, Exam, Match, Opening, Syllabus};
 use crate::recording::Saved;
 use crate::replay::behaviour;
 use crate::results::Submission;
-use crate::run::NotRunnable;
+use crate::run::{NotRunnable, Traits};
 
 pub struct GameExaminer<'a> {
     assignment: &'a Assignment,
@@ -48,16 +48,14 @@ impl Examiner for GameExaminer<'_> {
         self.judge.game.info().names().collect()
     }
 
-    fn vocabulary(&self) -> String {
+    fn traits(&self) -> Traits {
         let Judge { game, options, .. } = &self.judge;
         let right = Hypothesis::right(options.clone());
         let screens =
             game.suite(options).into_iter().take(1).filter_map(|plan| behaviour(*game, &plan.inputs, &right));
-        screens
-            .map(|(screen, _)| screen)
-            .chain(game.info().names().map(String::from))
-            .collect::<Vec<_>>()
-            .join(" ")
+        let texts: Vec<String> =
+            screens.map(|(screen, _)| screen).chain(game.info().names().map(String::from)).collect();
+        Traits { prose: texts.join(" "), ..Traits::default() }
     }
 
     fn draws_secret(&self) -> bool {
@@ -80,8 +78,9 @@ impl Sitting for GameSitting<'_> {
         self.exam.is_understood
     }
 
-    fn closeness(&self) -> f64 {
-        f64::from(u8::from(self.exam.is_understood))
+    fn closeness(&self) -> Closeness {
+        let is_exact = self.exam.is_understood;
+        Closeness { answers: u8::from(is_exact).into(), reading: 1.0, growth: 1.0, is_exact }
     }
 
     fn way_through(&mut self) -> io::Result<Option<Opening>> {

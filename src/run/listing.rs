@@ -1,5 +1,6 @@
 //! Source files as people read them: split into words of a few kinds, for colouring and comparing.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::ops::Range;
 use std::path::Path;
@@ -77,14 +78,42 @@ impl Listing {
             Some((token, range))
         })
     }
+}
 
+/// What tells a program from those for other exercises, without running it.
+#[derive(Default)]
+pub struct Traits {
     /// The text that its author chose: names, strings and comments.
-    pub fn prose(&self) -> String {
-        let chosen = self
-            .lexemes
+    pub prose: String,
+    /// Its numbers, its operators, its kinds of statement, and the signs that it prints.
+    pub devices: BTreeSet<String>,
+}
+
+impl Traits {
+    pub fn of(listings: &[Listing]) -> Traits {
+        const STATEMENTS: [&str; 7] = ["while", "for", "if", "else", "elif", "float", "try"];
+        let mut traits = Traits::default();
+        for (kind, written) in listings
             .iter()
-            .filter(|(kind, _)| matches!(kind, Lexeme::Comment | Lexeme::Text | Lexeme::Name));
-        chosen.flat_map(|(_, range)| [&self.text[range.clone()], " "]).collect()
+            .flat_map(|file| file.lexemes.iter().map(|(kind, range)| (*kind, &file.text[range.clone()])))
+        {
+            if matches!(kind, Lexeme::Comment | Lexeme::Text | Lexeme::Name) {
+                traits.prose.extend([written, " "]);
+            }
+            match kind {
+                Lexeme::Text | Lexeme::Number => {
+                    let numbers = written
+                        .split(|sign: char| !sign.is_ascii_digit())
+                        .filter(|number| !number.is_empty());
+                    let signs = written.matches(['*', '%', '€', '#']).map(|sign| format!("\"{sign}"));
+                    traits.devices.extend(numbers.map(String::from).chain(signs));
+                }
+                Lexeme::Sign if "%*/<>".contains(written) => _ = traits.devices.insert(written.into()),
+                Lexeme::Keyword if STATEMENTS.contains(&written) => _ = traits.devices.insert(written.into()),
+                _ => {}
+            }
+        }
+        traits
     }
 }
 

@@ -50,7 +50,7 @@ pub use folder::{Scratch, copy_contents};
 pub use languages::{LanguageSpec, Languages};
 pub use launch::{Entropy, today};
 pub use limits::Limits;
-pub use listing::{Lexeme, Listing};
+pub use listing::{Lexeme, Listing, Traits};
 pub use platform::{Cores, clear_up_on_signals};
 pub use program::{Program, Session};
 pub use runner::{Fallback, Runner};

@@ -12,6 +12,7 @@ mod fixtures;
 #[cfg(target_os = "linux")]
 mod grading;
 mod guide;
+mod layers;
 mod properties;
 #[cfg(target_os = "linux")]
 mod readme;

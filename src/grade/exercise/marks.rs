@@ -28,7 +28,7 @@ impl Share {
     }
 }
 
-fn printed(dialogue: &Dialogue) -> impl Iterator<Item = &Line> + Clone {
+pub(super) fn printed(dialogue: &Dialogue) -> impl Iterator<Item = &Line> + Clone {
     dialogue.steps.iter().flat_map(|step| &step.lines).filter(|line| !line.is_blank())
 }
 

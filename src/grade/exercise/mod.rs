@@ -12,17 +12,18 @@ use std::io;
 
 use arbitro_base::{Terms, Text, text};
 
-use super::examiner::{Dialogues, Entrant, Examiner, Sitting};
+use super::examiner::{Closeness, Dialogues, Entrant, Examiner, Sitting};
 use super::transcript::{Run, transcripts};
 use crate::assignment::Assignment;
 use crate::bind::{self, Binding, Case};
+use crate::dialogue::Dialogue;
 use crate::exercise::{ENTROPY, Exercise, Trial};
 use crate::play::{Attempt, Layout, Opening, Way};
 use crate::problem::Problem;
 use crate::read::{Notation, Reply, words};
 use crate::recording::{Exchange, Saved};
 use crate::results::{self, Submission};
-use crate::run::{NotRunnable, Stop};
+use crate::run::{NotRunnable, Stop, Traits};
 
 /// No more inputs are tried once so many have used up a limit.
 const MOST_SLOW: usize = 3;
@@ -58,8 +59,9 @@ impl Examiner for ExerciseExaminer<'_> {
         self.hints.iter().map(String::as_str).collect()
     }
 
-    fn vocabulary(&self) -> String {
-        format!("{} {}", self.assignment.title, self.exercise.solution.prose)
+    fn traits(&self) -> Traits {
+        let Traits { prose, devices } = &self.exercise.solution.traits;
+        Traits { prose: format!("{} {prose}", self.assignment.title), devices: devices.clone() }
     }
 
     fn draws_secret(&self) -> bool {
@@ -202,11 +204,23 @@ impl Sitting for Paper<'_> {
         self.bind(&self.takes).is_understood
     }
 
-    fn closeness(&self) -> f64 {
-        let binding = self.bind(&self.takes);
-        let is_clean = |take: &usize| binding.lapses.iter().all(|lapse| lapse.game != *take);
-        let clean = (0..self.takes.len()).filter(is_clean).count();
-        if binding.is_understood { clean as f64 / self.takes.len().max(1) as f64 } else { 0.0 }
+    fn closeness(&self) -> Closeness {
+        let (binding, takes) = (self.bind(&self.takes), &self.takes);
+        let (hits, lapses) = (binding.hits.len() as f64, binding.lapses.len() as f64);
+        let is_exact = binding.is_understood && binding.lapses.is_empty();
+        let spread = |dialogues: Vec<&Dialogue>| {
+            let lengths = dialogues.iter().map(|dialogue| marks::printed(dialogue).count());
+            (lengths.clone().max().unwrap_or(0) - lengths.min().unwrap_or(0) + 1) as f64
+        };
+        let ours = spread(takes.iter().map(|take| &take.trial.dialogue).collect());
+        let theirs = spread(takes.iter().map(|take| &take.attempt.dialogue).collect());
+        Closeness {
+            answers: if is_exact { 1.0 } else { hits / (hits + lapses).max(1.0) },
+            reading: takes.iter().filter(|take| take.attempt.took_all).count() as f64
+                / takes.len().max(1) as f64,
+            growth: ours.min(theirs) / ours.max(theirs),
+            is_exact,
+        }
     }
 
     fn way_through(&mut self) -> io::Result<Option<Opening>> {

@@ -1,5 +1,4 @@
-//! How much a file looks like a part, by its name and its words. This only orders the files that are
-//! tried, and speaks for those that cannot be run.
+//! How much a file looks like a part, by its name, its words and the devices of its code.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -8,7 +7,7 @@ use arbitro_base::fold_letter;
 
 use crate::grade::Task;
 use crate::read::words::stem;
-use crate::run::{Listing, path_words};
+use crate::run::{Listing, Traits, path_words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Naming {
@@ -23,11 +22,14 @@ pub struct Affinity {
     pub naming: Naming,
     /// How much of the part's vocabulary the file has, from 0 to 1. A rare word weighs more.
     pub words: f64,
+    /// How alike its devices are to the solution's, from 0 to 1.
+    devices: f64,
 }
 
 impl Affinity {
     pub fn strength(self) -> f64 {
         self.words
+            + self.devices / 2.0
             + match self.naming {
                 Naming::Unnamed => 0.0,
                 Naming::Mentions => 0.6,
@@ -36,28 +38,57 @@ impl Affinity {
     }
 }
 
-fn stems(text: &str) -> BTreeSet<String> {
+fn stems(text: &str) -> Features {
     let words = path_words(&text.replace("\\n", " ")).into_iter().filter(|word| word.chars().count() > 2);
     words.map(|word| stem(&word.chars().map(fold_letter).collect::<String>())).collect()
 }
 
+type Features = BTreeSet<String>;
+
+/// The weight of each feature, which is higher the fewer of `texts` have it.
+fn rarities<'a>(texts: impl Iterator<Item = &'a Features> + Clone) -> HashMap<&'a String, f64> {
+    let (mut holders, count) = (HashMap::new(), texts.clone().count() as f64);
+    texts.flatten().for_each(|feature| *holders.entry(feature).or_insert(0.0) += 1.0);
+    holders.into_iter().map(|(feature, holders)| (feature, ((count + 1.0) / holders).ln())).collect()
+}
+
+fn ratio(part: f64, whole: f64) -> f64 {
+    if whole > 0.0 { part / whole } else { 0.0 }
+}
+
 /// For each task, the affinity of each file.
 pub fn table(tasks: &[&Task<'_>], files: &[Listing]) -> Vec<Vec<Affinity>> {
-    let wanted: Vec<_> = tasks.iter().map(|task| stems(&task.examiner.vocabulary())).collect();
-    let found: Vec<_> = files.iter().map(|file| stems(&format!("{} {}", file.path, file.prose()))).collect();
-    let mut holders: HashMap<&str, f64> = HashMap::new();
-    wanted.iter().chain(&found).flatten().for_each(|word| *holders.entry(word).or_default() += 1.0);
-    let texts = (wanted.len() + found.len()) as f64;
-    let weight = |word: &String| ((texts + 1.0) / holders[word.as_str()]).ln();
-    let row = |(task, wanted): (&&Task<'_>, &BTreeSet<String>)| {
-        let whole = wanted.iter().map(weight).sum::<f64>().max(f64::MIN_POSITIVE);
-        let affinity = |(file, found): (&Listing, &BTreeSet<String>)| Affinity {
+    let features = |traits: Traits, path: &str| (stems(&format!("{path} {}", traits.prose)), traits.devices);
+    let wanted: Vec<_> = tasks.iter().map(|task| features(task.examiner.traits(), "")).collect();
+    let found: Vec<_> =
+        files.iter().map(|file| features(Traits::of(std::slice::from_ref(file)), &file.path)).collect();
+    let all = wanted.iter().chain(&found);
+    let (of_words, of_devices) =
+        (rarities(all.clone().map(|(words, _)| words)), rarities(all.map(|(_, devices)| devices)));
+    let shared_words =
+        |one: &Features, other: &Features| one.intersection(other).map(|word| of_words[word]).sum::<f64>();
+    let product = |one: &Features, other: &Features| {
+        one.intersection(other).map(|device| of_devices[device].powi(2)).sum::<f64>()
+    };
+    let row = |(task, (words, devices)): (&&Task<'_>, &(Features, Features))| {
+        let affinity = |(file, (its_words, its_devices)): (&Listing, &(Features, Features))| Affinity {
             naming: naming(task, &file.path),
-            words: wanted.intersection(found).map(weight).sum::<f64>() / whole,
+            // A student's further words take nothing away, but further devices mean another exercise.
+            words: ratio(shared_words(words, its_words), shared_words(words, words)),
+            devices: ratio(
+                product(devices, its_devices),
+                (product(devices, devices) * product(its_devices, its_devices)).sqrt(),
+            ),
         };
         files.iter().zip(&found).map(affinity).collect()
     };
     tasks.iter().zip(&wanted).map(row).collect()
+}
+
+/// Where a file stands in a sheet: the less deep and the lower its numbers, the sooner.
+pub fn sheet_order(path: &str) -> impl Ord + use<> {
+    let numbers: Vec<u64> = pieces(path).iter().flat_map(|piece| piece.parse()).collect();
+    (Path::new(path).iter().count(), numbers, path.to_owned())
 }
 
 /// The words and numbers of a name, so that `Ej_01` and `ej1` are alike.

@@ -1,8 +1,8 @@
 //! Finding the file that answers each part.
 //!
 //! The files that look most like a part are run on a few of its inputs, and each file goes to the part
-//! that it fits best. A part that is left over is then sought in every free file, and last inside the
-//! files of other parts: behind a menu, or after another program.
+//! that it fits best. A part that no file does exactly is then sought in every free file, and last inside
+//! the files of other parts: behind a menu, or after another program.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -11,7 +11,7 @@ use arbitro_base::text;
 
 use super::affinity::{self, Affinity, Naming};
 use crate::assignment::Student;
-use crate::grade::examiner::{Entrant, Sitting};
+use crate::grade::examiner::{Closeness, Entrant, Sitting};
 use crate::grade::versions::{Contender, Hearing, MOST_ALTERNATIVES};
 use crate::play::{Opening, menu_choices};
 use crate::run::{Inventory, NotRunnable, Program, Source};
@@ -21,10 +21,14 @@ const LIKELIEST: usize = 3;
 /// How many free files are tried for the parts that are left over.
 const MOST_FREE_FILES: usize = 80;
 const MOST_MENU_CHOICES: usize = 40;
-/// A file with this much of a part's vocabulary is taken for it, even if it does not work.
+const MOST_BUILT: usize = 16;
+/// A file with this much of a part's vocabulary may hold it, besides another program.
 const AKIN: f64 = 0.45;
-/// A file with less than this is not, unless it works.
-const UNRELATED: f64 = 0.25;
+/// A lead of this weight is taken for the answer, even if it does not work. One below the next is not.
+const CONVINCING: f64 = 1.0;
+const POSSIBLE: f64 = 0.85;
+/// Leads within this share of one another's weight cannot be told apart by it.
+const NEARLY: f64 = 0.8;
 
 pub enum Finding {
     /// If some of the `others` earn less, the teacher is asked only where `asks` says so.
@@ -43,7 +47,7 @@ struct Lead {
     part: usize,
     file: usize,
     opening: Opening,
-    closeness: f64,
+    closeness: Closeness,
 }
 
 pub struct Search<'a> {
@@ -84,20 +88,22 @@ impl<'a> Search<'a> {
     pub fn run(&mut self) -> Result<(), NotRunnable> {
         for part in self.parts_where(|_| true) {
             for file in self.ranked(part).into_iter().take(LIKELIEST) {
-                if self.try_plainly(part, file)? == 1.0 {
+                if self.try_plainly(part, file)?.is_exact
+                    && self.affinities[part][file].naming > Naming::Unnamed
+                {
                     break;
                 }
             }
-            self.allot();
         }
-        let missing = self.parts_where(|chosen| chosen.is_none());
+        self.allot();
+        let unsure = self.parts_where(|chosen| chosen.is_none_or(|lead| !lead.closeness.is_exact));
         for file in self.free_files().into_iter().take(MOST_FREE_FILES) {
-            missing.iter().try_for_each(|part| self.try_plainly(*part, file).map(drop))?;
-            self.allot();
+            unsure.iter().try_for_each(|part| self.try_plainly(*part, file).map(drop))?;
         }
+        self.allot();
         // Each program that is found in a file may lead to the next.
-        let mut tried = Vec::new();
-        while self.look_inside(&mut tried)? {}
+        let mut inside = Vec::new();
+        while self.look_inside(&mut inside)? {}
         Ok(())
     }
 
@@ -153,6 +159,10 @@ impl<'a> Search<'a> {
         let hearing = &self.hearings[part];
         hearing.watch.check()?;
         if !self.built.contains_key(&file) {
+            // Each holds a copy of the submission, and perhaps a process.
+            if self.built.values().flatten().count() >= MOST_BUILT {
+                self.built.retain(|_, built| built.is_none());
+            }
             let source = self.source(part, &self.inventory.programs[file].path).ok();
             let built = source.and_then(|source| Some((source.clone(), hearing.runner.build(source).ok()?)));
             self.built.insert(file, built);
@@ -175,7 +185,8 @@ impl<'a> Search<'a> {
     }
 
     fn glance(&mut self, part: usize, file: usize, opening: Opening) -> Result<Lead, NotRunnable> {
-        let closeness = self.sit(part, file, &opening)?.map_or(0.0, |sitting| sitting.closeness());
+        let unknown = Closeness { reading: 0.5, growth: 0.5, ..Closeness::default() };
+        let closeness = self.sit(part, file, &opening)?.map_or(unknown, |sitting| sitting.closeness());
         Ok(Lead { part, file, opening, closeness })
     }
 
@@ -184,12 +195,12 @@ impl<'a> Search<'a> {
     }
 
     /// The closeness of a file that is taken to hold one program.
-    fn try_plainly(&mut self, part: usize, file: usize) -> Result<f64, NotRunnable> {
+    fn try_plainly(&mut self, part: usize, file: usize) -> Result<Closeness, NotRunnable> {
         if self.lead(part, file).is_none() {
             let lead = self.glance(part, file, self.plain_opening(part))?;
             self.leads.push(lead);
         }
-        Ok(self.lead(part, file).map_or(0.0, |lead| lead.closeness))
+        Ok(self.lead(part, file).map(|lead| lead.closeness).unwrap_or_default())
     }
 
     fn affinity(&self, lead: &Lead) -> Affinity {
@@ -197,18 +208,31 @@ impl<'a> Search<'a> {
     }
 
     fn weight(&self, lead: &Lead) -> f64 {
-        lead.closeness + self.affinity(lead).strength()
+        lead.closeness.mean() + self.affinity(lead).strength()
     }
 
     fn is_convincing(&self, lead: &Lead) -> bool {
-        let Affinity { naming, words } = self.affinity(lead);
-        naming > Naming::Unnamed
-            || words >= AKIN
-            || lead.closeness == 1.0
-            || lead.closeness > 0.0 && words >= UNRELATED
+        self.affinity(lead).naming > Naming::Unnamed
+            || lead.closeness.is_exact
+            || self.weight(lead) >= CONVINCING
     }
 
-    /// Gives each part a file of its own, the best fits first. Programs that nobody needs are let go.
+    fn is_possible(&self, lead: &Lead) -> bool {
+        self.weight(lead) >= POSSIBLE
+    }
+
+    /// The free files that do a part no worse than its own, and look nearly as much like it.
+    fn twins(&self, chosen: &Lead) -> impl Iterator<Item = &Lead> {
+        self.leads.iter().filter(|lead| {
+            let works_as_well =
+                lead.closeness.answers > 0.0 && lead.closeness.answers >= chosen.closeness.answers;
+            let is_as_named = self.affinity(lead).naming >= self.affinity(chosen).naming;
+            let looks_alike = is_as_named && self.weight(lead) >= NEARLY * self.weight(chosen);
+            lead.part == chosen.part && self.is_free(lead.file) && works_as_well && looks_alike
+        })
+    }
+
+    /// Gives each part a file of its own, the best fits first.
     fn allot(&mut self) {
         let mut leads: Vec<Lead> =
             self.leads.iter().filter(|lead| self.is_convincing(lead)).cloned().collect();
@@ -220,34 +244,63 @@ impl<'a> Search<'a> {
                 self.chosen[part] = Some(lead);
             }
         }
-        let chosen = &self.chosen;
-        self.built
-            .retain(|file, built| built.is_none() || chosen.iter().flatten().any(|lead| lead.file == *file));
+        // A sheet sets an exercise before its variations.
+        for part in 0..self.chosen.len() {
+            let Some(chosen) = self.chosen[part].clone() else { continue };
+            let place = |lead: &&Lead| affinity::sheet_order(&self.inventory.programs[lead.file].path);
+            self.chosen[part] = self.twins(&chosen).chain([&chosen]).min_by_key(place).cloned();
+        }
     }
 
-    /// Seeks the parts that no file plainly does in files that hold several programs. Returns whether one was found.
-    fn look_inside(&mut self, tried: &mut Vec<(usize, usize, Opening)>) -> Result<bool, NotRunnable> {
-        let mut has_found = false;
-        for part in self.parts_where(|chosen| chosen.is_none_or(|lead| lead.closeness < 1.0)) {
-            let is_likely = |file: &usize| {
-                self.affinities[part][*file].words >= UNRELATED || self.inventory.programs.len() == 1
-            };
+    /// Seeks the parts that no file plainly does in files that hold several programs. Returns whether one was
+    /// found. `seen` has what has been tried.
+    fn look_inside(&mut self, seen: &mut Vec<Lead>) -> Result<bool, NotRunnable> {
+        let is_short_of_files = self.inventory.programs.len() < self.hearings.len();
+        let unsure = self.parts_where(|chosen| chosen.is_none_or(|lead| !lead.closeness.is_exact));
+        for &part in &unsure {
+            let is_likely = |file: &usize| is_short_of_files || self.affinities[part][*file].words >= AKIN;
             for file in self.ranked(part).into_iter().filter(is_likely).take(LIKELIEST).collect::<Vec<_>>() {
                 for opening in self.openings(part, file)? {
-                    let to_beat = self.chosen[part].as_ref().map_or(0.0, |lead| lead.closeness);
-                    if to_beat == 1.0 || tried.contains(&(part, file, opening.clone())) {
-                        continue;
-                    }
-                    tried.push((part, file, opening.clone()));
-                    let lead = self.glance(part, file, opening)?;
-                    // With nothing typed first, it is another part's own program, and must do this one exactly.
-                    if lead.closeness > to_beat && (lead.closeness == 1.0 || !lead.opening.lines.is_empty()) {
-                        (self.chosen[part], has_found) = (Some(lead), true);
+                    if !seen
+                        .iter()
+                        .any(|lead| (lead.part, lead.file, &lead.opening) == (part, file, &opening))
+                    {
+                        let lead = seen.push_mut(self.glance(part, file, opening)?);
+                        if lead.closeness.is_exact {
+                            self.chosen[part] = Some(lead.clone());
+                            return Ok(true);
+                        }
                     }
                 }
             }
         }
-        Ok(has_found)
+        let is_open = |lead: &&Lead| unsure.contains(&lead.part) && self.is_faulty_inside(lead);
+        let Some(best) =
+            seen.iter().filter(is_open).max_by(|a, b| self.weight(a).total_cmp(&self.weight(b))).cloned()
+        else {
+            return Ok(false);
+        };
+        let part = best.part;
+        self.chosen[part] = Some(best);
+        Ok(true)
+    }
+
+    /// Whether a lead is to a program with mistakes, in a file that is known to hold another part too.
+    fn is_faulty_inside(&self, lead: &Lead) -> bool {
+        let mut others =
+            self.chosen.iter().flatten().filter(|other| other.part != lead.part && other.file == lead.file);
+        let is_shared = others.clone().next().is_some() || self.inventory.programs.len() == 1;
+        let has_own_way_in =
+            !lead.opening.lines.is_empty() && others.all(|other| other.opening != lead.opening);
+        let is_answered = lead.closeness.reading == 1.0
+            && (lead.closeness.answers > 0.0 || self.affinity(lead).words >= AKIN);
+        // Where it has a file to itself, that is the answer.
+        let is_better = self.chosen[lead.part].as_ref().is_none_or(|chosen| {
+            chosen.file == lead.file
+                && chosen.opening.lines.is_empty()
+                && lead.closeness.mean() >= chosen.closeness.mean()
+        });
+        is_shared && has_own_way_in && is_answered && is_better
     }
 
     /// What might be typed to get to a part inside a file.
@@ -257,7 +310,8 @@ impl<'a> Search<'a> {
         let choices = menu_choices(&*entrant.program)?.into_iter().take(MOST_MENU_CHOICES);
         let mut openings: Vec<Opening> =
             choices.map(|choice| Opening { lines: vec![choice], entropy: None }).collect();
-        let is_before = |lead: &&Lead| lead.file == file && lead.part != part && lead.closeness > 0.0;
+        let is_before =
+            |lead: &&Lead| lead.file == file && lead.part != part && lead.closeness.reading == 1.0;
         for before in self.chosen.iter().flatten().filter(is_before).cloned().collect::<Vec<_>>() {
             let through = self
                 .sit(before.part, file, &before.opening)?
@@ -302,15 +356,22 @@ impl<'a> Search<'a> {
             };
         };
         // Files named for the part are versions of one answer. Any other may be a neighbouring exercise.
-        let asks = self.affinity(chosen).naming > Naming::Unnamed;
-        let is_rival = |file: &usize| match self.lead(part, *file) {
-            _ if asks => self.affinities[part][*file].naming > Naming::Unnamed,
-            Some(lead) => self.is_convincing(lead) && lead.closeness >= chosen.closeness,
-            None => false,
+        let is_named = self.affinity(chosen).naming > Naming::Unnamed;
+        let is_twin = |file: usize| self.twins(chosen).any(|twin| twin.file == file);
+        let is_right = |file: usize| {
+            self.lead(part, file).is_some_and(|lead| lead.closeness.is_exact && self.is_possible(lead))
         };
-        let rivals = self.ranked(part).into_iter().filter(|file| self.is_free(*file)).filter(is_rival);
-        let others =
-            rivals.take(MOST_ALTERNATIVES).flat_map(|file| self.contender(part, file, plain.clone()));
+        let is_rival = |file: &usize| match is_named {
+            true => self.affinities[part][*file].naming > Naming::Unnamed,
+            false => is_twin(*file) || is_right(*file) && !chosen.closeness.is_exact,
+        };
+        let rivals: Vec<usize> =
+            self.ranked(part).into_iter().filter(|file| self.is_free(*file)).filter(is_rival).collect();
+        let asks = is_named || !chosen.closeness.is_exact;
+        let others = rivals
+            .into_iter()
+            .take(MOST_ALTERNATIVES)
+            .flat_map(|file| self.contender(part, file, plain.clone()));
         let others = others.collect();
         Ok(Finding::Found {
             likeliest: self.contender(part, chosen.file, chosen.opening.clone())?,
@@ -323,15 +384,11 @@ impl<'a> Search<'a> {
     fn nearest(&self, part: usize) -> Option<usize> {
         // Where a student has no file to spare, each is likely to be one of the answers.
         let has_no_spares = self.free_files().len() <= self.parts_where(|chosen| chosen.is_none()).len();
-        let is_possible = |file: &usize| {
-            let (words, closeness) = (
-                self.affinities[part][*file].words,
-                self.lead(part, *file).map_or(0.0, |lead| lead.closeness),
-            );
-            if self.is_free(*file) {
-                has_no_spares || words >= UNRELATED || closeness > 0.0
-            } else {
-                words >= AKIN
+        let is_possible = |file: &usize| match self.is_free(*file) {
+            true => has_no_spares || self.lead(part, *file).is_some_and(|lead| self.is_possible(lead)),
+            false => {
+                self.inventory.programs.len() < self.hearings.len()
+                    && self.affinities[part][*file].words >= AKIN
             }
         };
         self.ranked(part).into_iter().filter(is_possible).min_by_key(|file| !self.is_free(*file))

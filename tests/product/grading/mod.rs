@@ -5,7 +5,6 @@ mod copies;
 mod exports;
 mod feedback;
 mod folders;
-mod gallery;
 mod hidden;
 mod machine;
 mod marks;
