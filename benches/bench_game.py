@@ -4,6 +4,7 @@ A tool's fixed costs, such as starting up and building, are removed by timing ma
 """
 
 import json
+import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
@@ -32,9 +33,9 @@ def _suits(line: str, rounds: int) -> bool:
 class _Contest:
     """The ways to put one program through the same games. Each method gives the seconds a game."""
 
-    def __init__(self, bench: Bench, source: Path, program: Command) -> None:
+    def __init__(self, bench: Bench, source: Path, program: Command, triples: int = 300) -> None:
         self.folder, self.source, self.program = bench.folder, source, program
-        games = _games(bench.count(300, least=4))
+        games = _games(bench.count(triples, least=4))
         self.few, self.many, self.pairs = (
             self.folder / name for name in ("few.jsonl", "many.jsonl", "pairs")
         )
@@ -100,10 +101,34 @@ def _rows(bench: Bench, language: str, contest: _Contest, target: Target) -> Ite
 def in_python(bench: Bench) -> Iterator[Row]:
     source = GALLERY / "dardos" / "reference.py"
     # arbitro starts this program without `site`, so the baselines do too.
-    yield from _rows(bench, "Python", _Contest(bench, source, [python(), "-S", source]), Target(1.3))
+    yield from _rows(bench, "Python", _Contest(bench, source, [python(), "-S", source]), Target(0.38))
 
 
 def in_c(bench: Bench) -> Iterator[Row]:
     source, program = GALLERY / "dardos" / "ok-fgets.c", bench.folder / "program"
     run(["cc", "-O2", source, "-o", program])
-    yield from _rows(bench, "C", _Contest(bench, source, [program]), Target(4.5))
+    yield from _rows(bench, "C", _Contest(bench, source, [program]), Target(2.6))
+
+
+def _alone(bench: Bench, language: str, contest: _Contest, target: Target) -> Row:
+    bare, judged = bench.medians(contest.bare, contest.judge)
+    work, baseline = f"One darts game, {language}: arbitro, sandboxed", f"starting it: {duration(bare)}"
+    return Row(work, duration(judged), baseline, judged / bare, "× the time", target)
+
+
+def in_java(bench: Bench) -> Iterator[Row]:
+    """It reads with a Scanner, as most do. The baseline is plain `javac` and `java`."""
+    source = GALLERY / "dardos" / "ok-names-apart-turn-totals-tie.java"
+    name = re.findall(r"public class (\w+)", source.read_text("utf-8"))[0]
+    (bench.folder / f"{name}.java").write_bytes(source.read_bytes())
+    run(["javac", "-encoding", "UTF-8", bench.folder / f"{name}.java"])
+    contest = _Contest(bench, source, ["java", "-cp", bench.folder, name], triples=40)
+    # It asks for each name on a line of its own.
+    for game in contest.inputs:
+        game.write_text(game.read_text("utf-8").replace(" ", "\n", 1), "utf-8")
+    yield _alone(bench, "Java", contest, Target(0.5))
+
+
+def in_javascript(bench: Bench) -> Iterator[Row]:
+    source = GALLERY / "dardos" / "ok-eventos.js"
+    yield _alone(bench, "JavaScript", _Contest(bench, source, ["node", source], triples=40), Target(1.0))

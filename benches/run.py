@@ -15,7 +15,10 @@ import bench_check
 import bench_class
 import bench_exercise
 import bench_game
+import bench_memory
 import bench_replay
+import bench_serve
+import bench_student
 from product import arbitro, print_table
 from timing import Bench, Row
 
@@ -27,6 +30,14 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "check-reworded": bench_check.reworded,
     "game-python": bench_game.in_python,
     "game-c": bench_game.in_c,
+    "game-java": bench_game.in_java,
+    "game-node": bench_game.in_javascript,
+    "student-puzzling": bench_student.puzzling,
+    "student-sleeping": bench_student.sleepers,
+    "student-cpp": bench_student.in_cpp,
+    "memory-recordings": bench_memory.recordings,
+    "memory-refusals": bench_memory.refusals,
+    "serve": bench_serve.at_once,
     "exercise": bench_exercise.in_python,
     "class-cores": bench_class.cores,
     "class-moodle": bench_class.moodle,

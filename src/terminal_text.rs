@@ -41,7 +41,13 @@ pub fn visible(line: &str) -> String {
         _ if is_other_blank(c) => '°',
         _ => c,
     };
-    let drawn: String = body.char_indices().map(draw).take(300).collect();
+    // An accent that is not joined to its letter looks just like the accented letter.
+    let loose = |c: char| ('\u{300}'..='\u{36f}').contains(&c).then_some('◌');
+    let drawn: String = body
+        .char_indices()
+        .flat_map(|found| loose(found.1).into_iter().chain([draw(found)]))
+        .take(300)
+        .collect();
     inert(&drawn) + if body.len() < line.len() { "¶" } else { "" }
 }
 

@@ -5,7 +5,7 @@ use arbitro_base::{Due, Outcome, Stake, Value};
 
 use super::{Binder, Case, Ground, Lapse, Slip};
 use crate::dialogue::{Ending, Line, Spot};
-use crate::read::{KeySet, Row};
+use crate::read::{Key, KeyMap, KeySet, Row};
 
 impl Binder<'_> {
     pub(super) fn follow_courses(&mut self) {
@@ -32,6 +32,10 @@ impl Binder<'_> {
                     || step >= case.lead && case.lead == 0;
                 for_moves.extend(asks_for_move.then_some(reply.prompt));
             }
+        }
+        for prompt in self.afterwords() {
+            wanted.remove(&prompt);
+            for_moves.remove(&prompt);
         }
         for (game, case) in self.cases.iter().enumerate() {
             if let Some(lapse) =
@@ -76,6 +80,28 @@ impl Binder<'_> {
             }
         }
         self.binding.lapses.sort_by_key(|lapse| (lapse.game, lapse.step, lapse.spot));
+    }
+
+    /// The prompts that follow finished games, and hardly ever come during one. A move that was typed at one
+    /// by mistake may seem to have been answered.
+    fn afterwords(&self) -> Vec<Key> {
+        const MOSTLY: usize = 4;
+        let mut closed = KeyMap::<usize>::default();
+        for case in self.cases.iter().filter(|case| case.last_truth().outcome == Outcome::Won) {
+            *closed.entry(case.replies[case.end()].prompt).or_default() += 1;
+        }
+        let interrupted = |prompt: Key| {
+            let has_it =
+                |case: &&Case<'_>| case.replies[..case.end()].iter().any(|reply| reply.prompt == prompt);
+            self.cases.iter().filter(has_it).count()
+        };
+        let is_afterword = |(prompt, games): &(Key, usize)| *games > MOSTLY * interrupted(*prompt).max(1);
+        closed
+            .into_iter()
+            .filter(is_afterword)
+            .map(|(prompt, _)| prompt)
+            .filter(|prompt| !self.house.prompts.contains(prompt))
+            .collect()
     }
 
     fn course_lapse(&self, game: usize, for_moves: &KeySet) -> Option<Lapse> {

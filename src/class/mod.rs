@@ -59,6 +59,8 @@ pub struct Student {
 /// A submission that is ready to build.
 #[derive(Debug)]
 pub struct Unpacked {
+    /// The names of the documents and binaries that were left out.
+    pub set_aside: Vec<String>,
     /// SHA-256 over the sorted relative paths and the contents.
     pub digest: String,
     /// What was set aside that the student may have meant to count.

@@ -37,8 +37,8 @@ pub struct Selection {
     pub budget: Budget,
     /// What could not be opened.
     pub notes: Vec<Text>,
-    /// Documents and binaries, to name if there turns out to be nothing else.
-    set_aside: Vec<String>,
+    /// The names of documents and binaries, which are not copied.
+    pub set_aside: Vec<String>,
     files: usize,
     bytes: u64,
 }

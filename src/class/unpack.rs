@@ -21,6 +21,7 @@ pub fn unpack(student: &Student, into: &Path) -> Result<Unpacked, UnpackError> {
     Ok(Unpacked {
         digest: student.known_digest.clone().unwrap_or_else(|| hex(&copier.digest.finalize())),
         notes,
+        set_aside: selection.set_aside,
     })
 }
 

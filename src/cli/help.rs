@@ -6,7 +6,7 @@ use clap::{Arg, Command};
 const SPANISH: &str = include_str!("ayuda.tsv");
 
 /// clap's own words and the headings, which it has no way to change but in the text that it draws.
-const FIXED: [(&str, &str); 17] = [
+const FIXED: [(&str, &str); 14] = [
     ("Usage:", "Uso:"),
     ("Commands:", "Órdenes:"),
     ("Arguments:", "Argumentos:"),
@@ -20,9 +20,6 @@ const FIXED: [(&str, &str); 17] = [
     (" or ", " o "),
     ("[OPTIONS]", "[OPCIONES]"),
     ("<COMMAND>", "<ORDEN>"),
-    ("GAME", "JUEGO"),
-    ("PATH", "RUTA"),
-    ("FILE", "ARCHIVO"),
     (
         "Exit codes: 0 done, 1 something was found, 2 bad usage o input, 3 the judge failed.",
         "Códigos de salida: 0 hecho, 1 se encontró algo, 2 orden o datos incorrectos, 3 falló el juez.",

@@ -36,8 +36,9 @@ pub struct Closeness {
 }
 
 impl Closeness {
-    pub fn mean(self) -> f64 {
-        (self.answers + self.reading + self.growth) / 3.0
+    /// Answers weigh little, since a wrong program has to be found too.
+    pub fn weight(self) -> f64 {
+        (self.answers + self.reading) / 3.0 + self.growth / 2.0
     }
 }
 

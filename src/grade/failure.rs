@@ -116,7 +116,7 @@ fn unreached(exam: &Exam<'_>, findings: &Findings) -> Option<Failure> {
             log: None,
         });
     }
-    let (printed, own) = (first.printed().replace('\r', ""), exam.judge.game.info());
+    let (printed, own) = (first.printed(), exam.judge.game.info());
     let mentions = |info: &arbitro_games::Info| {
         printed.contains(info.first_words) || printed.to_lowercase().contains(info.id)
     };
@@ -141,7 +141,7 @@ fn clipped(line: &str) -> &str {
 }
 
 fn first_lines(printed: &str) -> String {
-    printed
+    crate::terminal_text::without_escapes(printed)
         .lines()
         .filter(|line| !line.trim().is_empty())
         .take(40)

@@ -63,7 +63,10 @@ impl Examiner for GameExaminer<'_> {
     }
 
     fn begin(&self, entrant: Entrant) -> Result<Box<dyn Sitting + '_>, NotRunnable> {
-        let exam = Exam::begin(&self.judge, &self.syllabus, entrant.program, &entrant.opening)?;
+        let mut exam = Exam::begin(&self.judge, &self.syllabus, entrant.program, &entrant.opening)?;
+        if entrant.is_glanced_at {
+            exam.confirm_understanding()?;
+        }
         Ok(Box::new(GameSitting { exam, assignment: self.assignment }))
     }
 }

@@ -99,8 +99,9 @@ impl<'a> Grader<'a> {
         let settings = self.assignment.rulings.students.get(&student.id).cloned().unwrap_or_default();
         let mut blank = labelled(Submission { id: student.id.clone(), ..Submission::default() }, student);
         let scratch = self.unpack(student, &mut blank)?;
-        let found =
-            scratch.and_then(|scratch| Ok((self.identify(&settings, scratch.path(), &mut blank)?, scratch)));
+        let found = scratch.and_then(|(scratch, set_aside)| {
+            Ok((self.identify(&settings, scratch.path(), set_aside, &mut blank)?, scratch))
+        });
         if let Some(store) = self.store.filter(|_| found.is_ok())
             && let Some(saved) = store.saved(&student.id, &blank.fingerprint).filter(is_the_programs_own)
         {
@@ -141,12 +142,13 @@ impl<'a> Grader<'a> {
         Ok((self.marker.mark(submission), false))
     }
 
-    /// A folder with the student's files, of which the store keeps a copy. Fails only if it cannot.
+    /// A folder with the student's files, and the names of those that were set aside. The store keeps a
+    /// copy, and this fails only if it cannot.
     fn unpack(
         &self,
         student: &Student,
         blank: &mut Submission,
-    ) -> Result<Result<Scratch, NotRunnable>, Text> {
+    ) -> Result<Result<(Scratch, Vec<String>), NotRunnable>, Text> {
         let unpacked = Scratch::new().map(|scratch| (student.unpack(scratch.path()), scratch));
         match unpacked {
             Err(error) => Ok(Err(error.into())),
@@ -165,7 +167,7 @@ impl<'a> Grader<'a> {
                 };
                 self.store.map(|store| store.keep(&handed)).transpose()?;
                 (blank.files, blank.notes) = (handed.digest, handed.notes);
-                Ok(Ok(scratch))
+                Ok(Ok((scratch, unpacked.set_aside)))
             }
             Ok((Err(UnpackError::Refused(reason)), _)) => {
                 self.store.map(|store| store.keep_nothing(&student.id)).transpose()?;
@@ -188,13 +190,15 @@ impl<'a> Grader<'a> {
         &self,
         settings: &assignment::Student,
         scratch: &Path,
+        set_aside: Vec<String>,
         blank: &mut Submission,
     ) -> Result<Found, NotRunnable> {
         let assignment::Student { entry, opening, parts, .. } = settings;
         let inventory = self.tasks[0].part.map(|_| self.runner.inventory(scratch)).transpose()?;
-        let (toolchains, found) = match inventory {
-            Some(inventory) if !inventory.programs.is_empty() => {
-                (json!(inventory.toolchains), Found::Parts(inventory))
+        let (circumstances, found) = match inventory {
+            Some(mut inventory) if !inventory.programs.is_empty() => {
+                inventory.others.extend(set_aside);
+                (json!([inventory.toolchains, inventory.others]), Found::Parts(inventory))
             }
             Some(inventory) => {
                 // This says why there is nothing to run, where it can.
@@ -212,7 +216,7 @@ impl<'a> Grader<'a> {
             blank.files,
             self.digest,
             seed,
-            toolchains,
+            circumstances,
             entry,
             opening,
             parts,
@@ -237,7 +241,7 @@ impl<'a> Grader<'a> {
         let contender = |source| Contender { source, built: None, opening: opening.clone() };
         let names = if settings.entry.is_some() { Vec::new() } else { likeliest.alternatives() };
         let others = names.iter().flat_map(|name| self.source(scratch, Some(name)));
-        hearing.examine(contender(likeliest), others.map(contender), true)
+        hearing.examine(contender(likeliest), others.map(contender))
     }
 
     pub fn results(&self, submissions: results::Submissions, shard: Option<Shard>) -> Results {

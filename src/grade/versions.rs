@@ -36,6 +36,11 @@ pub struct Version {
 }
 
 impl Version {
+    fn caption(&self) -> String {
+        let merit = if self.is_understood { format!("{:.0}%", self.merit * 100.0) } else { "?".into() };
+        format!("{}: {merit}", self.submission.entry.as_deref().unwrap_or_default())
+    }
+
     pub fn unplayed(submission: Submission) -> Version {
         Version { submission, dialogues: Vec::new(), is_understood: false, is_spare: false, merit: 0.0 }
     }
@@ -52,20 +57,17 @@ pub struct Hearing<'a> {
 }
 
 impl Hearing<'_> {
-    /// Grades the likeliest file, and any of the `others` that does what is set. Where their marks
-    /// differ, the best counts, unless the teacher is to be asked.
+    /// Grades the likeliest file, and any of the `others` that does what is set. If their marks
+    /// differ, the teacher is asked.
     pub fn examine(
         &self,
         likeliest: Contender,
         others: impl Iterator<Item = Contender>,
-        asks: bool,
     ) -> Result<Version, NotRunnable> {
         let (mut texts, mut versions) =
             (vec![likeliest.source.text()], Vec::from_iter(self.at_its_best(&likeliest, true)?));
         for other in others.take(MOST_ALTERNATIVES) {
-            let is_settled =
-                !asks && versions.iter().any(|version| version.submission.verdict == Verdict::Pass);
-            if !is_settled && !texts.contains(&other.source.text()) {
+            if !texts.contains(&other.source.text()) {
                 texts.push(other.source.text());
                 // A language that does not work here need not spoil the one that does.
                 versions.extend(self.at_its_best(&other, false).ok().flatten());
@@ -86,13 +88,43 @@ impl Hearing<'_> {
         }
         let is_rival = |other: &Version| {
             let is_whole = other.is_understood && other.merit >= WHOLE_ANSWER;
-            asks && is_whole && other.merit < chosen.merit && (chosen.is_spare || !other.is_spare)
+            is_whole && other.merit < chosen.merit && (chosen.is_spare || !other.is_spare)
         };
         if let Some(worst) = versions.into_iter().filter(is_rival).min_by(|a, b| a.merit.total_cmp(&b.merit))
         {
             chosen.submission = self.ask_which(&chosen, worst);
         }
         Ok(chosen)
+    }
+
+    /// Grades the likeliest file of a sheet. One of the `neighbours` that does better may be the answer, or
+    /// may be another exercise that does the same, so the teacher is asked.
+    pub fn examine_beside(
+        &self,
+        likeliest: Contender,
+        neighbours: Vec<Contender>,
+    ) -> Result<Version, NotRunnable> {
+        let mut own = self.examine(likeliest, std::iter::empty())?;
+        let is_flawed = own.submission.verdict != Verdict::Pass && (own.merit < 1.0 || !own.is_understood);
+        let mut others = neighbours
+            .iter()
+            .filter(|_| is_flawed)
+            .filter_map(|other| self.at_its_best(other, false).ok()?);
+        if let Some(right) = others.find(|other| other.submission.verdict == Verdict::Pass) {
+            let choice = Choice {
+                kind: "neighbour",
+                subject: text!("Otro archivo lo hace bien", "Another file does it right"),
+                question: text!(
+                    "El archivo que parece ser el de esta parte falla, pero otro, que puede ser de otro ejercicio, la hace bien. ¿Cuenta ese otro?",
+                    "The file that seems to be this part's goes wrong, but another, which may be for another exercise, does it right. Does that one count?"
+                ),
+                detail: format!("{} · {}", own.caption(), right.caption()),
+            };
+            let Submission { entry, shape, played, .. } = own.submission.clone();
+            own.submission =
+                Submission { entry, shape, played, ..self.ask(choice, [right.submission, own.submission]) };
+        }
+        Ok(own)
     }
 
     /// Where a program may have been written for other tools than the usual ones, it is tried with those too.
@@ -183,13 +215,6 @@ impl Hearing<'_> {
     }
 
     fn ask_which(&self, best: &Version, worst: Version) -> Submission {
-        let named = |version: &Version| {
-            format!(
-                "{}: {:.0}%",
-                version.submission.entry.as_deref().unwrap_or_default(),
-                version.merit * 100.0
-            )
-        };
         let choice = Choice {
             kind: "versions",
             subject: text!("Hay varias versiones del programa", "There are several versions of the program"),
@@ -197,7 +222,7 @@ impl Hearing<'_> {
                 "La entrega tiene más de un archivo que resuelve la tarea, con notas distintas. ¿Cuenta el mejor? Con `reject` cuenta el peor, y con `entry`, en `students`, el que tú digas.",
                 "The submission has more than one file that answers the assignment, and their marks differ. Does the best one count? With `reject` the worst does, and with `entry`, under `students`, the one that you name."
             ),
-            detail: format!("{} · {}", named(best), named(&worst)),
+            detail: format!("{} · {}", best.caption(), worst.caption()),
         };
         self.ask(choice, [best.submission.clone(), worst.submission])
     }

@@ -13,6 +13,7 @@ use super::{Contestant, Match};
 use crate::dialogue::{Dialogue, Ending, Step};
 use crate::encoding;
 use crate::judge::{Judge, Record};
+use crate::read::Key;
 use crate::recording::{Exchange, Transcriber};
 use crate::run::{Entropy, Pause, Stop};
 
@@ -91,6 +92,8 @@ struct Player<'a> {
     queued: VecDeque<Exchange>,
     asked: Vec<Asked>,
     typed: Vec<String>,
+    /// The new prompt at which the player stopped, having won.
+    after_winning: Option<Key>,
 }
 
 /// None if the plan cannot be played by this route.
@@ -118,6 +121,7 @@ pub(super) fn play(
         queued,
         asked: Vec::new(),
         typed: Vec::new(),
+        after_winning: None,
     };
     let (mut session, mut transcriber, mut exchanges) =
         (contestant.start(entropy)?, Transcriber::default(), Vec::new());
@@ -145,7 +149,8 @@ pub(super) fn play(
             after_input = Some(decoded(&bytes)).filter(|printed| !printed.trim().is_empty());
         }
     }
-    let Player { guesser, asked, .. } = player;
+    let Player { guesser, asked, after_winning, .. } = player;
+    lore.after_winning.extend(after_winning);
     guesser
         .filter(|guesser| ending != Ending::Waiting || guesser.has_won())
         .into_iter()
@@ -252,7 +257,11 @@ impl Player<'_> {
             self.asked.first().is_some_and(|first| first.prompt.key == prompt.key && !first.prompt.is_pause)
                 && (progress.is_between_moves || is_over)
                 && progress.begun.is_some_and(|begun| step > begun || is_over);
-        if is_new && (has_left || is_back_at_start) {
+        let has_won_by_luck =
+            situation.has_begun && answer == Answer::Move && self.lore.after_winning.contains(&prompt.key);
+        if is_new && (has_left || is_back_at_start || has_won_by_luck) {
+            self.after_winning =
+                self.guesser.as_ref().filter(|guesser| guesser.has_won()).map(|_| prompt.key);
             // That a guess has won is our own inference, and must not pass for the program's doing.
             return Err(if is_back_at_start || self.guesser.is_none() {
                 Ending::Exited

@@ -6,15 +6,20 @@ use arbitro_base::Rng;
 use arbitro_games::{Code, Codebook, Counts, Plan, Space};
 
 use crate::judge::secrets::{Clue, Series, Sieve, observed, traced};
-use crate::read::{Grip, Key, KeyMap, Reply, Row, Token, join};
+use crate::read::{Grip, Key, KeyMap, KeySet, Reply, Row, Token, join};
 
 const LONGEST_GAME: usize = 30;
 /// With nothing to go by, this many guesses are enough to show the answers.
 const BLIND_GUESSES: usize = 8;
 
-/// What earlier games showed: how often each address followed the digits in place, and the others.
+/// What earlier games showed.
 #[derive(Clone, Debug, Default)]
-pub struct Lore([KeyMap<u32>; 2]);
+pub struct Lore {
+    /// How often each address followed the digits in place, and the others.
+    votes: [KeyMap<u32>; 2],
+    /// The prompts that came only after a win, by which a win by luck is known.
+    pub after_winning: KeySet,
+}
 
 /// What a candidate has to agree with. Each is tried when the one before leaves none, so that a
 /// program that counts wrongly can still be played to its end.
@@ -121,7 +126,7 @@ impl Guesser {
         let (tier, mut candidates) = (TIERS[self.tier], self.candidates.take());
         let clues = self.clues();
         let series: Vec<(Key, Series)> = Guesser::series(&clues).collect();
-        let [exact, other] = lore.0.each_ref().map(|votes| {
+        let [exact, other] = lore.votes.each_ref().map(|votes| {
             let most = votes.values().copied().max().unwrap_or(0);
             let is_printed = |address: Key| {
                 clues.iter().all(|clue| {
@@ -277,11 +282,11 @@ impl Guesser {
         };
         for (address, series) in Guesser::series(&clues).filter(|(_, series)| is_varied(*series)) {
             for (votes, follows) in
-                lore.0.iter_mut().zip([series == in_place, series == misplaced || series == present])
+                lore.votes.iter_mut().zip([series == in_place, series == misplaced || series == present])
             {
                 *votes.entry(address).or_default() += u32::from(follows);
             }
         }
-        lore.0.iter_mut().for_each(|votes| votes.retain(|_, count| *count > 0));
+        lore.votes.iter_mut().for_each(|votes| votes.retain(|_, count| *count > 0));
     }
 }

@@ -129,6 +129,12 @@ impl Exam<'_> {
         Ok(binding)
     }
 
+    /// Holds what the first game suggested against a few more.
+    pub fn confirm_understanding(&mut self) -> io::Result<()> {
+        self.is_understood = self.is_understood && self.sampled()?.is_understood;
+        Ok(())
+    }
+
     /// Whether as much of a few games binds by one route as by another.
     fn outdoes(&mut self, route: &Route, other: &Route) -> io::Result<bool> {
         let mut merit = |route: &Route| {

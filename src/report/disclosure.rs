@@ -1,6 +1,6 @@
 //! What a student may see of their result. Every student-facing view is drawn from this alone.
 
-use arbitro_base::{Lang, Text, text};
+use arbitro_base::{Lang, Phrase, Text, text};
 
 use super::words::HIDDEN_GAME;
 use crate::results::{Mark, Mistake, Played, Results, Submission, Verdict, WordingDifference};
@@ -13,6 +13,8 @@ pub struct Disclosed<'a> {
     pub label: String,
     pub entry: Option<&'a str>,
     pub verdict: Verdict,
+    pub standing: Phrase,
+    pub is_absent: bool,
     pub score: Option<f64>,
     pub max_score: f64,
     pub summary: Text,
@@ -74,6 +76,8 @@ impl<'a> Disclosed<'a> {
             label: submission.full_label(),
             entry: submission.entry.as_deref(),
             verdict: submission.verdict,
+            standing: submission.standing(),
+            is_absent: submission.is_absent(),
             score: submission.score,
             max_score: submission.max_score,
             summary,

@@ -162,12 +162,13 @@ fn row(results: &Results, submission: &Submission, lang: Lang) -> [(Style, Strin
         }
         _ => submission.headline(lang),
     };
-    let files =
-        submission.programs().iter().filter_map(|program| program.entry.as_deref()?.rsplit('/').next());
+    let entries = submission.programs().iter().filter_map(|program| program.entry.as_deref());
+    let mut files: Vec<&str> = entries.filter_map(|entry| entry.rsplit('/').next()).collect();
+    files.dedup();
     [
         (PLAIN, cell(&submission.id, 40)),
         (PLAIN, cell(&submission.name, 28)),
-        (DIM, cell(&files.collect::<Vec<_>>().join(", "), 24)),
+        (DIM, cell(&files.join(", "), 24)),
         (style(submission.verdict.tone()), submission.verdict.label().get(lang).to_owned()),
         (PLAIN, if submission.has_teacher_mark() { format!("*{mark}") } else { mark }),
         (PLAIN, cell(&cause, 44)),

@@ -159,11 +159,11 @@ fn students_text_stays_text() {
 fn invisible_differences_are_drawn() {
     for (expected, actual, shown) in [
         ("a b", "a b  ", "a b··"),
-        ("a b", "a\u{a0}b", "a⍽b"),
+        ("a b", "a\u{a0}b", "a°b"),
         ("a b", "a\tb", "a→b"),
-        ("ab", "a\u{200b}b", "a<U+200B>b"),
-        ("é", "e\u{301}", "e<U+0301>"),
-        ("a", "a\n", "a↵"),
+        ("ab", "a\u{200b}b", "a°b"),
+        ("é", "e\u{301}", "e◌\u{301}"),
+        ("a", "a\n", "a¶"),
         ("a\n", "a\r\n", "a␍"),
     ] {
         assert_eq!(Comparison::new(expected, actual).actual, shown);
@@ -171,10 +171,10 @@ fn invisible_differences_are_drawn() {
     let results = sample::class();
     let [page, plain_views @ ..] = student_views(&results, &sample::students(&results)[2], Lang::En);
     assert!(
-        page.contains("Gana<mark>⍽</mark>MAR! Felicidades<mark>·</mark>") && page.contains("no-break space")
+        page.contains("Gana<mark>°</mark>MAR! Felicidades<mark>·</mark>") && page.contains("no-break space")
     );
     for view in plain_views {
-        assert!(view.contains("Gana⍽MAR! Felicidades·") && view.contains("no-break space"), "{view}");
+        assert!(view.contains("Gana°MAR! Felicidades·") && view.contains("no-break space"), "{view}");
     }
 }
 

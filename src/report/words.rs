@@ -203,6 +203,15 @@ impl Submission {
             .then(|| format!("{}: {}", lang.pick("Falta puntuar", "Still to mark"), titles.join(", ")))
     }
 
+    /// Whether it is a part that was not handed in.
+    pub(super) fn is_absent(&self) -> bool {
+        self.verdict == Verdict::Wrong && self.language.is_none()
+    }
+
+    pub(super) fn standing(&self) -> Phrase {
+        if self.is_absent() { Phrase("No se ha entregado", "Not handed in") } else { self.verdict.label() }
+    }
+
     /// The mistakes' titles, or else the summary.
     pub(super) fn headline(&self, lang: Lang) -> String {
         headline(if self.lapsed.is_some() { &[] } else { &self.mistakes }, &self.summary, lang)
@@ -214,15 +223,6 @@ impl Disclosed<'_> {
         self.criteria.iter().find(|mark| mark.id == criterion.id)
     }
 
-    /// Whether it is a part that was not handed in.
-    pub(super) fn is_absent(&self) -> bool {
-        is_absent(self.verdict, self.entry)
-    }
-
-    pub(super) fn standing(&self) -> Phrase {
-        standing(self.verdict, self.entry)
-    }
-
     pub(super) fn all_notes(&self) -> Vec<&Text> {
         self.notes.iter().chain(self.parts.iter().flat_map(|part| part.notes)).collect()
     }
@@ -231,15 +231,6 @@ impl Disclosed<'_> {
     pub(super) fn has_unreached(&self) -> bool {
         !self.mistakes.is_empty() && self.criteria.iter().any(|mark| mark.status == MarkStatus::Unreached)
     }
-}
-
-fn is_absent(verdict: Verdict, entry: Option<&str>) -> bool {
-    verdict == Verdict::Wrong && entry.is_none()
-}
-
-/// A part's verdict, unless it was not handed in.
-pub fn standing(verdict: Verdict, entry: Option<&str>) -> Phrase {
-    if is_absent(verdict, entry) { Phrase("No se ha entregado", "Not handed in") } else { verdict.label() }
 }
 
 pub fn mark_text(score: Option<f64>, max_score: f64, lang: Lang) -> String {

@@ -42,7 +42,18 @@ fn table() -> Vec<Row> {
         assert!(["exact", "own"].contains(&&*wording) && ["right", "wrong", "-"].contains(&&*is), "{line}");
         let [faults, unearned] = [faults, unearned]
             .map(|cell| cell.split(',').filter(|item| *item != "-").map(String::from).collect());
-        Row { game, id, language, rule, is, verdict, faults, unearned, exact_wording: wording == "exact", about }
+        Row {
+            game,
+            id,
+            language,
+            rule,
+            is,
+            verdict,
+            faults,
+            unearned,
+            exact_wording: wording == "exact",
+            about,
+        }
     };
     std::fs::read_to_string(format!("{GALLERY}/expected.tsv")).unwrap().lines().skip(1).map(row).collect()
 }
@@ -99,7 +110,8 @@ struct Class {
 impl Class {
     fn grade(&self) -> Value {
         let Row { game, rule, .. } = &self.rows[0];
-        let binary = std::env::var_os("ARBITRO_BIN").map_or(env!("CARGO_BIN_EXE_arbitro").into(), PathBuf::from);
+        let binary =
+            std::env::var_os("ARBITRO_BIN").map_or(env!("CARGO_BIN_EXE_arbitro").into(), PathBuf::from);
         let mut command = Command::new(binary);
         command.args(["grade", game, "--single", "--format", "json"]);
         let wanted = programs(game).into_iter().filter(|(id, _)| self.rows.iter().any(|row| row.id == *id));
@@ -113,13 +125,16 @@ impl Class {
             }
         }
         let output = command.output().unwrap();
-        serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
+        serde_json::from_slice(&output.stdout)
+            .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
     }
 
     fn check(&self, row: &Row) {
         let results = self.results.get_or_init(|| self.grade());
         let result = items(&results["submissions"]).iter().find(|result| result["id"] == *row.id).unwrap();
-        let faults = BTreeSet::from_iter(items(&result["faults"]).iter().map(|fault| fault.as_str().unwrap().to_owned()));
+        let faults = BTreeSet::from_iter(
+            items(&result["faults"]).iter().map(|fault| fault.as_str().unwrap().to_owned()),
+        );
         let found = (result["verdict"].as_str().unwrap(), &faults, &unearned(result));
         // Several are allowed where it depends on what is installed.
         let verdict = row.verdict.split('|').find(|verdict| *verdict == found.0).unwrap_or(&row.verdict);
@@ -147,7 +162,8 @@ fn test_of(row: &Row, check: impl FnOnce() + Send + 'static) -> Trial {
 }
 
 fn main() -> ExitCode {
-    let (arguments, rows) = (Arguments::from_args(), if cfg!(target_os = "linux") { table() } else { Vec::new() });
+    let (arguments, rows) =
+        (Arguments::from_args(), if cfg!(target_os = "linux") { table() } else { Vec::new() });
     let mut classes: BTreeMap<(&str, &str), Class> = BTreeMap::new();
     for row in &rows {
         let trial = test_of(row, || ());
@@ -160,7 +176,10 @@ fn main() -> ExitCode {
         test_of(row, move || class.check(&own))
     });
     let of_the_table = [
-        test("no right program fails, no wrong one passes, and few need a person".into(), the_table_meets_the_targets),
+        test(
+            "no right program fails, no wrong one passes, and few need a person".into(),
+            the_table_meets_the_targets,
+        ),
         test("the table and the folders list the same programs".into(), the_table_is_whole),
     ];
     libtest_mimic::run(&arguments, programs.chain(of_the_table).collect()).exit_code()
@@ -188,4 +207,3 @@ fn the_table_is_whole() {
     found.sort();
     assert_eq!(listed, found);
 }
-

@@ -36,9 +36,8 @@ pub(super) fn examine(
     search.run()?;
     for (part, hearing) in hearings.iter().enumerate() {
         let examined = search.finding(part).and_then(|finding| match finding {
-            Finding::Found { likeliest, others, asks } => {
-                hearing.examine(likeliest, others.into_iter(), asks)
-            }
+            Finding::Named(likeliest, versions) => hearing.examine(likeliest, versions.into_iter()),
+            Finding::Likeliest(likeliest, neighbours) => hearing.examine_beside(likeliest, neighbours),
             Finding::Doubtful(contender) => ask_about(hearing, contender),
             Finding::Absent => Ok(Version::unplayed(absent(hearing))),
         });
@@ -72,7 +71,7 @@ fn absent(hearing: &Hearing<'_>) -> Submission {
 /// Grades a file that may or may not be meant for the part, and asks the teacher if that would matter.
 fn ask_about(hearing: &Hearing<'_>, contender: Contender) -> Result<Version, NotRunnable> {
     let entry = contender.source.entry();
-    let mut version = hearing.examine(contender, std::iter::empty(), false)?;
+    let mut version = hearing.examine(contender, std::iter::empty())?;
     let choice = Choice {
         kind: "which file",
         subject: text!("No está claro cuál es su archivo", "It is unclear which file is its"),
@@ -80,13 +79,19 @@ fn ask_about(hearing: &Hearing<'_>, contender: Contender) -> Result<Version, Not
             "Ningún archivo hace claramente esta parte. ¿Se corrige el que más se le parece? Con `reject` queda como no entregada.",
             "No file plainly does this part. Grade the nearest one? With `reject` the part is not handed in."
         ),
-        detail: entry,
+        detail: entry.clone(),
     };
     version.submission = match version.submission.verdict {
         Verdict::Pass | Verdict::Build | Verdict::Error => return Ok(version),
         Verdict::Review => hearing.ask(choice, [version.submission, absent(hearing)]),
         _ if version.merit > 0.0 => hearing.ask(choice, [version.submission, absent(hearing)]),
-        _ => absent(hearing),
+        _ => {
+            let note = text!(
+                "Se probó `{entry}` como respuesta a esta parte, y no la hace.",
+                "`{entry}` was tried as the answer to this part, and does not do it."
+            );
+            Submission { notes: vec![note], ..absent(hearing) }
+        }
     };
     Ok(version)
 }

@@ -25,18 +25,16 @@ const MOST_BUILT: usize = 16;
 /// A file with this much of a part's vocabulary may hold it, besides another program.
 const AKIN: f64 = 0.45;
 /// A lead of this weight is taken for the answer, even if it does not work. One below the next is not.
-const CONVINCING: f64 = 1.0;
-const POSSIBLE: f64 = 0.85;
+const CONVINCING: f64 = 1.2;
+const POSSIBLE: f64 = 1.0;
 /// Leads within this share of one another's weight cannot be told apart by it.
 const NEARLY: f64 = 0.8;
 
 pub enum Finding {
-    /// If some of the `others` earn less, the teacher is asked only where `asks` says so.
-    Found {
-        likeliest: Contender,
-        others: Vec<Contender>,
-        asks: bool,
-    },
+    /// A file that is named for the part, and any other that is.
+    Named(Contender, Vec<Contender>),
+    /// The file that fits best, and others that may do the part too.
+    Likeliest(Contender, Vec<Contender>),
     Doubtful(Contender),
     Absent,
 }
@@ -185,8 +183,10 @@ impl<'a> Search<'a> {
     }
 
     fn glance(&mut self, part: usize, file: usize, opening: Opening) -> Result<Lead, NotRunnable> {
-        let unknown = Closeness { reading: 0.5, growth: 0.5, ..Closeness::default() };
+        // A file that does not build has shown nothing against it.
+        let unknown = Closeness { reading: 1.0, growth: 1.0, ..Closeness::default() };
         let closeness = self.sit(part, file, &opening)?.map_or(unknown, |sitting| sitting.closeness());
+
         Ok(Lead { part, file, opening, closeness })
     }
 
@@ -208,7 +208,7 @@ impl<'a> Search<'a> {
     }
 
     fn weight(&self, lead: &Lead) -> f64 {
-        lead.closeness.mean() + self.affinity(lead).strength()
+        lead.closeness.weight() + self.affinity(lead).strength()
     }
 
     fn is_convincing(&self, lead: &Lead) -> bool {
@@ -298,7 +298,7 @@ impl<'a> Search<'a> {
         let is_better = self.chosen[lead.part].as_ref().is_none_or(|chosen| {
             chosen.file == lead.file
                 && chosen.opening.lines.is_empty()
-                && lead.closeness.mean() >= chosen.closeness.mean()
+                && lead.closeness.weight() >= chosen.closeness.weight()
         });
         is_shared && has_own_way_in && is_answered && is_better
     }
@@ -347,7 +347,7 @@ impl<'a> Search<'a> {
         let plain = self.plain_opening(part);
         if let Some(entry) = self.named_entry(part) {
             let likeliest = Contender { source: self.source(part, entry)?, built: None, opening: plain };
-            return Ok(Finding::Found { likeliest, others: Vec::new(), asks: false });
+            return Ok(Finding::Named(likeliest, Vec::new()));
         }
         let Some(chosen) = &self.chosen[part] else {
             return match self.nearest(part) {
@@ -363,21 +363,17 @@ impl<'a> Search<'a> {
         };
         let is_rival = |file: &usize| match is_named {
             true => self.affinities[part][*file].naming > Naming::Unnamed,
-            false => is_twin(*file) || is_right(*file) && !chosen.closeness.is_exact,
+            false => is_twin(*file) || is_right(*file),
         };
         let rivals: Vec<usize> =
             self.ranked(part).into_iter().filter(|file| self.is_free(*file)).filter(is_rival).collect();
-        let asks = is_named || !chosen.closeness.is_exact;
         let others = rivals
             .into_iter()
             .take(MOST_ALTERNATIVES)
             .flat_map(|file| self.contender(part, file, plain.clone()));
-        let others = others.collect();
-        Ok(Finding::Found {
-            likeliest: self.contender(part, chosen.file, chosen.opening.clone())?,
-            others,
-            asks,
-        })
+        let (likeliest, others) =
+            (self.contender(part, chosen.file, chosen.opening.clone())?, others.collect());
+        Ok(if is_named { Finding::Named(likeliest, others) } else { Finding::Likeliest(likeliest, others) })
     }
 
     /// A file that may be meant for a part which has none.

@@ -2,7 +2,7 @@ use super::*;
 use crate::report::sample;
 use crate::results::{Results, Submission};
 
-const MOODLE: &str = "\u{feff}Identificador,\"Nombre completo\",Estado,Calificación,\"Calificación máxima\",Comentarios\r\n\
+const MOODLE: &str = "\u{feff}Identificador,\"Nombre completo\",Estado,Calificación,\"Calificación máxima\",Texto en línea\r\n\
     \"Participante 11\",\"Núñez, Una\",\"Enviado\",<11>,\"100,00\",\"dijo \"\"hola\"\",\ny se fue\"\r\n\
     Participante12,Dos,Enviado,<12>,\"100,00\",\r\n";
 const CANVAS: &str = "Student,ID,Section,Tarea 1 (7730),Tarea 12 (7731),Current Score\n\
@@ -91,6 +91,24 @@ fn the_encoding_is_kept() {
             encode(&with(MOODLE, ["\"80,00\"", "\"92,50\""]))
         );
     }
+}
+
+#[test]
+fn a_comment_fills_a_short_row_in_any_code_page_and_is_known_again_as_plain_text() {
+    let header = "Identificador;Calificación;Calificación máxima;Comentarios de retroalimentación\n";
+    let (results, mut history) = (sample::results(vec![sample::passing("11")]), History::default());
+    let mut fill = |row: &str, lang| {
+        let bytes = encoding_rs::WINDOWS_1252.encode(&format!("{header}{row}")).0.into_owned();
+        let filled = Worksheet::parse(bytes, None).unwrap().fill(&results, &mut history, false, lang);
+        crate::encoding::decode(&filled.bytes).strip_prefix(header).unwrap().to_owned()
+    };
+    assert_eq!(
+        fill("P 11;;10", Lang::Es),
+        "P 11;10,00;10;\"Correcci&#243;n: Cumple las reglas en las 24 partidas.\""
+    );
+    let downloaded = "P 11;10,00;10;Corrección: Cumple las reglas en las 24 partidas.";
+    assert_eq!(fill(downloaded, Lang::En), "P 11;10,00;10;Result: It follows the rules in all 24 games.");
+    assert_eq!(fill(&format!("{downloaded} Bravo"), Lang::En), format!("{downloaded} Bravo"));
 }
 
 #[test]

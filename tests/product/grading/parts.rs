@@ -100,18 +100,38 @@ fn one_file_serves_two_games_through_a_menu_or_in_a_row() {
 #[test]
 fn an_absent_part_earns_nothing_and_a_doubtful_one_is_a_question() {
     let desk = sheet();
-    let unreadable = "x = input('? ')\nprint('...' * len(x))\n";
+    let unreadable = "import tkinter\ntkinter.Tk().mainloop()\n";
+    desk.write("class/other/a.py", GREETING).write("class/other/b.py", PARITY);
     desk.write("class/absent/b.py", PARITY)
         .write("class/unclear/a.py", unreadable)
         .write("class/unclear/b.py", PARITY);
     desk.write("class/document/suma.docx", "x").write("class/document/b.py", PARITY);
     let results = grade(&desk, "tarea.yaml class --out out");
-    assert_eq!(marks(&results), ["absent wrong 6", "document review -", "unclear review -"]);
+    assert_eq!(marks(&results), ["absent wrong 6", "document review -", "other wrong 6", "unclear review -"]);
+    assert_has(&desk.read("out/students/other.html"), "was tried as the answer to this part");
     assert_has(&desk.read("out/students/absent.html"), "Not handed in");
     let [question] = items(&results["questions"]) else { panic!("{results:#}") };
     assert_eq!(question["submissions"], json!(["unclear"]));
     desk.write("tarea.yaml", format!("{SHEET}answers: {{{}: reject}}\n", question["id"]));
-    assert_eq!(marks(&grade(&desk, "tarea.yaml class --out out"))[2], "unclear wrong 6");
+    assert_eq!(marks(&grade(&desk, "tarea.yaml class --out out"))[3], "unclear wrong 6");
+}
+
+#[test]
+fn a_right_neighbour_of_a_wrong_answer_is_a_question_and_no_silent_pass() {
+    let desk = sheet();
+    desk.write("class/ana/ej1.py", edit(SUM, "total += n", "total += abs(n)"))
+        .write("class/ana/ej2.py", PARITY);
+    desk.write(
+        "class/ana/ej9.py",
+        "v = []\nwhile v[-1:] != [0]:\n    v.append(int(input('Dato: ')))\nprint(sum(v))\n",
+    );
+    let results = grade(&desk, "tarea.yaml class");
+    assert_eq!(
+        (marks(&results), entries(&results, "ana")),
+        (vec!["ana review -".into()], json!(["ej1.py", "ej2.py"]))
+    );
+    desk.write("tarea.yaml", format!("{SHEET}answers: {{{}: accept}}\n", results["questions"][0]["id"]));
+    assert_eq!(entries(&grade(&desk, "tarea.yaml class"), "ana"), json!(["ej9.py", "ej2.py"]));
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn versions_with_different_marks_are_one_question_for_the_class() {
     let results = grade(&desk, "dardos class --out out");
     assert_eq!(marks(&results), ["ana review -", "beto review -", "caro pass 10", "dani pass 10"]);
     let [question] = items(&results["questions"]) else { panic!("{results}") };
-    assert_has(&desk.read("out/index.html"), "dardos_corregido.c: 10 · dardos.c: 8");
+    assert_has(&desk.read("out/index.html"), "dardos_corregido.c: 100% · dardos.c: 80%");
 
     let id = &question["id"];
     desk.write(

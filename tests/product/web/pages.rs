@@ -24,7 +24,7 @@ fn names(browser: &mut Browser) -> Value {
 #[test]
 #[ignore = "needs chromium"]
 fn the_class_page_sorts_filters_and_is_as_it_was_after_going_back() {
-    let reworded = edit(&correct(), "Felicidades", "Bravo");
+    let reworded = edit(&correct(), "Felicitaciones", "Bravo");
     let desk = graded(&[
         ("Zoe.swift", "x".into()),
         ("Ñúñez.c", bouncing()),

@@ -100,7 +100,8 @@ fn its_games_come_from_another_seed_each_time() {
 
 #[test]
 fn a_doubt_is_put_in_a_students_words() {
-    let server = Server::start(&Desk::new(), "serve mastermind");
+    let desk = Desk::new();
+    let server = Server::start(&desk, "serve mastermind");
     let result =
         upload(&server, "a.py", edit(&reference("mastermind"), " en {intentos} intentos", "")).json();
     assert_eq!(result["doubts"][0]["explanation"], "I could not find the number of attempts in your output.");
@@ -127,7 +128,8 @@ fn other_machines_and_pages_need_the_access_code() {
 
 #[test]
 fn bad_large_and_stalled_uploads_are_refused_clearly() {
-    let server = Server::start(&Desk::new(), "serve dardos");
+    let desk = Desk::new();
+    let server = Server::start(&desk, "serve dardos");
     let mut stalled = server.connect("POST", "/grade", &[FORM, JSON, "Content-Length: 900"]);
     stalled.write_all(&form("a.py", b"print(1)")[..80]).unwrap();
     let announced =
