@@ -29,7 +29,11 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}", without_escapes(self.0.render(Lang::En).trim_end()))
+        write!(
+            formatter,
+            "{}",
+            without_escapes(self.0.render(Lang::En).trim_end())
+        )
     }
 }
 
@@ -147,7 +151,13 @@ pub fn replay(scenarios: impl AsRef<[u8]>) -> Result<Vec<Replay>, Error> {
 pub fn replay_file(path: impl AsRef<Path>) -> Result<Vec<Replay>, Error> {
     let path = path.as_ref();
     let bytes = std::fs::read(path).map_err(|error| Error(Problem::unreadable(path, &error)))?;
-    replay_source(Source { path: Some(path.into()), is_found: false }, &bytes)
+    replay_source(
+        Source {
+            path: Some(path.into()),
+            is_found: false,
+        },
+        &bytes,
+    )
 }
 
 fn replay_source(source: Source, bytes: &[u8]) -> Result<Vec<Replay>, Error> {
@@ -200,7 +210,10 @@ impl Judgement {
 
 impl Finding {
     fn from_remark(remark: &crate::check::Remark) -> Finding {
-        Finding { line: remark.at.line, message: remark.message.en.clone() }
+        Finding {
+            line: remark.at.line,
+            message: remark.message.en.clone(),
+        }
     }
 }
 
@@ -208,6 +221,14 @@ impl Finding {
 /// typescript or an asciicast. There is always at least one judgement.
 pub fn check(recording: impl AsRef<[u8]>) -> Vec<Judgement> {
     static JUDGES: std::sync::LazyLock<Judges> = std::sync::LazyLock::new(Judges::default);
-    let checker = RecordingChecker { judges: &JUDGES, strict: false, counts_candidates: false };
-    checker.check("-", recording.as_ref()).into_iter().map(Judgement).collect()
+    let checker = RecordingChecker {
+        judges: &JUDGES,
+        strict: false,
+        counts_candidates: false,
+    };
+    checker
+        .check("-", recording.as_ref())
+        .into_iter()
+        .map(Judgement)
+        .collect()
 }

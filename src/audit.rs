@@ -44,16 +44,28 @@ fn exposes(
     let faulty = behaviour(
         game,
         inputs,
-        &Hypothesis { options: options.clone(), faults: Faults::default().with(fault, form) },
+        &Hypothesis {
+            options: options.clone(),
+            faults: Faults::default().with(fault, form),
+        },
     );
     let mut readings = options.readings(game.info().options).into_iter();
-    faulty.is_some() && readings.all(|reading| behaviour(game, inputs, &Hypothesis::right(reading)) != faulty)
+    faulty.is_some()
+        && readings.all(|reading| behaviour(game, inputs, &Hypothesis::right(reading)) != faulty)
 }
 
 /// The built-in suite and then generated games: where to look for a game that shows something.
-pub fn pool(game: &'static dyn Game, options: &Options, seed: u64) -> impl Iterator<Item = Inputs<'static>> {
-    let generated = (0..SEARCHED).map(move |stream| game.generate(&mut Rng::new(seed, stream), options));
-    game.suite(options).into_iter().map(|plan| plan.inputs).chain(generated)
+pub fn pool(
+    game: &'static dyn Game,
+    options: &Options,
+    seed: u64,
+) -> impl Iterator<Item = Inputs<'static>> {
+    let generated =
+        (0..SEARCHED).map(move |stream| game.generate(&mut Rng::new(seed, stream), options));
+    game.suite(options)
+        .into_iter()
+        .map(|plan| plan.inputs)
+        .chain(generated)
 }
 
 /// A scenario that `replay` accepts, or none.
@@ -70,7 +82,11 @@ pub fn as_scenario(
         game,
         Some(name),
         options.clone(),
-        if is_aborted { inputs.to_static() } else { trimmed },
+        if is_aborted {
+            inputs.to_static()
+        } else {
+            trimmed
+        },
     );
     scenario.expect.outcome = is_aborted.then_some(outcome);
     Some(scenario)
@@ -84,7 +100,11 @@ fn witness(
     fault: &'static FaultSpec,
     form: u8,
 ) -> Option<Scenario<'static>> {
-    let name = if form == 0 { fault.id.into() } else { format!("{}-{}", fault.id, form + 1) };
+    let name = if form == 0 {
+        fault.id.into()
+    } else {
+        format!("{}-{}", fault.id, form + 1)
+    };
     let shows = |inputs: &Inputs<'_>| {
         as_scenario(game, String::new(), options, inputs)
             .is_some_and(|scenario| exposes(game, &scenario.inputs, options, fault, form))
@@ -107,17 +127,29 @@ pub fn audit(
     every_form: bool,
 ) -> Vec<Row> {
     let row = |fault: &&'static FaultSpec| {
-        let mut row = Row { fault, status: Status::Live, exposed_by: Vec::new(), additions: Vec::new() };
+        let mut row = Row {
+            fault,
+            status: Status::Live,
+            exposed_by: Vec::new(),
+            additions: Vec::new(),
+        };
         if !fault.shows_in_scenarios() {
             return row;
         }
-        for form in 0..if every_form { fault.forms } else { fault.common_forms } {
-            let shows =
-                |scenario: &Scenario<'_>| exposes(game, &scenario.inputs, &scenario.options, fault, form);
-            let exposing: Vec<usize> =
-                (0..scenarios.len()).filter(|index| shows(&scenarios[*index])).collect();
+        for form in 0..if every_form {
+            fault.forms
+        } else {
+            fault.common_forms
+        } {
+            let shows = |scenario: &Scenario<'_>| {
+                exposes(game, &scenario.inputs, &scenario.options, fault, form)
+            };
+            let exposing: Vec<usize> = (0..scenarios.len())
+                .filter(|index| shows(&scenarios[*index]))
+                .collect();
             if exposing.is_empty() && !row.additions.iter().any(shows) {
-                row.additions.extend(witness(game, options, seed, fault, form));
+                row.additions
+                    .extend(witness(game, options, seed, fault, form));
             }
             row.exposed_by.extend(exposing);
         }
@@ -146,7 +178,10 @@ pub fn cover(game: &'static dyn Game, options: &Options, seed: u64) -> Vec<Scena
     without_spares(
         game,
         options,
-        audit(game, options, &[], seed, true).into_iter().flat_map(|row| row.additions).collect(),
+        audit(game, options, &[], seed, true)
+            .into_iter()
+            .flat_map(|row| row.additions)
+            .collect(),
     )
 }
 
@@ -155,15 +190,30 @@ pub fn private_cover(game: &'static dyn Game, options: &Options) -> Vec<Scenario
     const DRAWN: u64 = 200;
     let (seed, moves) = (RandomState::new().hash_one(()), game.info().moves);
     let drawn = (0..DRAWN).map(|stream| game.generate(&mut Rng::new(seed, stream), options));
-    let drawn = drawn
-        .filter_map(|inputs| as_scenario(game, String::new(), options, &game.fair(&inputs, options).ok()?));
+    let drawn = drawn.filter_map(|inputs| {
+        as_scenario(
+            game,
+            String::new(),
+            options,
+            &game.fair(&inputs, options).ok()?,
+        )
+    });
     let mut suite: Vec<Scenario<'static>> = drawn.collect();
     // No generated game has a bad move, for one. A public game that does is played on after a private opening.
-    for public in audit(game, options, &suite, seed, true).into_iter().flat_map(|row| row.additions) {
+    for public in audit(game, options, &suite, seed, true)
+        .into_iter()
+        .flat_map(|row| row.additions)
+    {
         let continued = suite.iter().take(10).filter_map(|private| {
             let mut inputs = private.inputs.clone();
             let opening = private.inputs.list(moves).iter().take(game.info().round);
-            inputs.set(moves, opening.chain(public.inputs.list(moves)).cloned().collect::<Vec<_>>());
+            inputs.set(
+                moves,
+                opening
+                    .chain(public.inputs.list(moves))
+                    .cloned()
+                    .collect::<Vec<_>>(),
+            );
             as_scenario(game, String::new(), options, &inputs)
         });
         let continued: Vec<_> = continued.collect();
@@ -184,15 +234,25 @@ fn without_spares(
     options: &Options,
     mut suite: Vec<Scenario<'static>>,
 ) -> Vec<Scenario<'static>> {
-    let forms =
-        || game.info().faults.iter().flat_map(|fault| (0..fault.forms).map(move |form| (*fault, form)));
+    let forms = || {
+        game.info()
+            .faults
+            .iter()
+            .flat_map(|fault| (0..fault.forms).map(move |form| (*fault, form)))
+    };
     let shown = |scenario: &Scenario<'_>| {
-        forms().map(|(fault, form)| exposes(game, &scenario.inputs, options, fault, form)).collect::<Vec<_>>()
+        forms()
+            .map(|(fault, form)| exposes(game, &scenario.inputs, options, fault, form))
+            .collect::<Vec<_>>()
     };
     let mut table: Vec<Vec<bool>> = suite.iter().map(shown).collect();
     for index in (0..suite.len()).rev() {
         let own = table.remove(index);
-        if own.iter().enumerate().all(|(form, shows)| !shows || table.iter().any(|other| other[form])) {
+        if own
+            .iter()
+            .enumerate()
+            .all(|(form, shows)| !shows || table.iter().any(|other| other[form]))
+        {
             suite.remove(index);
         } else {
             table.insert(index, own);

@@ -58,17 +58,18 @@ pub fn under(paths: &[PathBuf]) -> impl Iterator<Item = Batch> + Send {
     let mut sources = paths.iter().flat_map(|path| walk(path)).peekable();
     let mut items: Box<dyn Iterator<Item = Item> + Send> = Box::new(std::iter::empty());
     let is_small = |source: &Result<Source, Item>| {
-        source
-            .as_ref()
-            .is_ok_and(|source| source.path.is_some() && BATCHED_EXTENSIONS.contains(&&*source.extension()))
+        source.as_ref().is_ok_and(|source| {
+            source.path.is_some() && BATCHED_EXTENSIONS.contains(&&*source.extension())
+        })
     };
     std::iter::from_fn(move || {
         loop {
             if let Some(item) = items.next() {
                 return Some(Batch::Item(item));
             }
-            let files: Vec<Source> =
-                std::iter::from_fn(|| sources.next_if(is_small)?.ok()).take(FILES_PER_BATCH).collect();
+            let files: Vec<Source> = std::iter::from_fn(|| sources.next_if(is_small)?.ok())
+                .take(FILES_PER_BATCH)
+                .collect();
             if !files.is_empty() {
                 return Some(Batch::Files(files));
             }
@@ -88,14 +89,19 @@ pub fn count(paths: &[PathBuf]) -> usize {
 fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<Source, Item>> + Send + '_> {
     if !path.is_dir() {
         let path = (path != Path::new("-")).then(|| path.to_owned());
-        return Box::new(std::iter::once(Ok(Source { path, is_found: false })));
+        return Box::new(std::iter::once(Ok(Source {
+            path,
+            is_found: false,
+        })));
     }
     let holds_results = store::holds_results(path);
     let is_wanted = move |path: &Path| match &*extension(path) {
         extension if holds_results => extension == "cast",
         "json" if path.to_string_lossy().ends_with(".schema.json") => false,
         extension => {
-            class::is_archive_name(path) || SCENARIO_EXTENSIONS.contains(&extension) || is_recording(path)
+            class::is_archive_name(path)
+                || SCENARIO_EXTENSIONS.contains(&extension)
+                || is_recording(path)
         }
     };
     // Entries of one folder share their parent, so comparing whole paths as bytes sorts them by name.
@@ -104,13 +110,15 @@ fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<Source, Item>> + Send + '
         .sort_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
     let entries = entries.into_iter().filter_entry(|entry| {
         let name = entry.file_name().as_encoded_bytes();
-        entry.depth() == 0 || !name.starts_with(b".") && !name.starts_with(b"~$") && name != b"__MACOSX"
+        entry.depth() == 0
+            || !name.starts_with(b".") && !name.starts_with(b"~$") && name != b"__MACOSX"
     });
     Box::new(entries.filter_map(move |entry| match entry {
         Ok(entry) if !entry.file_type().is_file() => None,
-        Ok(entry) if is_wanted(entry.path()) => {
-            Some(Ok(Source { path: Some(entry.into_path()), is_found: true }))
-        }
+        Ok(entry) if is_wanted(entry.path()) => Some(Ok(Source {
+            path: Some(entry.into_path()),
+            is_found: true,
+        })),
         Ok(_) => (!holds_results).then_some(Err(Item::Skipped)),
         Err(error) if error.loop_ancestor().is_some() => None,
         Err(error) => {
@@ -121,7 +129,11 @@ fn walk(path: &Path) -> Box<dyn Iterator<Item = Result<Source, Item>> + Send + '
 }
 
 fn open(source: Source) -> Box<dyn Iterator<Item = Item> + Send> {
-    if let Some(path) = source.path.as_deref().filter(|path| class::is_archive_name(path)) {
+    if let Some(path) = source
+        .path
+        .as_deref()
+        .filter(|path| class::is_archive_name(path))
+    {
         return unpack(source.label(), path);
     }
     let opened = match source.path.as_deref().map(File::open) {
@@ -129,7 +141,10 @@ fn open(source: Source) -> Box<dyn Iterator<Item = Item> + Send> {
         None => read(source.clone(), io::stdin()),
     };
     opened.unwrap_or_else(|error| {
-        Box::new(std::iter::once(Item::Bad(Problem::unreadable(Path::new(&source.label()), &error))))
+        Box::new(std::iter::once(Item::Bad(Problem::unreadable(
+            Path::new(&source.label()),
+            &error,
+        ))))
     })
 }
 
@@ -137,13 +152,16 @@ fn open(source: Source) -> Box<dyn Iterator<Item = Item> + Send> {
 fn is_recording(path: &Path) -> bool {
     let extension = extension(path);
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let is_known =
-        BATCHED_EXTENSIONS.iter().chain(&OTHER_RECORDING_EXTENSIONS).any(|known| *known == extension);
+    let is_known = BATCHED_EXTENSIONS
+        .iter()
+        .chain(&OTHER_RECORDING_EXTENSIONS)
+        .any(|known| *known == extension);
     (is_known && !class::is_receipt(&name)) || (extension == "html" && class::is_typed_text(&name))
 }
 
 fn unpack(label: String, archive: &Path) -> Box<dyn Iterator<Item = Item> + Send> {
-    let files = match class::files_of_archive(archive, is_recording, recording::LARGEST as u64 + 1) {
+    let files = match class::files_of_archive(archive, is_recording, recording::LARGEST as u64 + 1)
+    {
         Ok(files) => files,
         Err(cause) => return Box::new(std::iter::once(Item::Bad(cause.into()))),
     };
@@ -151,17 +169,27 @@ fn unpack(label: String, archive: &Path) -> Box<dyn Iterator<Item = Item> + Send
         let path = PathBuf::from(format!("{label}/{name}"));
         match bytes {
             Ok(None) => Item::Skipped,
-            Ok(Some(bytes)) => recording(Source { path: Some(path.clone()), is_found: true }, bytes)
-                .unwrap_or_else(|error| Item::Bad(Problem::unreadable(&path, &error))),
+            Ok(Some(bytes)) => recording(
+                Source {
+                    path: Some(path.clone()),
+                    is_found: true,
+                },
+                bytes,
+            )
+            .unwrap_or_else(|error| Item::Bad(Problem::unreadable(&path, &error))),
             Err(cause) => Item::Bad(Problem::in_file(path.display().to_string(), cause)),
         }
     }))
 }
 
 fn recording(source: Source, bytes: Vec<u8>) -> io::Result<Item> {
-    let is_page = matches!(&*source.extension(), "html" | "htm") && bytes.len() <= recording::LARGEST;
-    let bytes =
-        if is_page { recording::text_of_html(&encoding::decode(&bytes))?.into_bytes() } else { bytes };
+    let is_page =
+        matches!(&*source.extension(), "html" | "htm") && bytes.len() <= recording::LARGEST;
+    let bytes = if is_page {
+        recording::text_of_html(&encoding::decode(&bytes))?.into_bytes()
+    } else {
+        bytes
+    };
     Ok(Item::Recording(source, bytes))
 }
 
@@ -182,9 +210,12 @@ fn read<'a>(
         is_scenario.then(|| Syntax::of(&text, &extension))
     };
     let Some(syntax) = syntax else {
-        rest.take(recording::LARGEST as u64 + 1).read_to_end(&mut start)?;
+        rest.take(recording::LARGEST as u64 + 1)
+            .read_to_end(&mut start)?;
         return Ok(Box::new(std::iter::once(recording(source, start)?)));
     };
     let chunks = Chunks::new(Arc::new(source), syntax, encoding::narrowed(start, rest));
-    Ok(Box::new(chunks.map(|chunk| chunk.map_or_else(Item::Bad, Item::Scenarios))))
+    Ok(Box::new(chunks.map(|chunk| {
+        chunk.map_or_else(Item::Bad, Item::Scenarios)
+    })))
 }

@@ -25,11 +25,18 @@ impl Line {
     }
 
     pub fn spot(&self, start: usize, end: usize) -> Spot {
-        Spot { line: self.index, start: start as u32, end: end as u32 }
+        Spot {
+            line: self.index,
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     pub fn whole(&self) -> Spot {
-        self.spot(self.text.len() - self.text.trim_start().len(), self.text.trim_end().len().max(1))
+        self.spot(
+            self.text.len() - self.text.trim_start().len(),
+            self.text.trim_end().len().max(1),
+        )
     }
 }
 
@@ -77,7 +84,10 @@ pub struct Dialogue {
 
 impl Default for Dialogue {
     fn default() -> Dialogue {
-        Dialogue { steps: vec![Step::default()], ending: Ending::Unknown }
+        Dialogue {
+            steps: vec![Step::default()],
+            ending: Ending::Unknown,
+        }
     }
 }
 
@@ -97,12 +107,18 @@ impl Dialogue {
     }
 
     pub fn typed(&self) -> Vec<Option<&str>> {
-        self.steps[1..].iter().map(|step| step.typed.as_deref().map(str::trim)).collect()
+        self.steps[1..]
+            .iter()
+            .map(|step| step.typed.as_deref().map(str::trim))
+            .collect()
     }
 
     /// The last thing that a step shows, or else its move.
     pub fn end_of(&self, step: usize) -> Spot {
         let step = &self.steps[step];
-        step.lines.iter().rfind(|line| !line.is_blank()).map_or(step.spot, Line::whole)
+        step.lines
+            .iter()
+            .rfind(|line| !line.is_blank())
+            .map_or(step.spot, Line::whole)
     }
 }

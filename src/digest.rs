@@ -15,7 +15,10 @@ pub fn hex(bytes: &[u8]) -> String {
 pub fn digest_of(reader: impl Read) -> io::Result<String> {
     let (mut reader, mut digest) = (BufReader::with_capacity(1 << 16, reader), Sha256::new());
     loop {
-        let length = reader.fill_buf().inspect(|bytes| digest.update(bytes))?.len();
+        let length = reader
+            .fill_buf()
+            .inspect(|bytes| digest.update(bytes))?
+            .len();
         if length == 0 {
             return Ok(hex(&digest.finalize()));
         }
@@ -38,7 +41,9 @@ pub fn build_identity() -> &'static str {
     IDENTITY.get_or_init(|| {
         let binary = std::env::current_exe().and_then(std::fs::File::open);
         // With no way to tell, nothing that was saved is taken for this build's.
-        let digest = binary.and_then(digest_of).unwrap_or_else(|_| format!("{:?}", SystemTime::now()));
+        let digest = binary
+            .and_then(digest_of)
+            .unwrap_or_else(|_| format!("{:?}", SystemTime::now()));
         format!("{} {digest}", env!("CARGO_PKG_VERSION"))
     })
 }

@@ -11,7 +11,9 @@ const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
 /// UTF-16, if that is what a file beginning with `start` is in.
 pub fn wide_encoding(start: &[u8]) -> Option<&'static Encoding> {
     match (Encoding::for_bom(start), start) {
-        (Some((encoding, _)), _) => Some(encoding).filter(|encoding| !encoding.is_ascii_compatible()),
+        (Some((encoding, _)), _) => {
+            Some(encoding).filter(|encoding| !encoding.is_ascii_compatible())
+        }
         // `iconv` writes no mark.
         (None, [1..=255, 0, 1..=255, 0, ..]) => Some(UTF_16LE),
         (None, [0, 1..=255, 0, 1..=255, ..]) => Some(UTF_16BE),
@@ -42,8 +44,10 @@ pub fn decode_lines(bytes: &[u8]) -> Cow<'_, str> {
     let words = bytes.split_inclusive(u8::is_ascii_whitespace);
     words
         .map(|word| {
-            str::from_utf8(word)
-                .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(word).0, Cow::Borrowed)
+            str::from_utf8(word).map_or_else(
+                |_| WINDOWS_1252.decode_without_bom_handling(word).0,
+                Cow::Borrowed,
+            )
         })
         .collect::<String>()
         .into()
@@ -58,7 +62,10 @@ pub fn narrowed<'a>(start: Vec<u8>, rest: impl Read + Send + 'a) -> Box<dyn Read
     }
     match encoding {
         Some(_) => Box::new(
-            DecodeReaderBytesBuilder::new().encoding(encoding).strip_bom(true).build(whole.chain(rest)),
+            DecodeReaderBytesBuilder::new()
+                .encoding(encoding)
+                .strip_bom(true)
+                .build(whole.chain(rest)),
         ),
         None => Box::new(whole.chain(rest)),
     }

@@ -24,7 +24,12 @@ pub fn in_order<T, R: Send>(
     consume: impl FnMut(R) -> ControlFlow<()> + Send,
 ) {
     let inbox = Mutex::new(items.fuse().enumerate());
-    let outbox = Mutex::new(Outbox { done: BTreeMap::new(), next: 0, consume, is_stopped: false });
+    let outbox = Mutex::new(Outbox {
+        done: BTreeMap::new(),
+        next: 0,
+        consume,
+        is_stopped: false,
+    });
     let progress = Condvar::new();
     let lock = || outbox.lock().unwrap_or_else(PoisonError::into_inner);
     let run = || {
@@ -34,18 +39,24 @@ pub fn in_order<T, R: Send>(
             progress.notify_all();
         });
         loop {
-            let Some((index, item)) = inbox.lock().unwrap_or_else(PoisonError::into_inner).next() else {
+            let Some((index, item)) = inbox.lock().unwrap_or_else(PoisonError::into_inner).next()
+            else {
                 return;
             };
-            let waited = progress
-                .wait_while(lock(), |outbox| !outbox.is_stopped && index > outbox.next.saturating_add(lead));
+            let waited = progress.wait_while(lock(), |outbox| {
+                !outbox.is_stopped && index > outbox.next.saturating_add(lead)
+            });
             if waited.unwrap_or_else(PoisonError::into_inner).is_stopped {
                 return;
             }
             let result = work(item);
             let outbox = &mut *lock();
             outbox.done.insert(index, result);
-            while let Some(result) = outbox.done.remove(&outbox.next).filter(|_| !outbox.is_stopped) {
+            while let Some(result) = outbox
+                .done
+                .remove(&outbox.next)
+                .filter(|_| !outbox.is_stopped)
+            {
                 outbox.next += 1;
                 outbox.is_stopped = (outbox.consume)(result).is_break();
             }

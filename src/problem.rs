@@ -33,8 +33,14 @@ impl Excerpt {
     pub fn at(text: &str, offset: usize, first_line: usize) -> Excerpt {
         let offset = text.floor_char_boundary(offset.min(text.trim_end().len()));
         let start = text[..offset].rfind(['\n', '\r']).map_or(0, |at| at + 1);
-        let end = text[offset..].find(['\n', '\r']).map_or(text.len(), |length| offset + length);
-        let value = text[offset..end].split([',', ']', '}', ':']).next().unwrap_or_default().trim_end();
+        let end = text[offset..]
+            .find(['\n', '\r'])
+            .map_or(text.len(), |length| offset + length);
+        let value = text[offset..end]
+            .split([',', ']', '}', ':'])
+            .next()
+            .unwrap_or_default()
+            .trim_end();
         let span = offset - start..offset - start + value.len();
         Excerpt {
             line: first_line + line_breaks(&text.as_bytes()[..start]),
@@ -45,47 +51,74 @@ impl Excerpt {
 
     /// From 1, in characters.
     pub fn column(&self) -> usize {
-        self.text[..self.text.floor_char_boundary(self.span.start)].chars().count() + 1
+        self.text[..self.text.floor_char_boundary(self.span.start)]
+            .chars()
+            .count()
+            + 1
     }
 
     /// The part around the underline, made safe to print, and the underline within it.
     fn shown(&self) -> (String, std::ops::Range<usize>) {
         const CONTEXT: usize = 100;
         let cut = |at: usize| self.text.floor_char_boundary(at);
-        let (start, end) =
-            (cut(self.span.start), cut(self.span.end.clamp(self.span.start, self.span.start + CONTEXT)));
+        let (start, end) = (
+            cut(self.span.start),
+            cut(self
+                .span
+                .end
+                .clamp(self.span.start, self.span.start + CONTEXT)),
+        );
         let before = inert_line(&self.text[cut(start.saturating_sub(CONTEXT))..start]);
         let inside = inert_line(&self.text[start..end]);
         let span = before.len()..before.len() + inside.len();
-        (before + &inside + &inert_line(&self.text[end..cut(end + CONTEXT)]), span)
+        (
+            before + &inside + &inert_line(&self.text[end..cut(end + CONTEXT)]),
+            span,
+        )
     }
 }
 
 /// How many lines end in `bytes`, whichever way they end.
 pub fn line_breaks(bytes: &[u8]) -> usize {
-    let lone_returns = memchr::memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n'));
+    let lone_returns =
+        memchr::memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n'));
     memchr::memchr_iter(b'\n', bytes).count() + lone_returns.count()
 }
 
 impl From<Text> for Problem {
     fn from(message: Text) -> Problem {
-        Problem { message, source: None, excerpt: None }
+        Problem {
+            message,
+            source: None,
+            excerpt: None,
+        }
     }
 }
 
 impl Problem {
     pub fn in_file(source: impl Into<String>, message: Text) -> Problem {
-        Problem { message, source: Some(source.into()), excerpt: None }
+        Problem {
+            message,
+            source: Some(source.into()),
+            excerpt: None,
+        }
     }
 
     pub fn at(source: impl Into<String>, excerpt: Excerpt, message: Text) -> Problem {
-        Problem { message, source: Some(source.into()), excerpt: Some(Box::new(excerpt)) }
+        Problem {
+            message,
+            source: Some(source.into()),
+            excerpt: Some(Box::new(excerpt)),
+        }
     }
 
     pub fn unreadable(path: &Path, error: &std::io::Error) -> Problem {
         let message = match error.kind() {
             std::io::ErrorKind::NotFound => {
-                text!("no existe; revisa la ruta", "it does not exist; check the path")
+                text!(
+                    "no existe; revisa la ruta",
+                    "it does not exist; check the path"
+                )
             }
             _ => text!(
                 "no se puede leer: {error}; revisa la ruta y los permisos",
@@ -106,7 +139,13 @@ impl Problem {
     /// The problem as a terminal shows it, with colour codes that the stream may strip.
     pub fn render(&self, lang: Lang) -> String {
         let excerpts: Vec<&Excerpt> = self.excerpt.as_deref().into_iter().collect();
-        annotated(Level::ERROR, self.message.get(lang), self.source.as_deref(), &excerpts, "")
+        annotated(
+            Level::ERROR,
+            self.message.get(lang),
+            self.source.as_deref(),
+            &excerpts,
+            "",
+        )
     }
 }
 
@@ -121,7 +160,10 @@ pub fn annotated(
     const LONGEST_MESSAGE: usize = 1200;
     let message = inert(&message[..message.floor_char_boundary(LONGEST_MESSAGE)]);
     let source = source.map(inert_line);
-    let shown: Vec<_> = excerpts.iter().map(|excerpt| (excerpt.line, excerpt.shown())).collect();
+    let shown: Vec<_> = excerpts
+        .iter()
+        .map(|excerpt| (excerpt.line, excerpt.shown()))
+        .collect();
     let mut group = Group::with_title(level.primary_title(&message));
     if let Some(source) = source.as_deref().filter(|_| shown.is_empty()) {
         group = group.element(Origin::path(source));
@@ -132,7 +174,12 @@ pub fn annotated(
             _ => AnnotationKind::Context.span(span.clone()).label(aside),
         };
         let path = source.as_deref().filter(|_| index == 0);
-        group = group.element(Snippet::source(text).line_start(*line).path(path).annotation(mark));
+        group = group.element(
+            Snippet::source(text)
+                .line_start(*line)
+                .path(path)
+                .annotation(mark),
+        );
     }
     Renderer::styled().render(&[group]) + "\n"
 }
@@ -140,7 +187,10 @@ pub fn annotated(
 /// The remedy for a word that is none of `known`: the nearest of them, or else the whole list.
 pub fn suggest<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> Text {
     let word: String = word.chars().take(40).flat_map(char::to_lowercase).collect();
-    let nearest = known.clone().map(|other| (strsim::damerau_levenshtein(&word, other), other)).min();
+    let nearest = known
+        .clone()
+        .map(|other| (strsim::damerau_levenshtein(&word, other), other))
+        .min();
     match nearest.filter(|(distance, other)| *distance <= other.len().div_ceil(3)) {
         Some((_, other)) => text!("¿quisiste decir `{other}`?", "did you mean `{other}`?"),
         None if known.clone().next().is_none() => text!(
@@ -158,6 +208,10 @@ pub fn suggest<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> 
 mod tests {
     #[test]
     fn a_game_without_options_still_gets_a_remedy() {
-        assert!(super::suggest("start", std::iter::empty()).en.ends_with("leave this out"));
+        assert!(
+            super::suggest("start", std::iter::empty())
+                .en
+                .ends_with("leave this out")
+        );
     }
 }

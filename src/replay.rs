@@ -72,13 +72,24 @@ pub fn play_inputs(
     output: &mut Output,
 ) -> Result<Played, InputError> {
     let script = game.script(inputs, &hypothesis.options)?;
-    let table =
-        game.table(&script.setup, hypothesis).map_err(|problem| InputError::at("rules", None, problem))?;
-    Ok(play(table, &script.lead, inputs.list(game.info().moves), view, output))
+    let table = game
+        .table(&script.setup, hypothesis)
+        .map_err(|problem| InputError::at("rules", None, problem))?;
+    Ok(play(
+        table,
+        &script.lead,
+        inputs.list(game.info().moves),
+        view,
+        output,
+    ))
 }
 
 /// Plays a scenario by the right rules, and fails if it is not a game that could be typed.
-pub fn replay(scenario: &Scenario<'_>, view: View, output: &mut Output) -> Result<Played, InputError> {
+pub fn replay(
+    scenario: &Scenario<'_>,
+    view: View,
+    output: &mut Output,
+) -> Result<Played, InputError> {
     let (key, moves) = (scenario.game.info().moves, scenario.moves());
     let played = play_inputs(
         scenario.game,
@@ -99,7 +110,11 @@ pub fn replay(scenario: &Scenario<'_>, view: View, output: &mut Output) -> Resul
 }
 
 /// Everything that a game shows under a hypothesis, for telling two of them apart.
-pub fn behaviour(game: &dyn Game, inputs: &Inputs<'_>, hypothesis: &Hypothesis) -> Option<(String, Outcome)> {
+pub fn behaviour(
+    game: &dyn Game,
+    inputs: &Inputs<'_>,
+    hypothesis: &Hypothesis,
+) -> Option<(String, Outcome)> {
     let mut output = Output::default();
     let played = play_inputs(game, inputs, hypothesis, View::Screen, &mut output).ok()?;
     Some((output.text, played.table.outcome()))
@@ -119,7 +134,19 @@ pub fn within_game(
     inputs: &Inputs<'_>,
     hypothesis: &Hypothesis,
 ) -> Option<(Inputs<'static>, Outcome)> {
-    let played = play_inputs(game, inputs, hypothesis, View::Stdin, &mut Output::default()).ok()?;
+    let played = play_inputs(
+        game,
+        inputs,
+        hypothesis,
+        View::Stdin,
+        &mut Output::default(),
+    )
+    .ok()?;
     let moves = game.info().moves;
-    Some((inputs.to_static().with(moves, &inputs.list(moves)[..played.typed]), played.table.outcome()))
+    Some((
+        inputs
+            .to_static()
+            .with(moves, &inputs.list(moves)[..played.typed]),
+        played.table.outcome(),
+    ))
 }

@@ -32,7 +32,9 @@ pub fn shrink(
             attempt(&mut best, &|moves| {
                 drop(moves.drain(start.min(moves.len())..(start + block).min(moves.len())))
             });
-            let Some(earlier) = start.checked_sub(block) else { break };
+            let Some(earlier) = start.checked_sub(block) else {
+                break;
+            };
             start = earlier;
         }
         block /= 2;
@@ -42,7 +44,11 @@ pub fn shrink(
         for width in [info.round / 2, 1] {
             for start in (0..length(&best)).step_by(width.max(1)) {
                 attempt(&mut best, &|moves| {
-                    moves.iter_mut().skip(start).take(width).for_each(|typed| *typed = idle.into())
+                    moves
+                        .iter_mut()
+                        .skip(start)
+                        .take(width)
+                        .for_each(|typed| *typed = idle.into())
                 });
             }
         }

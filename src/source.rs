@@ -12,10 +12,15 @@ pub struct Source {
 }
 
 impl Source {
-    pub const UNNAMED: Source = Source { path: None, is_found: false };
+    pub const UNNAMED: Source = Source {
+        path: None,
+        is_found: false,
+    };
 
     pub fn label(&self) -> String {
-        self.path.as_ref().map_or("-".into(), |path| path.display().to_string())
+        self.path
+            .as_ref()
+            .map_or("-".into(), |path| path.display().to_string())
     }
 
     pub fn stem(&self) -> String {
@@ -32,5 +37,8 @@ impl Source {
 
 /// In lower case, and empty if there is none.
 pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }

@@ -27,7 +27,9 @@ fn inert_char(c: char) -> char {
 
 /// Text without its colours, its other escape codes and its carriage returns.
 pub fn without_escapes(printed: &str) -> String {
-    anstream::adapter::strip_str(printed).to_string().replace('\r', "")
+    anstream::adapter::strip_str(printed)
+        .to_string()
+        .replace('\r', "")
 }
 
 /// A line with what cannot be seen drawn: `·` for a space at either end, `→` for a tab, `°` for
@@ -52,6 +54,7 @@ pub fn visible(line: &str) -> String {
 }
 
 fn is_other_blank(c: char) -> bool {
-    let has_no_width = matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}');
+    let has_no_width =
+        matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}');
     has_no_width || !c.is_ascii() && c.is_whitespace() && !c.is_control()
 }

@@ -34,29 +34,41 @@ pub fn tidy(text: Cow<'_, str>) -> Cow<'_, str> {
     if text.is_ascii() && !text.ends_with('\x1a') || !text.contains(is_odd) && is_nfc(&text) {
         return text;
     }
-    text.replace(ODD_SPACES, " ").replace(INVISIBLE, "").nfc().collect()
+    text.replace(ODD_SPACES, " ")
+        .replace(INVISIBLE, "")
+        .nfc()
+        .collect()
 }
 
 /// Reads one document with `seed`.
 pub fn load<'de, S: DeserializeSeed<'de>>(text: &'de str, seed: S) -> Result<S::Value, Failure> {
     check_limits(text)?;
-    seed.deserialize(serde_yaml::Deserializer::from_str(text)).map_err(|error| {
-        let (offset, message) = (error.location().map_or(0, |at| at.index()), error.to_string());
-        let message = message.split(" at line ").next().unwrap_or_default();
-        let is_syntax = serde_yaml::from_str::<serde::de::IgnoredAny>(text).is_err();
-        Failure {
-            offset,
-            cause: if is_syntax {
-                Cause::Known(syntax_error(text, offset, message))
-            } else {
-                Cause::Shape(message.into())
-            },
-        }
-    })
+    seed.deserialize(serde_yaml::Deserializer::from_str(text))
+        .map_err(|error| {
+            let (offset, message) = (
+                error.location().map_or(0, |at| at.index()),
+                error.to_string(),
+            );
+            let message = message.split(" at line ").next().unwrap_or_default();
+            let is_syntax = serde_yaml::from_str::<serde::de::IgnoredAny>(text).is_err();
+            Failure {
+                offset,
+                cause: if is_syntax {
+                    Cause::Known(syntax_error(text, offset, message))
+                } else {
+                    Cause::Shape(message.into())
+                },
+            }
+        })
 }
 
 fn check_limits(text: &str) -> Result<(), Failure> {
-    let fail = |offset, message| Err(Failure { offset, cause: Cause::Known(message) });
+    let fail = |offset, message| {
+        Err(Failure {
+            offset,
+            cause: Cause::Known(message),
+        })
+    };
     if text.len() > LARGEST_DOCUMENT {
         return fail(
             0,
@@ -66,8 +78,9 @@ fn check_limits(text: &str) -> Result<(), Failure> {
             ),
         );
     }
-    if let Some((offset, control)) =
-        text.char_indices().find(|(_, c)| c.is_control() && !matches!(c, '\n' | '\r' | '\t'))
+    if let Some((offset, control)) = text
+        .char_indices()
+        .find(|(_, c)| c.is_control() && !matches!(c, '\n' | '\r' | '\t'))
     {
         let code = u32::from(control);
         return fail(
@@ -113,13 +126,18 @@ fn check_limits(text: &str) -> Result<(), Failure> {
 
 fn syntax_error(text: &str, offset: usize, message: &str) -> Text {
     let offset = text.floor_char_boundary(offset);
-    let line = text[text[..offset].rfind('\n').map_or(0, |at| at + 1)..].lines().next().unwrap_or_default();
-    let has_sign = line
-        .split([' ', '[', ']', ','])
-        .skip(1)
-        .any(|word| word.starts_with(['*', '&', '?', '!', '@', '%', '`', '|', '>', '#', ':']) || word == "-");
+    let line = text[text[..offset].rfind('\n').map_or(0, |at| at + 1)..]
+        .lines()
+        .next()
+        .unwrap_or_default();
+    let has_sign = line.split([' ', '[', ']', ',']).skip(1).any(|word| {
+        word.starts_with(['*', '&', '?', '!', '@', '%', '`', '|', '>', '#', ':']) || word == "-"
+    });
     let remedy = if line.trim_start_matches(' ').starts_with('\t') {
-        text!("sangra con espacios, no con tabuladores", "indent with spaces, not tabs")
+        text!(
+            "sangra con espacios, no con tabuladores",
+            "indent with spaces, not tabs"
+        )
     } else if has_sign || message.contains("alias") || message.contains("anchor") {
         text!(
             "si un signo como * es un valor, ponlo entre comillas: \"*\"",
@@ -131,15 +149,23 @@ fn syntax_error(text: &str, offset: usize, message: &str) -> Text {
             "check the indentation, brackets and quotes, and leave a space after each `:`"
         )
     };
-    text!("no es YAML válido ({message});", "this is not valid YAML ({message});").then(&remedy)
+    text!(
+        "no es YAML válido ({message});",
+        "this is not valid YAML ({message});"
+    )
+    .then(&remedy)
 }
 
 /// For documents that are read into plain structs, where the expansion cannot be counted as it
 /// happens: fails if their aliases could multiply them past all reason.
 pub fn check_expansion(text: &str) -> Result<(), Text> {
     const LARGEST_EXPANSION: usize = 16 * 1024 * 1024;
-    let is_alias = |word: &&str| word.starts_with('*') && word[1..].starts_with(char::is_alphanumeric);
-    let aliases = text.split([' ', '\n', '\r', '[', ',']).filter(is_alias).count();
+    let is_alias =
+        |word: &&str| word.starts_with('*') && word[1..].starts_with(char::is_alphanumeric);
+    let aliases = text
+        .split([' ', '\n', '\r', '[', ','])
+        .filter(is_alias)
+        .count();
     if aliases.saturating_mul(aliases).saturating_mul(text.len()) <= LARGEST_EXPANSION {
         return Ok(());
     }

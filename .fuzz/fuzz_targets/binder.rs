@@ -16,12 +16,18 @@ const SAMPLES: [&str; 4] = [
 static TRANSCRIPTS: LazyLock<[Vec<String>; 4]> = LazyLock::new(|| {
     SAMPLES.map(|sample| {
         let games = arbitro::replay(sample).expect("the sample is valid");
-        games[0].text(arbitro::View::Screen).lines().map(String::from).collect()
+        games[0]
+            .text(arbitro::View::Screen)
+            .lines()
+            .map(String::from)
+            .collect()
     })
 });
 
 fn splice(lines: &mut Vec<String>, edit: &[u8]) {
-    let [row, kind, column, text @ ..] = edit else { return };
+    let [row, kind, column, text @ ..] = edit else {
+        return;
+    };
     let text = String::from_utf8_lossy(text);
     let row = usize::from(*row) % lines.len();
     let line = &mut lines[row];

@@ -21,17 +21,36 @@ pub trait Codebook {
 }
 
 /// One of the two counts, as a fact.
-pub(crate) const fn count(is_exact: bool, title: Phrase, criterion: &'static Criterion) -> FactSpec {
-    let (labels, twin): (&[&str], _) =
-        if is_exact { (&["exact"], "misplaced") } else { (&["misplaced"], "exact") };
-    FactSpec { labels, twin: Some(twin), is_core: true, ..FactSpec::new(labels[0], title, criterion) }
+pub(crate) const fn count(
+    is_exact: bool,
+    title: Phrase,
+    criterion: &'static Criterion,
+) -> FactSpec {
+    let (labels, twin): (&[&str], _) = if is_exact {
+        (&["exact"], "misplaced")
+    } else {
+        (&["misplaced"], "exact")
+    };
+    FactSpec {
+        labels,
+        twin: Some(twin),
+        is_core: true,
+        ..FactSpec::new(labels[0], title, criterion)
+    }
 }
 
 /// The two counts of one answer.
 pub(crate) fn counts(specs: [&'static FactSpec; 2], counts: Counts, why: &Text) -> [Fact; 2] {
     let fact = |spec: &'static FactSpec, count: u32| {
-        let stake = if count > 0 { Stake::tests(spec.criterion) } else { Stake::risks(spec.criterion) };
+        let stake = if count > 0 {
+            Stake::tests(spec.criterion)
+        } else {
+            Stake::risks(spec.criterion)
+        };
         Fact::new(spec, Value::Number(count.into()), stake, why.clone())
     };
-    [fact(specs[0], counts.exact), fact(specs[1], counts.misplaced)]
+    [
+        fact(specs[0], counts.exact),
+        fact(specs[1], counts.misplaced),
+    ]
 }

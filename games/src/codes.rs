@@ -9,8 +9,15 @@ use crate::{OptionKind, OptionSpec};
 
 pub(crate) static LENGTH: OptionSpec = OptionSpec {
     key: "length",
-    kind: OptionKind::Number { default: 4, min: 1, max: 10 },
-    about: Phrase("Cuántas cifras tiene el número secreto.", "How many digits the secret has."),
+    kind: OptionKind::Number {
+        default: 4,
+        min: 1,
+        max: 10,
+    },
+    about: Phrase(
+        "Cuántas cifras tiene el número secreto.",
+        "How many digits the secret has.",
+    ),
 };
 
 /// Up to ten digits, in order. They may repeat.
@@ -35,12 +42,18 @@ pub struct Counts {
 
 impl Counts {
     pub(crate) fn swapped(self) -> Counts {
-        Counts { exact: self.misplaced, misplaced: self.exact }
+        Counts {
+            exact: self.misplaced,
+            misplaced: self.exact,
+        }
     }
 
     /// With the digits in place counted among the misplaced too.
     pub(crate) fn counted_twice(self) -> Counts {
-        Counts { exact: self.exact, misplaced: self.exact + self.misplaced }
+        Counts {
+            exact: self.exact,
+            misplaced: self.exact + self.misplaced,
+        }
     }
 }
 
@@ -62,7 +75,9 @@ impl Code {
 
     /// Its digits, in order.
     pub fn digits(self) -> impl Iterator<Item = u8> + Clone {
-        (0..self.len).rev().map(move |place| (self.packed >> (4 * place) & 0xf) as u8)
+        (0..self.len)
+            .rev()
+            .map(move |place| (self.packed >> (4 * place) & 0xf) as u8)
     }
 
     pub(crate) fn len(self) -> u8 {
@@ -93,19 +108,27 @@ impl Code {
             (self.set & guess.set).count_ones()
         };
         let exact = self.exact(guess);
-        Counts { exact, misplaced: present - exact }
+        Counts {
+            exact,
+            misplaced: present - exact,
+        }
     }
 
     /// Lets each digit of the secret answer only once: 1111 against 1234 is 1 and 0.
     pub(crate) fn score_classic(self, guess: Code) -> Counts {
         let times = |code: Code, digit| code.digits().filter(|held| *held == digit).count() as u32;
         let present = if self.has_repeats && guess.has_repeats {
-            (0..10).map(|digit| times(self, digit).min(times(guess, digit))).sum()
+            (0..10)
+                .map(|digit| times(self, digit).min(times(guess, digit)))
+                .sum()
         } else {
             (self.set & guess.set).count_ones()
         };
         let exact = self.exact(guess);
-        Counts { exact, misplaced: present - exact }
+        Counts {
+            exact,
+            misplaced: present - exact,
+        }
     }
 
     /// The same digits, each moved one place.
@@ -115,7 +138,10 @@ impl Code {
 
     /// This code with the digit at `position` replaced.
     pub(crate) fn with(self, position: usize, digit: u8) -> Code {
-        self.digits().enumerate().map(|(at, held)| if at == position { digit } else { held }).collect()
+        self.digits()
+            .enumerate()
+            .map(|(at, held)| if at == position { digit } else { held })
+            .collect()
     }
 }
 
@@ -127,7 +153,8 @@ impl FromIterator<u8> for Code {
 
 impl fmt::Display for Code {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.digits().try_for_each(|digit| fmt::Write::write_char(formatter, char::from(b'0' + digit)))
+        self.digits()
+            .try_for_each(|digit| fmt::Write::write_char(formatter, char::from(b'0' + digit)))
     }
 }
 
@@ -153,12 +180,19 @@ impl Space {
     const LONGEST_WITH_REPEATS: u8 = 6;
 
     pub(crate) fn distinct(length: u32, digits: u32) -> Space {
-        Space { length: length as u8, digits: digits as u16, repeats: false }
+        Space {
+            length: length as u8,
+            digits: digits as u16,
+            repeats: false,
+        }
     }
 
     /// This space with repeated digits too, unless that is too many codes to search.
     pub fn with_repeats(self) -> Space {
-        Space { repeats: self.length <= Self::LONGEST_WITH_REPEATS, ..self }
+        Space {
+            repeats: self.length <= Self::LONGEST_WITH_REPEATS,
+            ..self
+        }
     }
 
     pub(crate) fn allowed(self) -> impl Iterator<Item = u8> {
@@ -166,7 +200,9 @@ impl Space {
     }
 
     pub(crate) fn holds(self, code: Code) -> bool {
-        code.len == self.length && code.set & !self.digits == 0 && (self.repeats || !code.has_repeats)
+        code.len == self.length
+            && code.set & !self.digits == 0
+            && (self.repeats || !code.has_repeats)
     }
 
     /// Reads a code of this space.
@@ -199,7 +235,10 @@ impl Space {
 
     /// The allowed digits in Spanish: `del 1 al 9`, or a list if they have gaps.
     pub(crate) fn range_in_spanish(self) -> String {
-        let (low, high) = (self.allowed().next().unwrap_or(0), self.allowed().last().unwrap_or(0));
+        let (low, high) = (
+            self.allowed().next().unwrap_or(0),
+            self.allowed().last().unwrap_or(0),
+        );
         if u32::from(high - low) + 1 == self.digits.count_ones() {
             format!("del {low} al {high}")
         } else {
@@ -216,10 +255,17 @@ impl Space {
 
     /// Guesses that come close to `secret` without being it: an anagram, and all but one digit right.
     pub fn near_misses(self, secret: Code, rng: &mut Rng) -> Vec<Code> {
-        let absent: Vec<u8> = self.allowed().filter(|digit| !secret.holds(*digit)).collect();
-        let one_off =
-            (!absent.is_empty()).then(|| secret.with(rng.below(self.length.into()), rng.pick(&absent)));
-        [Some(secret.rotated()), one_off].into_iter().flatten().filter(|guess| *guess != secret).collect()
+        let absent: Vec<u8> = self
+            .allowed()
+            .filter(|digit| !secret.holds(*digit))
+            .collect();
+        let one_off = (!absent.is_empty())
+            .then(|| secret.with(rng.below(self.length.into()), rng.pick(&absent)));
+        [Some(secret.rotated()), one_off]
+            .into_iter()
+            .flatten()
+            .filter(|guess| *guess != secret)
+            .collect()
     }
 
     /// Visits every code in ascending order.
@@ -228,11 +274,19 @@ impl Space {
     }
 
     fn extend(self, start: Code, visit: &mut impl FnMut(Code)) {
-        let mut free = if self.repeats { self.digits } else { self.digits & !start.set };
+        let mut free = if self.repeats {
+            self.digits
+        } else {
+            self.digits & !start.set
+        };
         while free != 0 {
             let code = start.then(free.trailing_zeros() as u8);
             free &= free - 1;
-            if code.len == self.length { visit(code) } else { self.extend(code, visit) }
+            if code.len == self.length {
+                visit(code)
+            } else {
+                self.extend(code, visit)
+            }
         }
     }
 }

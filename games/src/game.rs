@@ -2,7 +2,8 @@
 
 use crate::prelude::*;
 use crate::{
-    Codebook, FaultSpec, Field, Hypothesis, InputError, Inputs, OptionSpec, Options, Script, Setup, Table,
+    Codebook, FaultSpec, Field, Hypothesis, InputError, Inputs, OptionSpec, Options, Script, Setup,
+    Table,
 };
 
 /// A game: everything about it that the engine does not know.
@@ -11,7 +12,11 @@ pub trait Game: Sync {
     fn info(&self) -> &'static Info;
 
     /// Checks a scenario's inputs and says how the game is set up and what is typed before the moves.
-    fn script<'a>(&self, inputs: &'a Inputs<'_>, options: &Options) -> Result<Script<'a>, InputError>;
+    fn script<'a>(
+        &self,
+        inputs: &'a Inputs<'_>,
+        options: &Options,
+    ) -> Result<Script<'a>, InputError>;
 
     /// A game about to begin, played by the rules of `hypothesis`. It draws or asks for whatever
     /// `setup` lacks, and with an empty one fails only if the options admit no game.
@@ -25,7 +30,13 @@ pub trait Game: Sync {
     fn starts(&self, typed: &[Option<&str>], options: &Options) -> Vec<Start>;
 
     /// The truth once the lead is typed, and then after each of `moves` until the game ends.
-    fn truth(&self, start: &Start, moves: &[&str], hypothesis: &Hypothesis, explains: bool) -> Vec<Truth>;
+    fn truth(
+        &self,
+        start: &Start,
+        moves: &[&str],
+        hypothesis: &Hypothesis,
+        explains: bool,
+    ) -> Vec<Truth>;
 
     /// The scenario of a game that was played.
     fn scenario(&self, start: &Start, moves: &[&str], options: &Options) -> Inputs<'static>;
@@ -142,7 +153,11 @@ pub struct Plan {
 impl Plan {
     /// A scenario to be played as it is.
     pub fn new(name: &str, inputs: Inputs<'static>) -> Plan {
-        Plan { name: name.into(), inputs, ..Plan::default() }
+        Plan {
+            name: name.into(),
+            inputs,
+            ..Plan::default()
+        }
     }
 }
 
@@ -181,7 +196,12 @@ impl Start {
 
     /// What a hidden secret is taken to be.
     pub fn supposed(&self, hidden: Hidden) -> Option<&str> {
-        hidden.lead.map_or(self.setup.secrets.first(), |position| self.lead.get(position)).map(|text| &**text)
+        hidden
+            .lead
+            .map_or(self.setup.secrets.first(), |position| {
+                self.lead.get(position)
+            })
+            .map(|text| &**text)
     }
 }
 

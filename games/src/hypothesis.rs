@@ -47,7 +47,10 @@ pub enum FaultKind {
 impl FaultSpec {
     /// Whether a scenario can expose it.
     pub fn shows_in_scenarios(&self) -> bool {
-        !matches!(self.kind, FaultKind::Live | FaultKind::Any(_) | FaultKind::Drawn)
+        !matches!(
+            self.kind,
+            FaultKind::Live | FaultKind::Any(_) | FaultKind::Drawn
+        )
     }
 }
 
@@ -65,12 +68,21 @@ impl Faults {
     /// These without `fault`.
     #[must_use]
     pub fn without(&self, fault: &'static FaultSpec) -> Faults {
-        Faults(self.0.iter().copied().filter(|(held, _)| !core::ptr::eq(*held, fault)).collect())
+        Faults(
+            self.0
+                .iter()
+                .copied()
+                .filter(|(held, _)| !core::ptr::eq(*held, fault))
+                .collect(),
+        )
     }
 
     /// The form that `fault` takes, if it is here.
     pub fn form(&self, fault: &'static FaultSpec) -> Option<u8> {
-        self.0.iter().find(|(held, _)| core::ptr::eq(*held, fault)).map(|(_, form)| *form)
+        self.0
+            .iter()
+            .find(|(held, _)| core::ptr::eq(*held, fault))
+            .map(|(_, form)| *form)
     }
 
     /// Whether `fault` is here in any form.
@@ -101,7 +113,10 @@ pub struct Hypothesis {
 impl Hypothesis {
     /// The right rules under `options`.
     pub fn right(options: Options) -> Hypothesis {
-        Hypothesis { options, faults: Faults::default() }
+        Hypothesis {
+            options,
+            faults: Faults::default(),
+        }
     }
 }
 

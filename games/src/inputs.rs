@@ -39,14 +39,27 @@ impl<'a> Inputs<'a> {
 
     /// These inputs with `key` set to `values`, written out.
     #[must_use]
-    pub fn with<T: ToString>(mut self, key: &'static str, values: impl IntoIterator<Item = T>) -> Self {
-        self.set(key, values.into_iter().map(|value| Cow::Owned(value.to_string())).collect());
+    pub fn with<T: ToString>(
+        mut self,
+        key: &'static str,
+        values: impl IntoIterator<Item = T>,
+    ) -> Self {
+        self.set(
+            key,
+            values
+                .into_iter()
+                .map(|value| Cow::Owned(value.to_string()))
+                .collect(),
+        );
         self
     }
 
     /// The values of `key`, none if it is absent.
     pub fn list(&self, key: &str) -> &[Cow<'a, str>] {
-        self.0.iter().find(|(held, _)| *held == key).map_or(&[], |(_, values)| values)
+        self.0
+            .iter()
+            .find(|(held, _)| *held == key)
+            .map_or(&[], |(_, values)| values)
     }
 
     /// The value of a key that holds one.
@@ -61,7 +74,11 @@ impl<'a> Inputs<'a> {
 
     /// A copy that borrows nothing.
     pub fn to_static(&self) -> Inputs<'static> {
-        self.0.iter().fold(Inputs::default(), |copy, (key, values)| copy.with(key, values))
+        self.0
+            .iter()
+            .fold(Inputs::default(), |copy, (key, values)| {
+                copy.with(key, values)
+            })
     }
 
     /// The `seed` key, if it is there.
@@ -93,7 +110,11 @@ pub struct InputError {
 impl InputError {
     /// A problem with one value.
     pub fn at(key: &'static str, index: Option<usize>, problem: Text) -> InputError {
-        InputError { key, index, problem }
+        InputError {
+            key,
+            index,
+            problem,
+        }
     }
 }
 

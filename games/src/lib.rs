@@ -32,12 +32,20 @@ pub use options::{OptionKind, OptionSpec, Options, Standing};
 pub use table::{Output, Passage, Status, Table};
 
 /// Every game. Where a recording could be of two, the earlier one is tried first.
-pub static GAMES: &[&dyn Game] =
-    &[&dardos::Dardos, &ahorcado::Ahorcado, &numbers::Numbers, &mastermind::Mastermind];
+pub static GAMES: &[&dyn Game] = &[
+    &dardos::Dardos,
+    &ahorcado::Ahorcado,
+    &numbers::Numbers,
+    &mastermind::Mastermind,
+];
 
 /// The game with this id or alias, in any case.
 pub fn find(name: &str) -> Option<&'static dyn Game> {
-    GAMES.iter().copied().find(|game| game.info().names().any(|known| known.eq_ignore_ascii_case(name)))
+    GAMES.iter().copied().find(|game| {
+        game.info()
+            .names()
+            .any(|known| known.eq_ignore_ascii_case(name))
+    })
 }
 
 /// What nearly every module needs.
@@ -49,8 +57,8 @@ mod prelude {
     pub(crate) use alloc::{format, vec};
 
     pub(crate) use arbitro_base::{
-        Criterion, Due, Fact, FactSpec, Outcome, Phrase, Rng, Stake, Terms, Text, Truth, Value, WORDING,
-        normal_form, text,
+        Criterion, Due, Fact, FactSpec, Outcome, Phrase, Rng, Stake, Terms, Text, Truth, Value,
+        WORDING, normal_form, text,
     };
 
     /// A [`text!`] that is written only if its first argument holds, since most truths are never shown.

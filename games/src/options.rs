@@ -59,15 +59,26 @@ impl OptionSpec {
         match self.kind {
             OptionKind::Choice(choices) => {
                 let word = written.replace(['_', ' '], "-");
-                (0..).zip(choices).find(|(_, (name, _))| name.eq_ignore_ascii_case(&word)).map(|(at, _)| at)
+                (0..)
+                    .zip(choices)
+                    .find(|(_, (name, _))| name.eq_ignore_ascii_case(&word))
+                    .map(|(at, _)| at)
             }
-            OptionKind::Number { min, max, .. } => written.parse().ok().filter(|n| (min..=max).contains(n)),
+            OptionKind::Number { min, max, .. } => {
+                written.parse().ok().filter(|n| (min..=max).contains(n))
+            }
             OptionKind::Limit { .. } if written.eq_ignore_ascii_case(NO_LIMIT) => Some(0),
-            OptionKind::Limit { .. } => written.parse().ok().filter(|n| (1..=HIGHEST_LIMIT).contains(n)),
+            OptionKind::Limit { .. } => written
+                .parse()
+                .ok()
+                .filter(|n| (1..=HIGHEST_LIMIT).contains(n)),
             OptionKind::Digits(_) => written
                 .chars()
                 .try_fold(0, |set, c| {
-                    c.to_digit(10).map(|d| 1 << d).filter(|bit| set & bit == 0).map(|bit| set | bit)
+                    c.to_digit(10)
+                        .map(|d| 1 << d)
+                        .filter(|bit| set & bit == 0)
+                        .map(|bit| set | bit)
                 })
                 .filter(|set| *set != 0),
             OptionKind::Inferred => None,
@@ -77,30 +88,47 @@ impl OptionSpec {
     /// Writes a value so that [`OptionSpec::parse`] reads it back.
     pub fn show(&self, value: u32) -> String {
         match self.kind {
-            OptionKind::Choice(choices) => choices.get(value as usize).map_or("", |choice| choice.0).into(),
-            OptionKind::Digits(_) => {
-                ('0'..='9').zip(0..).filter(|(_, d)| value >> d & 1 == 1).map(|(c, _)| c).collect()
-            }
+            OptionKind::Choice(choices) => choices
+                .get(value as usize)
+                .map_or("", |choice| choice.0)
+                .into(),
+            OptionKind::Digits(_) => ('0'..='9')
+                .zip(0..)
+                .filter(|(_, d)| value >> d & 1 == 1)
+                .map(|(c, _)| c)
+                .collect(),
             OptionKind::Limit { .. } if value == 0 => NO_LIMIT.into(),
-            OptionKind::Number { .. } | OptionKind::Limit { .. } | OptionKind::Inferred => value.to_string(),
+            OptionKind::Number { .. } | OptionKind::Limit { .. } | OptionKind::Inferred => {
+                value.to_string()
+            }
         }
     }
 
     /// The values that it takes, in words.
     pub fn allowed(&self) -> Text {
         match self.kind {
-            OptionKind::Choice(choices) => {
-                Text::build(|_| choices.iter().map(|choice| choice.0).collect::<Vec<_>>().join(", "))
-            }
+            OptionKind::Choice(choices) => Text::build(|_| {
+                choices
+                    .iter()
+                    .map(|choice| choice.0)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            }),
             OptionKind::Number { min, max, .. } => {
-                text!("un número del {min} al {max}", "a number from {min} to {max}")
+                text!(
+                    "un número del {min} al {max}",
+                    "a number from {min} to {max}"
+                )
             }
             OptionKind::Limit { .. } => text!(
                 "un número del 1 al {HIGHEST_LIMIT}, o {NO_LIMIT}",
                 "a number from 1 to {HIGHEST_LIMIT}, or {NO_LIMIT}"
             ),
             OptionKind::Digits(_) => {
-                text!("cifras distintas, como 123456", "distinct digits, such as 123456")
+                text!(
+                    "cifras distintas, como 123456",
+                    "distinct digits, such as 123456"
+                )
             }
             OptionKind::Inferred => Text::default(),
         }
@@ -129,7 +157,9 @@ impl OptionSpec {
                 .map(|(at, _)| at)
                 .collect(),
             OptionKind::Inferred => vec![1],
-            OptionKind::Number { .. } | OptionKind::Limit { .. } | OptionKind::Digits(_) => Vec::new(),
+            OptionKind::Number { .. } | OptionKind::Limit { .. } | OptionKind::Digits(_) => {
+                Vec::new()
+            }
         }
     }
 }
@@ -153,7 +183,9 @@ impl Options {
     }
 
     fn setting(&self, spec: &'static OptionSpec) -> Option<&Setting> {
-        self.0.iter().find(|setting| core::ptr::eq(setting.spec, spec))
+        self.0
+            .iter()
+            .find(|setting| core::ptr::eq(setting.spec, spec))
     }
 
     /// The value, if one was set.
@@ -168,14 +200,30 @@ impl Options {
     /// Sets or replaces a value, as a person's choice.
     pub fn set(&mut self, spec: &'static OptionSpec, value: u32) {
         self.0.retain(|setting| !core::ptr::eq(setting.spec, spec));
-        self.0.push(Setting { spec, value, is_chosen: true });
+        self.0.push(Setting {
+            spec,
+            value,
+            is_chosen: true,
+        });
     }
 
     /// These options with one value tried as a reading.
     #[must_use]
     pub fn with(&self, spec: &'static OptionSpec, value: u32) -> Options {
-        let others = self.0.iter().copied().filter(|setting| !core::ptr::eq(setting.spec, spec));
-        Options(others.chain([Setting { spec, value, is_chosen: false }]).collect())
+        let others = self
+            .0
+            .iter()
+            .copied()
+            .filter(|setting| !core::ptr::eq(setting.spec, spec));
+        Options(
+            others
+                .chain([Setting {
+                    spec,
+                    value,
+                    is_chosen: false,
+                }])
+                .collect(),
+        )
     }
 
     /// The options that were set and that a teacher could have set.
@@ -187,7 +235,11 @@ impl Options {
     }
 
     /// The value of a choice as one of `values`, which lists them in the order of the option's words.
-    pub(crate) fn choice<T: Copy, const N: usize>(&self, spec: &'static OptionSpec, values: [T; N]) -> T {
+    pub(crate) fn choice<T: Copy, const N: usize>(
+        &self,
+        spec: &'static OptionSpec,
+        values: [T; N],
+    ) -> T {
         values[(self.get(spec) as usize).min(N - 1)]
     }
 
@@ -208,9 +260,9 @@ impl Options {
     #[must_use]
     pub fn as_the_sample_prints(&self) -> Options {
         let follows_sample = |setting: &Setting| match setting.spec.kind {
-            OptionKind::Choice(choices) if !setting.is_chosen => {
-                choices.get(setting.value as usize).is_none_or(|choice| choice.1 != Standing::AgainstSample)
-            }
+            OptionKind::Choice(choices) if !setting.is_chosen => choices
+                .get(setting.value as usize)
+                .is_none_or(|choice| choice.1 != Standing::AgainstSample),
             _ => true,
         };
         Options(self.0.iter().copied().filter(follows_sample).collect())

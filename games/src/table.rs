@@ -17,7 +17,10 @@ pub trait Table {
     /// Takes lines as they were typed until the game ends. Returns how many it took.
     fn enter_all(&mut self, lines: &[Cow<'_, str>], output: &mut Output) -> usize {
         let mut taken = 0;
-        while let Some(line) = lines.get(taken).filter(|_| self.outcome() == Outcome::Unfinished) {
+        while let Some(line) = lines
+            .get(taken)
+            .filter(|_| self.outcome() == Outcome::Unfinished)
+        {
             self.enter(&normal_form(line), output);
             taken += 1;
         }

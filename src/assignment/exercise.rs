@@ -46,15 +46,27 @@ pub fn refusal(lines: &[String]) -> Option<Text> {
 
 impl ExerciseTask {
     pub fn new(solution: PathBuf, examples: Vec<Vec<String>>) -> Result<ExerciseTask, Problem> {
-        let files = exercise::files(&solution).map_err(|error| Problem::unreadable(&solution, &error))?;
-        let brief = Brief { solution, examples, ..Brief::default() };
-        Ok(ExerciseTask { brief, digest: exercise::digest_of(&files), weights: Vec::new() })
+        let files =
+            exercise::files(&solution).map_err(|error| Problem::unreadable(&solution, &error))?;
+        let brief = Brief {
+            solution,
+            examples,
+            ..Brief::default()
+        };
+        Ok(ExerciseTask {
+            brief,
+            digest: exercise::digest_of(&files),
+            weights: Vec::new(),
+        })
     }
 
     /// Takes the solution out of a submission that holds the assignment's own folder, as VPL's does.
     pub fn withhold_solution(&self, submission: &Path) -> io::Result<()> {
-        let entries = walkdir::WalkDir::new(submission).into_iter().collect::<Result<Vec<_>, _>>()?;
-        let is_assignment = |entry: &&walkdir::DirEntry| matches!(&*extension(entry.path()), "yaml" | "yml");
+        let entries = walkdir::WalkDir::new(submission)
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()?;
+        let is_assignment =
+            |entry: &&walkdir::DirEntry| matches!(&*extension(entry.path()), "yaml" | "yml");
         let copies = entries
             .iter()
             .filter(is_assignment)
@@ -62,7 +74,11 @@ impl ExerciseTask {
         for copy in copies.filter(|copy| {
             exercise::files(copy).is_ok_and(|files| exercise::digest_of(&files) == self.digest)
         }) {
-            if copy.is_dir() { std::fs::remove_dir_all(copy)? } else { std::fs::remove_file(copy)? }
+            if copy.is_dir() {
+                std::fs::remove_dir_all(copy)?
+            } else {
+                std::fs::remove_file(copy)?
+            }
         }
         Ok(())
     }
@@ -81,9 +97,18 @@ impl Assignment {
 
     /// What the solution's answers depend on, besides its own code and toolchain.
     pub fn setting(&self) -> String {
-        let examples =
-            if let Subject::Exercise(task) = &self.subject { &task.brief.examples[..] } else { &[] };
-        digest(&json!([self.limits, self.languages, examples, build_identity(), today()]))
+        let examples = if let Subject::Exercise(task) = &self.subject {
+            &task.brief.examples[..]
+        } else {
+            &[]
+        };
+        digest(&json!([
+            self.limits,
+            self.languages,
+            examples,
+            build_identity(),
+            today()
+        ]))
     }
 
     /// Learns every exercise. The result is in the order of [`Assignment::programs`], with none for a game.
@@ -92,14 +117,16 @@ impl Assignment {
         &mut self,
         memory: &dyn Fn(Option<&str>) -> Vec<u8>,
     ) -> Result<Vec<Option<Exercise>>, Problem> {
-        let learn = |assignment: &mut Assignment, part: Option<&str>| match assignment.subject.clone() {
-            Subject::Exercise(task) => assignment.learn(&task, &memory(part)).map(Some),
-            _ => Ok(None),
-        };
+        let learn =
+            |assignment: &mut Assignment, part: Option<&str>| match assignment.subject.clone() {
+                Subject::Exercise(task) => assignment.learn(&task, &memory(part)).map(Some),
+                _ => Ok(None),
+            };
         match &mut self.subject {
-            Subject::Parts(parts) => {
-                parts.iter_mut().map(|part| learn(&mut part.assignment, Some(&part.id))).collect()
-            }
+            Subject::Parts(parts) => parts
+                .iter_mut()
+                .map(|part| learn(&mut part.assignment, Some(&part.id)))
+                .collect(),
             _ => Ok(vec![learn(self, None)?]),
         }
     }
@@ -108,8 +135,13 @@ impl Assignment {
     pub fn learn(&mut self, task: &ExerciseTask, memory: &[u8]) -> Result<Exercise, Problem> {
         let solution = self.solution(task)?;
         let is_recalled = solution.recall(memory, &self.setting());
-        let exercise =
-            Exercise::learn(solution, &task.brief, self.seed, self.generated as usize, is_recalled)?;
+        let exercise = Exercise::learn(
+            solution,
+            &task.brief,
+            self.seed,
+            self.generated as usize,
+            is_recalled,
+        )?;
         self.weights = exercise
             .key
             .criteria()
@@ -118,10 +150,19 @@ impl Assignment {
             .chain([(&WORDING, 0.0)])
             .collect();
         for (id, weight, place) in &task.weights {
-            let ids: Vec<&str> = self.weights.iter().map(|(criterion, _)| criterion.id).collect();
-            let unknown =
-                text!("la solución no da el criterio `{id}`;", "the solution gives no criterion `{id}`;");
-            let known = self.weights.iter_mut().find(|(criterion, _)| is_key(id, criterion.id));
+            let ids: Vec<&str> = self
+                .weights
+                .iter()
+                .map(|(criterion, _)| criterion.id)
+                .collect();
+            let unknown = text!(
+                "la solución no da el criterio `{id}`;",
+                "the solution gives no criterion `{id}`;"
+            );
+            let known = self
+                .weights
+                .iter_mut()
+                .find(|(criterion, _)| is_key(id, criterion.id));
             known
                 .ok_or_else(|| Problem {
                     message: unknown.then(&suggest(id, ids.into_iter())),
@@ -129,9 +170,17 @@ impl Assignment {
                 })?
                 .1 = *weight;
         }
-        self.weights.retain(|(criterion, weight)| **criterion != WORDING || *weight > 0.0);
-        match task.weights.first().filter(|_| self.weights.iter().all(|(_, weight)| *weight == 0.0)) {
-            Some((.., place)) => Err(Problem { message: super::load::no_weight(), ..place.clone() }),
+        self.weights
+            .retain(|(criterion, weight)| **criterion != WORDING || *weight > 0.0);
+        match task
+            .weights
+            .first()
+            .filter(|_| self.weights.iter().all(|(_, weight)| *weight == 0.0))
+        {
+            Some((.., place)) => Err(Problem {
+                message: super::load::no_weight(),
+                ..place.clone()
+            }),
             None => Ok(exercise),
         }
     }

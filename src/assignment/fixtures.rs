@@ -46,12 +46,22 @@ pub fn load_scripts(
 ) -> Result<Vec<exercise::Fixture>, Problem> {
     let (own, mut fixtures) = (solution.canonicalize().ok(), Vec::new());
     for_each_document(paths, |document| {
-        let Loaded::Exercise(script) = document.load()? else { return Ok(()) };
+        let Loaded::Exercise(script) = document.load()? else {
+            return Ok(());
+        };
         if let Some(message) = super::refusal(&script.input) {
             return Err(document.problem(&[Step::Key("input")], message));
         }
-        if document.solution_of(&script).ok().is_none_or(|named| Some(named) == own) {
-            fixtures.push(exercise::Fixture { name: script.name, input: script.input, hidden });
+        if document
+            .solution_of(&script)
+            .ok()
+            .is_none_or(|named| Some(named) == own)
+        {
+            fixtures.push(exercise::Fixture {
+                name: script.name,
+                input: script.input,
+                hidden,
+            });
         }
         Ok(())
     })?;
@@ -103,11 +113,14 @@ fn load_scenario(
     };
     let mut scenario = own.clone();
     for (spec, value) in options.iter() {
-        scenario.options.set(spec, scenario.options.pinned(spec).unwrap_or(value));
+        scenario
+            .options
+            .set(spec, scenario.options.pinned(spec).unwrap_or(value));
     }
     // A scenario written for other rules may end sooner under these; the player stops with the game.
     if let Err(error) = replay(&scenario, View::Stdin, &mut Output::default()) {
-        replay(&own, View::Stdin, &mut Output::default()).map_err(|_| document.input_problem(error))?;
+        replay(&own, View::Stdin, &mut Output::default())
+            .map_err(|_| document.input_problem(error))?;
         if game.script(&scenario.inputs, &scenario.options).is_err() {
             return Ok(None);
         }
@@ -115,6 +128,11 @@ fn load_scenario(
     let name = document.name_of(&scenario).into_owned();
     Ok(Some(Scenario {
         expect: scenario.expect.clone(),
-        ..Scenario::new(game, Some(name), scenario.options.clone(), scenario.inputs.to_static())
+        ..Scenario::new(
+            game,
+            Some(name),
+            scenario.options.clone(),
+            scenario.inputs.to_static(),
+        )
     }))
 }

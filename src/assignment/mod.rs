@@ -72,7 +72,11 @@ pub struct Assignment {
 
 impl Assignment {
     pub fn new(game: &'static dyn Game) -> Assignment {
-        let weights = game.info().criteria.iter().map(|criterion| (*criterion, criterion.weight.into()));
+        let weights = game
+            .info()
+            .criteria
+            .iter()
+            .map(|criterion| (*criterion, criterion.weight.into()));
         let title = game.info().title.into();
         Assignment {
             weights: weights.collect(),
@@ -84,7 +88,11 @@ impl Assignment {
         let sources = vec![task.brief.solution.clone()];
         Assignment {
             sources,
-            ..Assignment::of(Subject::Exercise(task), "Ejercicio".into(), GENERATED_INPUTS)
+            ..Assignment::of(
+                Subject::Exercise(task),
+                "Ejercicio".into(),
+                GENERATED_INPUTS,
+            )
         }
     }
 
@@ -123,7 +131,10 @@ impl Assignment {
                     "this is a folder; name its assignment file, `{}`",
                     game_or_file.join(FILE_NAME).display()
                 );
-                return Err(Problem::in_file(game_or_file.display().to_string(), message));
+                return Err(Problem::in_file(
+                    game_or_file.display().to_string(),
+                    message,
+                ));
             }
             Err(unknown) if !game_or_file.is_file() && game_or_file.extension().is_none() => {
                 return Err(unknown.into());
@@ -156,9 +167,9 @@ impl Assignment {
     pub fn set_rules(&mut self, rules: &[(String, String)]) -> Result<(), Text> {
         match &mut self.subject {
             Subject::Game(GameTask { game, options, .. }) => {
-                rules
-                    .iter()
-                    .try_for_each(|(key, value)| settings::set_rule(options, game.info(), key, value))?;
+                rules.iter().try_for_each(|(key, value)| {
+                    settings::set_rule(options, game.info(), key, value)
+                })?;
                 settings::check_rules(*game, options)
             }
             _ if rules.is_empty() => Ok(()),
@@ -175,9 +186,11 @@ impl Assignment {
         self.sources.extend_from_slice(paths);
         match &mut self.subject {
             Subject::Game(task) => self.warnings.extend(task.add_fixtures(paths, hidden)?),
-            Subject::Exercise(task) => {
-                task.brief.fixtures.extend(fixtures::load_scripts(paths, &task.brief.solution, hidden)?)
-            }
+            Subject::Exercise(task) => task.brief.fixtures.extend(fixtures::load_scripts(
+                paths,
+                &task.brief.solution,
+                hidden,
+            )?),
             Subject::Parts(_) if paths.is_empty() => {}
             Subject::Parts(parts) => return Err(one_is_needed(parts).into()),
         }
@@ -189,7 +202,9 @@ impl Assignment {
         match &mut self.subject {
             Subject::Game(task) => task.fixtures.retain(|fixture| !fixture.hidden),
             Subject::Exercise(task) => task.brief.fixtures.retain(|fixture| !fixture.hidden),
-            Subject::Parts(parts) => parts.iter_mut().for_each(|part| part.assignment.drop_hidden_fixtures()),
+            Subject::Parts(parts) => parts
+                .iter_mut()
+                .for_each(|part| part.assignment.drop_hidden_fixtures()),
         }
     }
 
@@ -202,17 +217,28 @@ impl Assignment {
     pub fn set_seed(&mut self, seed: u64) {
         self.seed = seed;
         if let Subject::Parts(parts) = &mut self.subject {
-            parts.iter_mut().for_each(|part| part.assignment.seed = seed);
+            parts
+                .iter_mut()
+                .for_each(|part| part.assignment.seed = seed);
         }
     }
 
     /// A digest of everything that can change what any student's games show. No weight does.
     pub fn digest(&self) -> String {
         let subject = match &self.subject {
-            Subject::Game(GameTask { game, options, fixtures, labels }) => {
-                let fixtures = fixtures
-                    .iter()
-                    .map(|fixture| (&fixture.name, fixture.hidden, format!("{:?}", fixture.inputs)));
+            Subject::Game(GameTask {
+                game,
+                options,
+                fixtures,
+                labels,
+            }) => {
+                let fixtures = fixtures.iter().map(|fixture| {
+                    (
+                        &fixture.name,
+                        fixture.hidden,
+                        format!("{:?}", fixture.inputs),
+                    )
+                });
                 json!([
                     game.info().id,
                     settings::written_rules(game.info(), options),
@@ -221,15 +247,29 @@ impl Assignment {
                 ])
             }
             Subject::Exercise(ExerciseTask { brief, digest, .. }) => {
-                let fixtures =
-                    brief.fixtures.iter().map(|fixture| (&fixture.name, fixture.hidden, &fixture.input));
-                json!([digest, brief.examples, brief.ranges, fixtures.collect::<Vec<_>>(), self.title])
+                let fixtures = brief
+                    .fixtures
+                    .iter()
+                    .map(|fixture| (&fixture.name, fixture.hidden, &fixture.input));
+                json!([
+                    digest,
+                    brief.examples,
+                    brief.ranges,
+                    fixtures.collect::<Vec<_>>(),
+                    self.title
+                ])
             }
-            Subject::Parts(parts) => {
-                parts.iter().map(|part| json!([part.id, part.names, part.assignment.digest()])).collect()
-            }
+            Subject::Parts(parts) => parts
+                .iter()
+                .map(|part| json!([part.id, part.names, part.assignment.digest()]))
+                .collect(),
         };
-        digest(&json!([subject, self.generated, self.limits, self.languages]))
+        digest(&json!([
+            subject,
+            self.generated,
+            self.limits,
+            self.languages
+        ]))
     }
 
     /// The points that the judge gives, which are all those that are not marked by hand.

@@ -35,7 +35,10 @@ pub(super) fn read(
             "`parts` takes from 1 to {MOST_PARTS} parts, such as `- {{solution: suma.py, examples: [[3, 5, 0]]}}`"
         )));
     }
-    let weights: Vec<f64> = files.iter().map(|file| file.weight.map_or(1.0, |weight| weight.0)).collect();
+    let weights: Vec<f64> = files
+        .iter()
+        .map(|file| file.weight.map_or(1.0, |weight| weight.0))
+        .collect();
     let total: f64 = weights.iter().sum();
     if total == 0.0 {
         return Err(at_parts(no_weight()));
@@ -43,7 +46,10 @@ pub(super) fn read(
     let (ids, mut parts) = (ids(&files), Vec::new());
     for (position, mut file) in files.into_iter().enumerate() {
         let at = |steps: &[Step<'_>], message| {
-            at(&[&[Step::Key("parts"), Step::Item(position)], steps].concat(), message)
+            at(
+                &[&[Step::Key("parts"), Step::Item(position)], steps].concat(),
+                message,
+            )
         };
         refuse_keys_of_the_whole(&file, &at)?;
         let id = ids[position].clone();
@@ -59,13 +65,21 @@ pub(super) fn read(
         assignment.max_score = whole.judged_points() * weights[position] / total;
         assignment.limits = whole.limits.clone();
         (assignment.seed, assignment.languages) = (whole.seed, whole.languages.clone());
-        let mut names: Vec<String> = named.iter().map(|name| stem(name).into()).chain([id.clone()]).collect();
+        let mut names: Vec<String> = named
+            .iter()
+            .map(|name| stem(name).into())
+            .chain([id.clone()])
+            .collect();
         match &assignment.subject {
             Subject::Game(task) => names.extend(task.game.info().names().map(String::from)),
             _ if is_titled => names.push(assignment.title.clone()),
             _ => assignment.title.clone_from(&id),
         }
-        parts.push(Part { id, names, assignment });
+        parts.push(Part {
+            id,
+            names,
+            assignment,
+        });
     }
     Ok(parts)
 }
@@ -91,16 +105,28 @@ fn refuse_keys_of_the_whole(file: &AssignmentFile, at: At<'_>) -> Result<(), Pro
 }
 
 fn stem(path: &str) -> &str {
-    Path::new(path).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+    Path::new(path)
+        .file_stem()
+        .and_then(|stem| stem.to_str())
+        .unwrap_or_default()
 }
 
 /// Each part's own id, else its game, else its solution's name. Where solutions share that, their folders tell them apart.
 fn ids(files: &[AssignmentFile]) -> Vec<String> {
-    let solution =
-        |file: &AssignmentFile| file.solution.as_deref().unwrap_or_default().trim().replace('\\', "/");
+    let solution = |file: &AssignmentFile| {
+        file.solution
+            .as_deref()
+            .unwrap_or_default()
+            .trim()
+            .replace('\\', "/")
+    };
     let id = |file: &AssignmentFile| {
         let path = solution(file);
-        let is_shared = files.iter().filter(|other| stem(&solution(other)) == stem(&path)).count() > 1;
+        let is_shared = files
+            .iter()
+            .filter(|other| stem(&solution(other)) == stem(&path))
+            .count()
+            > 1;
         let folder = path.rsplit('/').nth(1).filter(|_| is_shared);
         let given = file.id.as_deref().or(file.game.as_deref()).or(folder);
         arbitro_base::normal_form(given.unwrap_or(stem(&path)).trim()).to_lowercase()
@@ -110,7 +136,11 @@ fn ids(files: &[AssignmentFile]) -> Vec<String> {
 
 /// For something that takes one game or exercise.
 pub fn one_is_needed(parts: &[Part]) -> Text {
-    let ids = parts.iter().map(|part| &*part.id).collect::<Vec<_>>().join(", ");
+    let ids = parts
+        .iter()
+        .map(|part| &*part.id)
+        .collect::<Vec<_>>()
+        .join(", ");
     text!(
         "la tarea tiene varias partes, y esto es para una sola; elígela con --part: {ids}",
         "the assignment has several parts, and this is for one; choose it with --part: {ids}"
@@ -121,7 +151,10 @@ impl Assignment {
     /// The assignment of each program that a student hands in, with its part if there are several.
     pub fn programs(&self) -> Vec<(Option<&Part>, &Assignment)> {
         match &self.subject {
-            Subject::Parts(parts) => parts.iter().map(|part| (Some(part), &part.assignment)).collect(),
+            Subject::Parts(parts) => parts
+                .iter()
+                .map(|part| (Some(part), &part.assignment))
+                .collect(),
             _ => vec![(None, self)],
         }
     }
@@ -135,10 +168,20 @@ impl Assignment {
             ));
         };
         let unknown = || {
-            text!("la tarea no tiene la parte `{id}`;", "the assignment has no part `{id}`;")
-                .then(&suggest(id, parts.iter().map(|part| &*part.id)))
+            text!(
+                "la tarea no tiene la parte `{id}`;",
+                "the assignment has no part `{id}`;"
+            )
+            .then(&suggest(id, parts.iter().map(|part| &*part.id)))
         };
-        let part = parts.iter().find(|part| is_key(id, &part.id)).ok_or_else(unknown)?;
-        Ok(Assignment { max_score: self.max_score, rulings: Rulings::default(), ..part.assignment.clone() })
+        let part = parts
+            .iter()
+            .find(|part| is_key(id, &part.id))
+            .ok_or_else(unknown)?;
+        Ok(Assignment {
+            max_score: self.max_score,
+            rulings: Rulings::default(),
+            ..part.assignment.clone()
+        })
     }
 }

@@ -92,7 +92,9 @@ pub struct Decimal(pub f64);
 impl Decimal {
     pub fn parse(written: &str) -> Option<Decimal> {
         let number = written.trim().replace(',', ".").parse::<f64>().ok();
-        number.filter(|number| (0.0..1e9).contains(number)).map(Decimal)
+        number
+            .filter(|number| (0.0..1e9).contains(number))
+            .map(Decimal)
     }
 }
 
@@ -114,7 +116,8 @@ impl<'de> Deserialize<'de> for Decimal {
             }
 
             fn visit_str<E: Error>(self, written: &str) -> Result<Decimal, E> {
-                Decimal::parse(written).ok_or_else(|| E::invalid_value(Unexpected::Str(written), &self))
+                Decimal::parse(written)
+                    .ok_or_else(|| E::invalid_value(Unexpected::Str(written), &self))
             }
         }
         deserializer.deserialize_str(Number)

@@ -12,7 +12,9 @@ use crate::settings::is_key;
 pub(super) fn mended(text: &str, offset: usize, complaint: &str) -> Option<String> {
     let mut quoted = complaint.split('`').skip(1).step_by(2);
     let mended = match quoted.next() {
-        Some(key) if complaint.contains("unknown field") && text.get(offset..)?.starts_with(key) => {
+        Some(key)
+            if complaint.contains("unknown field") && text.get(offset..)?.starts_with(key) =>
+        {
             let known = quoted.find(|known| known.len() == key.len() && is_key(key, known))?;
             [&text[..offset], known, &text[offset + key.len()..]].concat()
         }
@@ -26,13 +28,28 @@ pub(super) fn mended(text: &str, offset: usize, complaint: &str) -> Option<Strin
 /// `init` leaves sections empty, and people paste a whole one from the manual.
 fn without_placeholders(text: &str) -> String {
     let mut lines: Vec<String> = text.split_inclusive('\n').map(String::from).collect();
-    let contents = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim_end());
-    let contents: Vec<(usize, &str)> = contents.enumerate().filter(|(_, line)| !line.is_empty()).collect();
+    let contents = text
+        .lines()
+        .map(|line| line.split('#').next().unwrap_or_default().trim_end());
+    let contents: Vec<(usize, &str)> = contents
+        .enumerate()
+        .filter(|(_, line)| !line.is_empty())
+        .collect();
     let is_top_key = |line: &str| line.starts_with(|c: char| c.is_ascii_alphabetic());
     let (mut empty, mut filled) = (Vec::new(), BTreeSet::new());
-    for (position, (index, line)) in contents.iter().enumerate().filter(|(_, (_, line))| is_top_key(line)) {
-        let Some((key, value)) = line.split_once(':') else { continue };
-        if value.is_empty() && contents.get(position + 1).is_none_or(|(_, next)| is_top_key(next)) {
+    for (position, (index, line)) in contents
+        .iter()
+        .enumerate()
+        .filter(|(_, (_, line))| is_top_key(line))
+    {
+        let Some((key, value)) = line.split_once(':') else {
+            continue;
+        };
+        if value.is_empty()
+            && contents
+                .get(position + 1)
+                .is_none_or(|(_, next)| is_top_key(next))
+        {
             empty.push((*index, key));
         } else {
             filled.insert(key);
@@ -49,7 +66,9 @@ fn without_placeholders(text: &str) -> String {
 pub(super) fn explain(text: &str, offset: usize, complaint: &str) -> (usize, Text) {
     let key = complaint.split('`').nth(1).unwrap_or_default();
     let (before, after) = text.split_at(text.floor_char_boundary(offset));
-    let has_value = after.strip_prefix(key).is_none_or(|rest| rest.trim_start().starts_with(':'));
+    let has_value = after
+        .strip_prefix(key)
+        .is_none_or(|rest| rest.trim_start().starts_with(':'));
     if complaint.contains("unknown field") && before.trim_end().ends_with(',') && !has_value {
         let message = text!(
             "entre llaves, una coma corta el valor; pon el valor entero entre comillas, como \"7,5\"",
@@ -57,7 +76,10 @@ pub(super) fn explain(text: &str, offset: usize, complaint: &str) -> (usize, Tex
         );
         (offset, message)
     } else if complaint.contains("duplicate field") {
-        (repetition(before, after, key).unwrap_or(offset), reword(complaint))
+        (
+            repetition(before, after, key).unwrap_or(offset),
+            reword(complaint),
+        )
     } else {
         (offset, reword(complaint))
     }
@@ -67,10 +89,14 @@ pub(super) fn explain(text: &str, offset: usize, complaint: &str) -> (usize, Tex
 /// parser points only at the mapping, which may be the whole file.
 fn repetition(before: &str, mapping: &str, key: &str) -> Option<usize> {
     let indent = &before[before.rfind('\n').map_or(0, |at| at + 1)..];
-    let later_lines = mapping.match_indices('\n').filter(|(at, _)| mapping[at + 1..].starts_with(indent));
+    let later_lines = mapping
+        .match_indices('\n')
+        .filter(|(at, _)| mapping[at + 1..].starts_with(indent));
     let starts = std::iter::once(0).chain(later_lines.map(|(at, _)| at + 1 + indent.len()));
     let mut own = starts.filter(|start| {
-        let rest = mapping[*start..].trim_start_matches(['"', '\'']).strip_prefix(key);
+        let rest = mapping[*start..]
+            .trim_start_matches(['"', '\''])
+            .strip_prefix(key);
         rest.is_some_and(|rest| rest.trim_start_matches(['"', '\'', ' ']).starts_with(':'))
     });
     own.nth(1).map(|start| before.len() + start)
@@ -81,12 +107,21 @@ fn reword(complaint: &str) -> Text {
     let mut quoted = complaint.split('`').skip(1).step_by(2);
     let key = quoted.next().unwrap_or_default();
     if complaint.contains("unknown field") {
-        text!("`{key}` no es una clave de una tarea;", "`{key}` is not a key of an assignment;")
-            .then(&suggest(key, quoted))
+        text!(
+            "`{key}` no es una clave de una tarea;",
+            "`{key}` is not a key of an assignment;"
+        )
+        .then(&suggest(key, quoted))
     } else if complaint.contains("missing field") {
-        text!("falta `{key}`; añade esa línea", "`{key}` is missing; add that line")
+        text!(
+            "falta `{key}`; añade esa línea",
+            "`{key}` is missing; add that line"
+        )
     } else if complaint.contains("duplicate field") {
-        text!("`{key}` aparece dos veces; júntalas en una", "`{key}` appears twice; join the two into one")
+        text!(
+            "`{key}` aparece dos veces; júntalas en una",
+            "`{key}` appears twice; join the two into one"
+        )
     } else if ["expected a number", "expected u", "expected f"]
         .iter()
         .any(|wanted| complaint.contains(wanted))

@@ -12,8 +12,12 @@ use crate::read::{Key, Row, join, key_of, labelled, words};
 
 /// The numbers typed in a run, in order.
 pub(super) fn typed_numbers(case: &Case<'_>) -> Vec<f64> {
-    let pieces =
-        case.dialogue.typed().into_iter().flatten().flat_map(|line| line.split([' ', ',', ';', '/']));
+    let pieces = case
+        .dialogue
+        .typed()
+        .into_iter()
+        .flatten()
+        .flat_map(|line| line.split([' ', ',', ';', '/']));
     pieces.filter_map(|piece| piece.parse().ok()).collect()
 }
 
@@ -22,14 +26,20 @@ impl<'a> Binder<'a> {
         let printed = |case: &Case<'a>| {
             let rows = case.rows(0..=case.dialogue.moves());
             let typed = case.dialogue.typed().into_iter().flatten().collect();
-            (typed, rows.flat_map(|(_, row, line)| words::of_row(row, &line.text)).collect())
+            (
+                typed,
+                rows.flat_map(|(_, row, line)| words::of_row(row, &line.text))
+                    .collect(),
+            )
         };
         self.own_words = words::own(&self.cases.iter().map(printed).collect::<Vec<_>>());
         let is_reached = |occasion: &Occasion<'_>| {
             let dialogue = self.cases[occasion.game].dialogue;
             !manner.has_flow || occasion.step <= dialogue.moves()
         };
-        facts.iter_mut().for_each(|occasions| occasions.retain(is_reached));
+        facts
+            .iter_mut()
+            .for_each(|occasions| occasions.retain(is_reached));
         facts.retain(|occasions| !occasions.is_empty());
         // A value that is right tells what the words beside it mean.
         facts.sort_by_key(|occasions| matches!(occasions[0].fact.value, Value::Verdict(_)));
@@ -45,7 +55,12 @@ impl<'a> Binder<'a> {
 
     /// The steps in which an occasion's fact may be shown.
     pub(super) fn span(&self, occasion: &Occasion<'_>) -> RangeInclusive<usize> {
-        match self.house.exercise.as_ref().is_some_and(|manner| manner.has_flow) {
+        match self
+            .house
+            .exercise
+            .as_ref()
+            .is_some_and(|manner| manner.has_flow)
+        {
             true => occasion.step..=occasion.step,
             false => self.whole_run(occasion),
         }
@@ -60,7 +75,13 @@ impl<'a> Binder<'a> {
     /// Records that nothing was found for an occasion.
     pub(super) fn miss(&mut self, occasion: &Occasion<'_>, slip: Slip, ground: Option<Ground>) {
         let step = *self.span(occasion).end();
-        self.lapse(occasion, step, slip, self.cases[occasion.game].dialogue.end_of(step), ground);
+        self.lapse(
+            occasion,
+            step,
+            slip,
+            self.cases[occasion.game].dialogue.end_of(step),
+            ground,
+        );
     }
 
     /// A value that is right for one fact is no wrong value of another.
@@ -68,8 +89,14 @@ impl<'a> Binder<'a> {
         let (hits, lapses) = (&self.binding.hits, &mut self.binding.lapses);
         for lapse in lapses.iter_mut().filter(|lapse| lapse.slip == Slip::Wrong) {
             let value = |fact| {
-                let facts = self.cases[lapse.game].truths.iter().flat_map(|truth| &truth.facts);
-                facts.filter(|other| Some(other.spec) == fact).map(|fact| &fact.value).next()
+                let facts = self.cases[lapse.game]
+                    .truths
+                    .iter()
+                    .flat_map(|truth| &truth.facts);
+                facts
+                    .filter(|other| Some(other.spec) == fact)
+                    .map(|fact| &fact.value)
+                    .next()
             };
             let is_taken = |hit: &Hit| {
                 (hit.game, hit.spot) == (lapse.game, lapse.spot)
@@ -95,8 +122,11 @@ impl<'a> Binder<'a> {
         };
         let is_under = |hit: &Hit, label: &str| {
             let beside = cases[hit.game].replies[hit.step].number_at(labelled(label));
-            let is_shared =
-                |row: &Row| row.tokens.iter().any(|token| token.is_taught && token.cue != Some(label));
+            let is_shared = |row: &Row| {
+                row.tokens
+                    .iter()
+                    .any(|token| token.is_taught && token.cue != Some(label))
+            };
             row_of(hit).is_some_and(|row| {
                 row.is_taught(label)
                     && (!is_shared(row) || beside.is_some_and(|beside| beside.spot == hit.spot))
@@ -104,14 +134,25 @@ impl<'a> Binder<'a> {
         };
         let hits = self.binding.hits.clone();
         let strays = |one: &str, other: &str| {
-            let own = hits.iter().filter(|hit| hit.fact.id == one && hit.is_telling);
-            let strays: Vec<&Hit> =
-                own.clone().filter(|hit| is_under(hit, other) && !is_under(hit, one)).collect();
+            let own = hits
+                .iter()
+                .filter(|hit| hit.fact.id == one && hit.is_telling);
+            let strays: Vec<&Hit> = own
+                .clone()
+                .filter(|hit| is_under(hit, other) && !is_under(hit, one))
+                .collect();
             Some(strays).filter(|strays| 2 * strays.len() > own.count())
         };
-        for (occasions, others) in facts.iter().flat_map(|one| facts.iter().map(move |other| (one, other))) {
+        for (occasions, others) in facts
+            .iter()
+            .flat_map(|one| facts.iter().map(move |other| (one, other)))
+        {
             let (one, other) = (occasions[0].fact.spec.id, others[0].fact.spec.id);
-            for hit in strays(other, one).and(strays(one, other)).into_iter().flatten() {
+            for hit in strays(other, one)
+                .and(strays(one, other))
+                .into_iter()
+                .flatten()
+            {
                 let is_line_of = |id| {
                     manner
                         .lines
@@ -120,11 +161,12 @@ impl<'a> Binder<'a> {
                         .is_some_and(|(lines, row)| lines.contains(&row.shape))
                 };
                 let ground = is_line_of(other).then_some(Ground::OwnLine);
-                let occasion =
-                    occasions.iter().find(|occasion| (occasion.game, occasion.step) == (hit.game, hit.due));
-                occasion
-                    .into_iter()
-                    .for_each(|occasion| self.lapse(occasion, hit.step, Slip::Crossed, hit.spot, ground));
+                let occasion = occasions
+                    .iter()
+                    .find(|occasion| (occasion.game, occasion.step) == (hit.game, hit.due));
+                occasion.into_iter().for_each(|occasion| {
+                    self.lapse(occasion, hit.step, Slip::Crossed, hit.spot, ground)
+                });
             }
         }
     }
@@ -133,7 +175,12 @@ impl<'a> Binder<'a> {
     fn weigh_unbound(&mut self, facts: &[Vec<Occasion<'_>>]) {
         let has_taken_all = |case: &Case<'_>| {
             case.dialogue.ending == Ending::Exited
-                && case.dialogue.steps.iter().flat_map(|step| &step.asides).all(String::is_empty)
+                && case
+                    .dialogue
+                    .steps
+                    .iter()
+                    .flat_map(|step| &step.asides)
+                    .all(String::is_empty)
         };
         let finished = || self.cases.iter().filter(|case| has_taken_all(case));
         let gists: BTreeSet<Key> = finished().map(|case| self.gist(case)).collect();
@@ -141,7 +188,10 @@ impl<'a> Binder<'a> {
         let is_unchanging = gists.len() == 1 && (finished().count() > 2 || finished().all(is_mute));
         let mut lapses = std::mem::take(&mut self.binding.lapses);
         for occasions in facts {
-            let answers: Vec<_> = occasions.iter().map(|occasion| self.other_answer(occasion)).collect();
+            let answers: Vec<_> = occasions
+                .iter()
+                .map(|occasion| self.other_answer(occasion))
+                .collect();
             let is_other = 2 * answers.iter().flatten().count() > occasions.len();
             for lapse in lapses.iter_mut().filter(|lapse| {
                 lapse.fact == Some(occasions[0].fact.spec) && has_taken_all(&self.cases[lapse.game])
@@ -155,7 +205,8 @@ impl<'a> Binder<'a> {
                     lapse.ground = None;
                 } else if is_unchanging {
                     (lapse.slip, lapse.ground) = (Slip::Unchanging, Some(Ground::Behaviour));
-                } else if let Some((step, spot)) = answers[at].filter(|_| is_other && lapse.ground.is_none())
+                } else if let Some((step, spot)) =
+                    answers[at].filter(|_| is_other && lapse.ground.is_none())
                 {
                     (lapse.step, lapse.spot, lapse.slip, lapse.ground) =
                         (step, spot, Slip::Wrong, Some(Ground::OnlyAnswer));
@@ -175,8 +226,11 @@ impl<'a> Binder<'a> {
                 .any(|shown| shown.agrees_with(*amount)),
             Value::Series(series) => self.find_list(occasion, series).is_some(),
             Value::Verdict(class) => {
-                let sayings =
-                    self.house.exercise.as_ref().and_then(|manner| manner.sayings.get(occasion.fact.spec.id));
+                let sayings = self
+                    .house
+                    .exercise
+                    .as_ref()
+                    .and_then(|manner| manner.sayings.get(occasion.fact.spec.id));
                 rows.any(|(_, row, line)| {
                     !line.is_prompt
                         && sayings.is_some_and(|sayings| {
@@ -198,10 +252,18 @@ impl<'a> Binder<'a> {
         };
         let rows = || case.rows(self.span(occasion));
         let typed = typed_numbers(case);
-        let typed_text =
-            case.dialogue.typed().into_iter().flatten().collect::<Vec<_>>().join(" ").to_lowercase();
-        let everything: String =
-            rows().flat_map(|(.., line)| line.text.chars()).filter(|sign| sign.is_alphanumeric()).collect();
+        let typed_text = case
+            .dialogue
+            .typed()
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .to_lowercase();
+        let everything: String = rows()
+            .flat_map(|(.., line)| line.text.chars())
+            .filter(|sign| sign.is_alphanumeric())
+            .collect();
         let spelt: String = truth.iter().map(plain).collect();
         let is_spelt_out = spelt.len() > 2 && everything.to_lowercase().contains(&spelt);
         let (mut last, mut is_in_other_units) = (None, false);
@@ -210,7 +272,8 @@ impl<'a> Binder<'a> {
                 let written = &line.text[token.bytes.clone()];
                 let is_worked_out = match (truth.first()?, token.amount) {
                     (Item::Number(due), Some(shown)) => {
-                        let is_given = typed.contains(&shown.value) || self.is_constant(row.shape, shown);
+                        let is_given =
+                            typed.contains(&shown.value) || self.is_constant(row.shape, shown);
                         is_in_other_units |= !is_given && is_rescaled(*due, shown);
                         !is_given
                     }
@@ -222,7 +285,9 @@ impl<'a> Binder<'a> {
                     }),
                     _ => false,
                 };
-                last = is_worked_out.then(|| (step, line.spot(token.bytes.start, token.bytes.end))).or(last);
+                last = is_worked_out
+                    .then(|| (step, line.spot(token.bytes.start, token.bytes.end)))
+                    .or(last);
             }
         }
         last.filter(|_| !is_spelt_out && !is_in_other_units)
@@ -230,15 +295,28 @@ impl<'a> Binder<'a> {
 
     /// What a run printed after its first input, leaving out what it was given.
     fn gist(&self, case: &Case<'_>) -> Key {
-        let typed: Vec<&str> = self.cases.iter().flat_map(|case| case.dialogue.typed()).flatten().collect();
+        let typed: Vec<&str> = self
+            .cases
+            .iter()
+            .flat_map(|case| case.dialogue.typed())
+            .flatten()
+            .collect();
         let given: Vec<String> = typed.iter().flat_map(|line| words::of_text(line)).collect();
         let (last, numbers) = (case.dialogue.moves(), typed_numbers(case));
         let mut rows: Vec<Key> = Vec::new();
-        for (_, row, line) in case.rows(last.min(1)..=last).filter(|(.., line)| !line.is_prompt) {
+        for (_, row, line) in case
+            .rows(last.min(1)..=last)
+            .filter(|(.., line)| !line.is_prompt)
+        {
             let pieces = row.tokens.iter().filter_map(|token| match token.amount {
-                Some(amount) => (!numbers.contains(&amount.value) || self.is_constant(row.shape, amount))
-                    .then_some(amount.value.to_bits()),
-                None if words::word(token, &line.text).is_some_and(|word| given.contains(&word)) => None,
+                Some(amount) => (!numbers.contains(&amount.value)
+                    || self.is_constant(row.shape, amount))
+                .then_some(amount.value.to_bits()),
+                None if words::word(token, &line.text)
+                    .is_some_and(|word| given.contains(&word)) =>
+                {
+                    None
+                }
                 None => Some(key_of(&line.text[token.bytes.clone()])),
             });
             rows.push(pieces.fold(0, join));
@@ -248,7 +326,10 @@ impl<'a> Binder<'a> {
 
     /// Whether every line of this shape has this number, in several runs.
     fn is_constant(&self, shape: Key, amount: Amount) -> bool {
-        let rows = self.cases.iter().flat_map(|case| case.rows(0..=case.dialogue.moves()));
+        let rows = self
+            .cases
+            .iter()
+            .flat_map(|case| case.rows(0..=case.dialogue.moves()));
         let mut alike = rows.filter(|(_, row, _)| row.shape == shape);
         self.cases.len() > 1
             && alike.all(|(_, row, _)| row.tokens.iter().any(|token| token.amount == Some(amount)))

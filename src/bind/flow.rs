@@ -18,18 +18,39 @@ impl Binder<'_> {
         for case in self.cases {
             let moves = case.dialogue.moves();
             for_input.extend(case.replies[..moves].iter().map(|reply| reply.prompt));
-            ordinary.extend(case.replies[..moves].iter().flat_map(|reply| &reply.rows).map(|row| row.shape));
+            ordinary.extend(
+                case.replies[..moves]
+                    .iter()
+                    .flat_map(|reply| &reply.rows)
+                    .map(|row| row.shape),
+            );
         }
-        let has_facts = self.cases.iter().flat_map(|case| case.truths).any(|truth| !truth.facts.is_empty());
+        let has_facts = self
+            .cases
+            .iter()
+            .flat_map(|case| case.truths)
+            .any(|truth| !truth.facts.is_empty());
         let ends_in_time = |case: &Case<'_>| case.dialogue.moves() == case.end() && case.end() > 1;
         self.binding.is_understood |= !has_facts && self.cases.iter().any(ends_in_time);
         for (game, case) in self.cases.iter().enumerate() {
             let (last, end) = (case.dialogue.moves(), case.end());
-            let closing = case.last_truth().facts.iter().filter(|fact| fact.due == Due::Always).count();
+            let closing = case
+                .last_truth()
+                .facts
+                .iter()
+                .filter(|fact| fact.due == Due::Always)
+                .count();
             let is_whole = last == end || !manner.has_flow;
             let is_right = |due: usize| {
-                self.binding.hits.iter().any(|hit| (hit.game, hit.due) == (game, due))
-                    && self.binding.lapses.iter().all(|lapse| (lapse.game, lapse.due) != (game, due))
+                self.binding
+                    .hits
+                    .iter()
+                    .any(|hit| (hit.game, hit.due) == (game, due))
+                    && self
+                        .binding
+                        .lapses
+                        .iter()
+                        .all(|lapse| (lapse.game, lapse.due) != (game, due))
             };
             let says_more = case
                 .rows(last..=last)
@@ -39,14 +60,22 @@ impl Binder<'_> {
             let asks_again = for_input.contains(&case.replies[last].prompt);
             let (slip, ground) = match case.dialogue.ending {
                 Ending::Died if is_whole && is_right(end) => continue,
-                Ending::Died if last == end && says_more && (closing == 0 || self.has_wrong_value(game)) => {
+                Ending::Died
+                    if last == end && says_more && (closing == 0 || self.has_wrong_value(game)) =>
+                {
                     continue;
                 }
                 Ending::Died => (Slip::Dies, Some(Ground::Behaviour)),
                 Ending::Exited if is_whole => continue,
                 Ending::Exited => (Slip::EndsEarly, Some(Ground::Behaviour)),
-                _ if has_answered || !manner.has_flow && (is_right(end) || closing == 0) => continue,
-                _ if manner.has_flow && !asks_again && last == end && (closing == 0 || is_right(end)) => {
+                _ if has_answered || !manner.has_flow && (is_right(end) || closing == 0) => {
+                    continue;
+                }
+                _ if manner.has_flow
+                    && !asks_again
+                    && last == end
+                    && (closing == 0 || is_right(end)) =>
+                {
                     continue;
                 }
                 // Asking again for what the solution took may be a check that the statement allows.
@@ -57,12 +86,20 @@ impl Binder<'_> {
             };
             // What is missing when a run breaks off, or fails to end, is part of that.
             let is_part = |lapse: &Lapse| lapse.game == game && lapse.step >= last;
-            let is_missing =
-                |lapse: &Lapse| matches!(lapse.slip, Slip::Absent | Slip::Unbound) || slip != Slip::GoesOn;
-            self.binding.lapses.retain(|lapse| !(is_part(lapse) && is_missing(lapse)));
+            let is_missing = |lapse: &Lapse| {
+                matches!(lapse.slip, Slip::Absent | Slip::Unbound) || slip != Slip::GoesOn
+            };
+            self.binding
+                .lapses
+                .retain(|lapse| !(is_part(lapse) && is_missing(lapse)));
             self.binding.horizons[game] = last;
-            let is_ours =
-                slip != Slip::GoesOn && case.dialogue.latest().asides.iter().any(|aside| !aside.is_empty());
+            let is_ours = slip != Slip::GoesOn
+                && case
+                    .dialogue
+                    .latest()
+                    .asides
+                    .iter()
+                    .any(|aside| !aside.is_empty());
             self.binding.lapses.push(Lapse {
                 game,
                 due: last.min(end),
@@ -76,7 +113,9 @@ impl Binder<'_> {
                 is_excused: false,
             });
         }
-        self.binding.lapses.sort_by_key(|lapse| (lapse.game, lapse.step, lapse.spot));
+        self.binding
+            .lapses
+            .sort_by_key(|lapse| (lapse.game, lapse.step, lapse.spot));
     }
 
     fn has_wrong_value(&self, game: usize) -> bool {

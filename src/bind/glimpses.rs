@@ -25,17 +25,27 @@ pub(super) struct Glimpse {
 
 /// The place of an address that is read `delay` lines after its fact.
 pub(super) fn place(address: Key, delay: usize) -> Key {
-    if delay == 0 { address } else { join(address, delay as u64) }
+    if delay == 0 {
+        address
+    } else {
+        join(address, delay as u64)
+    }
 }
 
 impl Binder<'_> {
     /// What each address shows while the fact is still 0, if that is enough to count down from.
     pub(super) fn countdowns(&self, occasions: &[Occasion<'_>]) -> KeyMap<i64> {
         let mut tops = KeyMap::default();
-        for occasion in occasions.iter().filter(|occasion| occasion.fact.spec.may_count_down) {
-            let Value::Number(number @ (0 | 1)) = occasion.fact.value else { continue };
+        for occasion in occasions
+            .iter()
+            .filter(|occasion| occasion.fact.spec.may_count_down)
+        {
+            let Value::Number(number @ (0 | 1)) = occasion.fact.value else {
+                continue;
+            };
             for sighting in &self.cases[occasion.game].replies[occasion.step].numbers {
-                tops.entry(sighting.address).or_insert(sighting.value + number);
+                tops.entry(sighting.address)
+                    .or_insert(sighting.value + number);
             }
         }
         tops.retain(|_, top| *top >= FEWEST_LIVES);
@@ -52,13 +62,22 @@ impl Binder<'_> {
         let (case, spec) = (&self.cases[occasion.game], occasion.fact.spec);
         let mut found = Vec::new();
         for delay in 0..=longest {
-            let Some(step) = self.window(occasion, delay) else { break };
+            let Some(step) = self.window(occasion, delay) else {
+                break;
+            };
             let reply = &case.replies[step];
             let see = |sighting: &Sighting, truth: i64| {
-                let is_own = spec.labels.first().is_some_and(|kind| sighting.address == labelled(kind));
+                let is_own = spec
+                    .labels
+                    .first()
+                    .is_some_and(|kind| sighting.address == labelled(kind));
                 Glimpse {
                     place: place(sighting.address, delay),
-                    grip: if is_own { sighting.grip } else { sighting.grip.min(Grip::Firm) },
+                    grip: if is_own {
+                        sighting.grip
+                    } else {
+                        sighting.grip.min(Grip::Firm)
+                    },
                     is_right: sighting.value == truth,
                     value: sighting.value,
                     step,
@@ -107,7 +126,11 @@ impl Binder<'_> {
                     let is_fit = |sighting: &&Sighting| {
                         !spec.is_closing || !self.ordinary.contains(&reply.rows[sighting.row].shape)
                     };
-                    found.extend(mentions.filter(is_fit).map(|sighting| see(sighting, *player as i64 + 1)));
+                    found.extend(
+                        mentions
+                            .filter(is_fit)
+                            .map(|sighting| see(sighting, *player as i64 + 1)),
+                    );
                 }
                 Value::Mask(shown) => found.extend(self.mask_glimpses(occasion, shown)),
                 Value::Letters { required, allowed } => {
@@ -124,8 +147,13 @@ impl Binder<'_> {
         }
         // What the assignment's own prompts hold is known.
         found.retain(|glimpse| {
-            let (lines, rows) = (&case.dialogue.steps[glimpse.step].lines, &case.replies[glimpse.step].rows);
-            let is_in_prompt = lines.last().is_some_and(|last| last.index == glimpse.spot.line);
+            let (lines, rows) = (
+                &case.dialogue.steps[glimpse.step].lines,
+                &case.replies[glimpse.step].rows,
+            );
+            let is_in_prompt = lines
+                .last()
+                .is_some_and(|last| last.index == glimpse.spot.line);
             glimpse.grip == Grip::Own
                 || !is_in_prompt
                 || !self.house.prompts.contains(&rows[rows.len() - 1].shape)
@@ -136,9 +164,15 @@ impl Binder<'_> {
     /// A mask that is right anywhere is right, so the other lines are looked at only if none is.
     fn mask_glimpses(&self, occasion: &Occasion<'_>, shown: &[bool]) -> Vec<Glimpse> {
         let (case, step) = (&self.cases[occasion.game], occasion.step);
-        let may_reveal = case.truth(step).is_some_and(|truth| truth.outcome != Outcome::Unfinished);
+        let may_reveal = case
+            .truth(step)
+            .is_some_and(|truth| truth.outcome != Outcome::Unfinished);
         let mut found = Vec::new();
-        for (row, line) in case.replies[step].rows.iter().zip(&case.dialogue.steps[step].lines) {
+        for (row, line) in case.replies[step]
+            .rows
+            .iter()
+            .zip(&case.dialogue.steps[step].lines)
+        {
             let right = row
                 .masks
                 .iter()
@@ -153,8 +187,15 @@ impl Binder<'_> {
                 .rfind(':')
                 .map(|colon| colon + 1..line.text.len())
                 .filter(|bytes| row.head != 0 && !bytes.is_empty());
-            let Some(bytes) = mask.map(|mask| mask.bytes.clone()).or(after_label) else { continue };
-            let is_taught = occasion.fact.spec.labels.iter().any(|kind| row.is_taught(kind));
+            let Some(bytes) = mask.map(|mask| mask.bytes.clone()).or(after_label) else {
+                continue;
+            };
+            let is_taught = occasion
+                .fact
+                .spec
+                .labels
+                .iter()
+                .any(|kind| row.is_taught(kind));
             let grip = if is_taught { Grip::Own } else { Grip::Firm };
             let spot = line.spot(bytes.start, bytes.end);
             let value = mask.map_or(-1, |mask| mask.shown.len() as i64);

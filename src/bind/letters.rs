@@ -10,10 +10,15 @@ use crate::read::Grip;
 
 /// The stretches of letters in a line, with their bytes.
 fn words(text: &str) -> impl Iterator<Item = (Vec<char>, Range<usize>)> {
-    text.split(|sign: char| !sign.is_alphabetic()).filter(|word| !word.is_empty()).map(move |word| {
-        let start = word.as_ptr().addr() - text.as_ptr().addr();
-        (word.chars().map(fold_letter).collect(), start..start + word.len())
-    })
+    text.split(|sign: char| !sign.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .map(move |word| {
+            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            (
+                word.chars().map(fold_letter).collect(),
+                start..start + word.len(),
+            )
+        })
 }
 
 impl Binder<'_> {
@@ -42,17 +47,24 @@ impl Binder<'_> {
             .map(|(word, _)| word)
             .collect();
         let (mut found, mut listed): (Vec<Glimpse>, Vec<char>) = Default::default();
-        for (row, line) in case.replies[step].rows.iter().zip(&case.dialogue.steps[step].lines) {
+        for (row, line) in case.replies[step]
+            .rows
+            .iter()
+            .zip(&case.dialogue.steps[step].lines)
+        {
             let taken = taken
                 .filter(|spot| spot.line == line.index)
                 .map_or(0..0, |spot| spot.start as usize..spot.end as usize);
             // The letters between one word and the next, with their bytes.
             let mut runs: Vec<(Vec<char>, Range<usize>)> = vec![Default::default()];
-            for (letters, bytes) in words(&line.text).filter(|(_, bytes)| !taken.contains(&bytes.start)) {
+            for (letters, bytes) in
+                words(&line.text).filter(|(_, bytes)| !taken.contains(&bytes.start))
+            {
                 let is_label = line.text[bytes.end..].starts_with(['=', ':']);
                 match runs.last_mut().filter(|_| {
                     !is_label
-                        && (letters.len() == 1 || !fixed.contains(&letters) && letters.iter().all(belongs))
+                        && (letters.len() == 1
+                            || !fixed.contains(&letters) && letters.iter().all(belongs))
                 }) {
                     // "b, c y d" does not list a y.
                     Some((run, _))
@@ -61,7 +73,11 @@ impl Binder<'_> {
                             && !run.is_empty()
                             && line.text[bytes.end..].contains(char::is_alphabetic) => {}
                     Some((run, stretch)) => {
-                        *stretch = if run.is_empty() { bytes } else { stretch.start..bytes.end };
+                        *stretch = if run.is_empty() {
+                            bytes
+                        } else {
+                            stretch.start..bytes.end
+                        };
                         run.extend(letters);
                     }
                     None => {
@@ -70,32 +86,51 @@ impl Binder<'_> {
                             && taken.is_empty()
                             && !fixed.contains(&letters)
                             && row.tokens.iter().all(|token| {
-                                token.bytes.start < bytes.end || token.is_sign() || token.bytes.len() <= 2
+                                token.bytes.start < bytes.end
+                                    || token.is_sign()
+                                    || token.bytes.len() <= 2
                             });
-                        listed.extend(letters.into_iter().rev().take_while(belongs).filter(|_| is_stuck));
+                        listed.extend(
+                            letters
+                                .into_iter()
+                                .rev()
+                                .take_while(belongs)
+                                .filter(|_| is_stuck),
+                        );
                         runs.push((Vec::new(), bytes.end..bytes.end));
                     }
                 }
             }
             let last = runs.len() - 1;
-            for ((run, bytes), _) in runs
-                .into_iter()
-                .zip(0..)
-                .filter(|((run, _), position)| !run.is_empty() || *position == last && row.head != 0)
-            {
+            for ((run, bytes), _) in runs.into_iter().zip(0..).filter(|((run, _), position)| {
+                !run.is_empty() || *position == last && row.head != 0
+            }) {
                 let is_right = run.iter().all(belongs);
                 listed.extend(run.iter().filter(|_| is_right));
-                let grip = if occasion.fact.spec.labels.iter().any(|kind| row.is_taught(kind)) {
+                let grip = if occasion
+                    .fact
+                    .spec
+                    .labels
+                    .iter()
+                    .any(|kind| row.is_taught(kind))
+                {
                     Grip::Own
                 } else {
                     Grip::Firm
                 };
-                let spot = if run.is_empty() { line.whole() } else { line.spot(bytes.start, bytes.end) };
+                let spot = if run.is_empty() {
+                    line.whole()
+                } else {
+                    line.spot(bytes.start, bytes.end)
+                };
                 found.push(Glimpse {
                     place: row.head,
                     grip,
                     is_right,
-                    value: run.iter().filter(|letter| required.contains(letter)).count() as i64,
+                    value: run
+                        .iter()
+                        .filter(|letter| required.contains(letter))
+                        .count() as i64,
                     step,
                     spot,
                     is_plain: row.head != 0,
@@ -103,8 +138,9 @@ impl Binder<'_> {
             }
         }
         let own = self.house.places.get(occasion.fact.spec.id);
-        let has_stray =
-            |glimpse: &Glimpse| !glimpse.is_right && own.is_some_and(|own| own.contains(&glimpse.place));
+        let has_stray = |glimpse: &Glimpse| {
+            !glimpse.is_right && own.is_some_and(|own| own.contains(&glimpse.place))
+        };
         if found.iter().any(has_stray) {
             found.retain(has_stray);
         }
@@ -119,6 +155,12 @@ impl Binder<'_> {
                 .max_by_key(|glimpse| (glimpse.value, glimpse.is_plain));
             return longest.copied().into_iter().collect();
         }
-        found.into_iter().map(|glimpse| Glimpse { is_right: false, ..glimpse }).collect()
+        found
+            .into_iter()
+            .map(|glimpse| Glimpse {
+                is_right: false,
+                ..glimpse
+            })
+            .collect()
     }
 }

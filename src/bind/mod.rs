@@ -46,13 +46,15 @@ impl<'a> Case<'a> {
         steps: RangeInclusive<usize>,
     ) -> impl Iterator<Item = (usize, &'a Row, &'a Line)> + use<'a> {
         let (replies, dialogue) = (self.replies, self.dialogue);
-        steps.filter(|step| *step <= dialogue.moves()).flat_map(move |step| {
-            replies[step]
-                .rows
-                .iter()
-                .zip(&dialogue.steps[step].lines)
-                .map(move |(row, line)| (step, row, line))
-        })
+        steps
+            .filter(|step| *step <= dialogue.moves())
+            .flat_map(move |step| {
+                replies[step]
+                    .rows
+                    .iter()
+                    .zip(&dialogue.steps[step].lines)
+                    .map(move |(row, line)| (step, row, line))
+            })
     }
 
     /// The step of the last truth.
@@ -76,7 +78,8 @@ impl<'a> Case<'a> {
                 Ending::Waiting => false,
                 Ending::Exited | Ending::Died => !is_over,
                 Ending::Unknown => {
-                    self.replies[step].prompt == 0 && !is_over || self.dialogue.steps[step].is_blank()
+                    self.replies[step].prompt == 0 && !is_over
+                        || self.dialogue.steps[step].is_blank()
                 }
             }
     }
@@ -250,14 +253,25 @@ pub fn bind(cases: &[Case<'_>], house: &House) -> Binding {
         house,
         ordinary: KeySet::default(),
         own_words: Words::new(),
-        binding: Binding { horizons, ..Binding::default() },
+        binding: Binding {
+            horizons,
+            ..Binding::default()
+        },
     };
     let mut facts: Vec<Vec<Occasion<'_>>> = Vec::new();
     for (game, case) in cases.iter().enumerate() {
         for (truth, step) in case.truths.iter().zip(case.lead..) {
             for fact in &truth.facts {
-                let occasion = Occasion { game, step, fact, is_unsure: truth.is_unsure };
-                match facts.iter_mut().find(|known| std::ptr::eq(known[0].fact.spec, fact.spec)) {
+                let occasion = Occasion {
+                    game,
+                    step,
+                    fact,
+                    is_unsure: truth.is_unsure,
+                };
+                match facts
+                    .iter_mut()
+                    .find(|known| std::ptr::eq(known[0].fact.spec, fact.spec))
+                {
                     Some(known) => known.push(occasion),
                     None => facts.push(vec![occasion]),
                 }
@@ -274,11 +288,23 @@ pub fn bind(cases: &[Case<'_>], house: &House) -> Binding {
     });
     others.sort_by_key(|occasions| !occasions[0].fact.spec.is_core);
     binder.note_ordinary_lines();
-    carried.iter().for_each(|occasions| binder.follow(occasions));
-    for lapse in binder.binding.lapses.iter().filter(|lapse| lapse.slip == Slip::Wrong) {
+    carried
+        .iter()
+        .for_each(|occasions| binder.follow(occasions));
+    for lapse in binder
+        .binding
+        .lapses
+        .iter()
+        .filter(|lapse| lapse.slip == Slip::Wrong)
+    {
         binder.binding.horizons[lapse.game] = binder.binding.horizons[lapse.game].min(lapse.step);
     }
-    let Binding { lapses, hits, horizons, .. } = &mut binder.binding;
+    let Binding {
+        lapses,
+        hits,
+        horizons,
+        ..
+    } = &mut binder.binding;
     lapses.retain(|lapse| lapse.step <= horizons[lapse.game]);
     hits.retain(|hit| hit.step <= horizons[hit.game]);
     binder.note_ordinary_lines();
@@ -302,16 +328,27 @@ impl Binder<'_> {
         self.ordinary.clone_from(&self.house.answers);
         for (case, horizon) in self.cases.iter().zip(&self.binding.horizons) {
             let is_usual = |truth: &Truth| {
-                let is_told = truth.facts.iter().any(|fact| matches!(fact.value, Value::Message(_)));
-                truth.outcome == Outcome::Unfinished && !truth.is_bad_input && !truth.is_unsure && !is_told
+                let is_told = truth
+                    .facts
+                    .iter()
+                    .any(|fact| matches!(fact.value, Value::Message(_)));
+                truth.outcome == Outcome::Unfinished
+                    && !truth.is_bad_input
+                    && !truth.is_unsure
+                    && !is_told
             };
             let has_stopped = |step| {
-                step == case.dialogue.moves() && matches!(case.dialogue.ending, Ending::Exited | Ending::Died)
+                step == case.dialogue.moves()
+                    && matches!(case.dialogue.ending, Ending::Exited | Ending::Died)
             };
             let steps = (0..=case.end()).filter(|step| {
                 step < horizon && case.truth(*step).is_none_or(is_usual) && !has_stopped(*step)
             });
-            self.ordinary.extend(steps.flat_map(|step| &case.replies[step].rows).map(|row| row.shape));
+            self.ordinary.extend(
+                steps
+                    .flat_map(|step| &case.replies[step].rows)
+                    .map(|row| row.shape),
+            );
         }
     }
 
@@ -335,8 +372,17 @@ impl Binder<'_> {
         for occasion in occasions {
             let steps = &self.cases[occasion.game].dialogue.steps;
             let spot = steps[occasion.step].spot;
-            match steps.get(occasion.step + 1).and_then(|next| next.previous_on_screen) {
-                Some(true) => self.lapse(occasion, occasion.step, Slip::Wrong, spot, Some(Ground::Behaviour)),
+            match steps
+                .get(occasion.step + 1)
+                .and_then(|next| next.previous_on_screen)
+            {
+                Some(true) => self.lapse(
+                    occasion,
+                    occasion.step,
+                    Slip::Wrong,
+                    spot,
+                    Some(Ground::Behaviour),
+                ),
                 Some(false) => self.hit(occasion, occasion.step, spot),
                 None => {}
             }
@@ -344,7 +390,9 @@ impl Binder<'_> {
     }
 
     fn hit(&mut self, occasion: &Occasion<'_>, step: usize, spot: Spot) {
-        let Fact { spec: fact, stake, .. } = *occasion.fact;
+        let Fact {
+            spec: fact, stake, ..
+        } = *occasion.fact;
         self.binding.hits.push(Hit {
             game: occasion.game,
             due: occasion.step,
@@ -378,7 +426,12 @@ impl Binder<'_> {
             is_in_step: true,
             is_excused: false,
         };
-        match self.binding.lapses.last_mut().filter(|last| last.game == game && last.fact == lapse.fact) {
+        match self
+            .binding
+            .lapses
+            .last_mut()
+            .filter(|last| last.game == game && last.fact == lapse.fact)
+        {
             Some(last)
                 if last.ground.is_none()
                     && ground.is_some()

@@ -8,8 +8,14 @@ use crate::read::{Kind, Row, Token};
 
 impl Binder<'_> {
     pub(super) fn follow_name(&mut self, occasions: &[Occasion<'_>]) {
-        let found: Vec<_> = occasions.iter().map(|occasion| self.find_name(occasion)).collect();
-        let shown = found.iter().filter(|found| matches!(found, Some((true, ..)))).count();
+        let found: Vec<_> = occasions
+            .iter()
+            .map(|occasion| self.find_name(occasion))
+            .collect();
+        let shown = found
+            .iter()
+            .filter(|found| matches!(found, Some((true, ..))))
+            .count();
         let is_habit = 2 * shown >= occasions.len();
         for (occasion, seen) in occasions.iter().zip(&found) {
             let case = &self.cases[occasion.game];
@@ -17,10 +23,9 @@ impl Binder<'_> {
                 .window(occasion, occasion.fact.within)
                 .filter(|last| occasion.is_due() && !case.breaks_off_at(*last));
             let is_shown_in_game = || {
-                occasions
-                    .iter()
-                    .zip(&found)
-                    .any(|(other, seen)| other.game == occasion.game && matches!(seen, Some((true, ..))))
+                occasions.iter().zip(&found).any(|(other, seen)| {
+                    other.game == occasion.game && matches!(seen, Some((true, ..)))
+                })
             };
             match (*seen, last) {
                 (Some((true, step, spot)), _) => self.hit(occasion, step, spot),
@@ -31,8 +36,11 @@ impl Binder<'_> {
                     let step = (occasion.step..=last)
                         .rfind(|step| !case.replies[*step].names.is_empty())
                         .unwrap_or(last);
-                    let (slip, ground) =
-                        if is_habit { (Slip::Absent, Some(Ground::Place)) } else { (Slip::Unbound, None) };
+                    let (slip, ground) = if is_habit {
+                        (Slip::Absent, Some(Ground::Place))
+                    } else {
+                        (Slip::Unbound, None)
+                    };
                     self.lapse(
                         occasion,
                         step,
@@ -77,8 +85,10 @@ impl Binder<'_> {
                 && !is_marked(row, token)
         });
         let in_other_case = || {
-            find(&|_, line, token| is_name(token) && line.text[token.bytes.clone()].to_uppercase() == *name)
-                .filter(|_| occasion.is_due())
+            find(&|_, line, token| {
+                is_name(token) && line.text[token.bytes.clone()].to_uppercase() == *name
+            })
+            .filter(|_| occasion.is_due())
         };
         // A line laid out like the other player's, with a name of the same kind that is nobody's.
         let stranger = || {
@@ -86,7 +96,11 @@ impl Binder<'_> {
                 let is_alike = |other: &Row| {
                     other.tokens.len() == row.tokens.len()
                         && other.tokens.iter().zip(&row.tokens).all(|(theirs, ours)| {
-                            if ours.bytes == token.bytes { is_name(theirs) } else { theirs.key == ours.key }
+                            if ours.bytes == token.bytes {
+                                is_name(theirs)
+                            } else {
+                                theirs.key == ours.key
+                            }
                         })
                 };
                 let text = &line.text[token.bytes.clone()];
@@ -97,7 +111,10 @@ impl Binder<'_> {
             })
         };
         let is_claimed = |text: &str| {
-            case.truths[0].facts.iter().any(|fact| matches!(&fact.value, Value::Name(name) if name == text))
+            case.truths[0]
+                .facts
+                .iter()
+                .any(|fact| matches!(&fact.value, Value::Name(name) if name == text))
         };
         let unclaimed = find(&|_, line, token| {
             let text = &line.text[token.bytes.clone()];
@@ -107,6 +124,10 @@ impl Binder<'_> {
         unclaimed
             .map(|(step, spot)| (false, step, spot))
             .or(right)
-            .or_else(|| in_other_case().or_else(stranger).map(|(step, spot)| (false, step, spot)))
+            .or_else(|| {
+                in_other_case()
+                    .or_else(stranger)
+                    .map(|(step, spot)| (false, step, spot))
+            })
     }
 }

@@ -64,15 +64,21 @@ impl Candidate {
         (0..=spare).find_map(|start| {
             let (before, rest) = self.cells.split_at(start);
             let (cells, after) = rest.split_at(series.items.len());
-            let is_right =
-                cells.iter().zip(&series.items).all(|(cell, due)| is_same(due, &cell.item, series.is_cased));
+            let is_right = cells
+                .iter()
+                .zip(&series.items)
+                .all(|(cell, due)| is_same(due, &cell.item, series.is_cased));
             (is_right && before.iter().chain(after).all(|cell| cell.is_own_word)).then_some(cells)
         })
     }
 
     /// The items of the series that it has, in any order.
     fn shared<'s>(&self, series: &'s Series) -> impl Iterator<Item = &'s Item> {
-        series.items.iter().filter(|due| self.cells.iter().any(|cell| is_same(due, &cell.item, false)))
+        series.items.iter().filter(|due| {
+            self.cells
+                .iter()
+                .any(|cell| is_same(due, &cell.item, false))
+        })
     }
 
     /// The first cell that departs from the series, or else the last.
@@ -88,22 +94,38 @@ impl Candidate {
 
 /// Whether there are numbers among some items, and whether there are words.
 fn kinds<'a>(items: impl Iterator<Item = &'a Item> + Clone) -> [bool; 2] {
-    [true, false].map(|is_number| items.clone().any(|item| matches!(item, Item::Number(_)) == is_number))
+    [true, false].map(|is_number| {
+        items
+            .clone()
+            .any(|item| matches!(item, Item::Number(_)) == is_number)
+    })
 }
 
 fn series_of<'a>(occasion: &Occasion<'a>) -> Option<&'a Series> {
-    if let Value::Series(series) = &occasion.fact.value { Some(series) } else { None }
+    if let Value::Series(series) = &occasion.fact.value {
+        Some(series)
+    } else {
+        None
+    }
 }
 
 fn candidates(rows: &[Listed]) -> Vec<Candidate> {
     let mut found = Vec::new();
-    let mut add =
-        |cells: Vec<Cell>, is_list| found.extend((!cells.is_empty()).then_some(Candidate { cells, is_list }));
+    let mut add = |cells: Vec<Cell>, is_list| {
+        found.extend((!cells.is_empty()).then_some(Candidate { cells, is_list }))
+    };
     // A list may run on over the lines below, with or without a heading.
-    for block in rows.chunk_by(|_, next| next.wording == 0).filter(|block| block.len() > 1) {
+    for block in rows
+        .chunk_by(|_, next| next.wording == 0)
+        .filter(|block| block.len() > 1)
+    {
         let below: Vec<Cell> = block[1..].iter().flat_map(Listed::cells).collect();
         add(
-            [block[0].lists.last().cloned().unwrap_or_default(), below.clone()].concat(),
+            [
+                block[0].lists.last().cloned().unwrap_or_default(),
+                below.clone(),
+            ]
+            .concat(),
             block[0].wording == 0,
         );
         add(below, block[0].wording != 0);
@@ -114,40 +136,86 @@ fn candidates(rows: &[Listed]) -> Vec<Candidate> {
         row.lists.iter().for_each(|list| add(list.clone(), true));
         add(row.cells(), false);
         alike.entry(row.wording).or_default().push(row);
-        as_wide.entry(row.lists.iter().map(Vec::len).sum()).or_default().push(row);
+        as_wide
+            .entry(row.lists.iter().map(Vec::len).sum())
+            .or_default()
+            .push(row);
     }
-    let groups =
-        alike.into_values().map(|rows| (rows, true)).chain(as_wide.into_values().map(|rows| (rows, false)));
+    let groups = alike
+        .into_values()
+        .map(|rows| (rows, true))
+        .chain(as_wide.into_values().map(|rows| (rows, false)));
     for (group, is_list) in groups.filter(|(rows, _)| rows.len() > 1) {
         let cells: Vec<Vec<Cell>> = group.iter().map(|row| row.cells()).collect();
         for column in 0..COLUMNS {
-            add(cells.iter().filter_map(|row| row.get(column)).cloned().collect(), is_list);
-            add(cells.iter().filter_map(|row| row.iter().rev().nth(column)).cloned().collect(), is_list);
+            add(
+                cells
+                    .iter()
+                    .filter_map(|row| row.get(column))
+                    .cloned()
+                    .collect(),
+                is_list,
+            );
+            add(
+                cells
+                    .iter()
+                    .filter_map(|row| row.iter().rev().nth(column))
+                    .cloned()
+                    .collect(),
+                is_list,
+            );
         }
-        add(group.iter().flat_map(|row| row.lists.last().cloned()).flatten().collect(), false);
+        add(
+            group
+                .iter()
+                .flat_map(|row| row.lists.last().cloned())
+                .flatten()
+                .collect(),
+            false,
+        );
         add(cells.concat(), false);
     }
     found
 }
 
 impl Binder<'_> {
-    fn listed(&self, (step, row, line): (usize, &Row, &Line), series: &Series, has: [bool; 2]) -> Listed {
+    fn listed(
+        &self,
+        (step, row, line): (usize, &Row, &Line),
+        series: &Series,
+        has: [bool; 2],
+    ) -> Listed {
         let [has_numbers, has_words] = has;
-        let spelt: Vec<Option<String>> =
-            row.tokens.iter().map(|token| words::word(token, &line.text)).collect();
-        let is_own = |at: usize| spelt[at].as_ref().is_some_and(|word| self.own_words.contains(word));
+        let spelt: Vec<Option<String>> = row
+            .tokens
+            .iter()
+            .map(|token| words::word(token, &line.text))
+            .collect();
+        let is_own = |at: usize| {
+            spelt[at]
+                .as_ref()
+                .is_some_and(|word| self.own_words.contains(word))
+        };
         let item = |at: usize| {
             let written = || Item::Word(line.text[row.tokens[at].bytes.clone()].into());
             row.tokens[at].amount.map_or_else(written, Item::Number)
         };
         let is_value = |at: usize| match spelt[at] {
             Some(_) => {
-                has_words && (!is_own(at) || series.items.iter().any(|due| is_same(due, &item(at), false)))
+                has_words
+                    && (!is_own(at)
+                        || series
+                            .items
+                            .iter()
+                            .any(|due| is_same(due, &item(at), false)))
             }
             None => has_numbers && row.tokens[at].amount.is_some(),
         };
-        let wording =
-            words::key((0..spelt.len()).filter(|at| !is_value(*at)).filter_map(|at| spelt[at].as_deref()));
+        let wording = words::key(
+            (0..spelt.len())
+                .filter(|at| !is_value(*at))
+                .filter_map(|at| spelt[at].as_deref()),
+        );
         let cell = |at: usize| Cell {
             wording,
             item: item(at),
@@ -172,38 +240,70 @@ impl Binder<'_> {
         series: &Series,
         has: [bool; 2],
     ) -> Vec<Candidate> {
-        let rows = self.cases[occasion.game].rows(steps).filter(|(.., line)| !line.is_blank());
-        candidates(&rows.map(|row| self.listed(row, series, has)).collect::<Vec<_>>())
+        let rows = self.cases[occasion.game]
+            .rows(steps)
+            .filter(|(.., line)| !line.is_blank());
+        candidates(
+            &rows
+                .map(|row| self.listed(row, series, has))
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// Where a run lists a series.
-    pub(super) fn find_list(&self, occasion: &Occasion<'_>, series: &Series) -> Option<(usize, Spot)> {
-        let found = self.candidates(occasion, self.whole_run(occasion), series, kinds(series.items.iter()));
-        found
-            .iter()
-            .find_map(|candidate| candidate.matching(series)?.first().map(|cell| (cell.step, cell.spot)))
+    pub(super) fn find_list(
+        &self,
+        occasion: &Occasion<'_>,
+        series: &Series,
+    ) -> Option<(usize, Spot)> {
+        let found = self.candidates(
+            occasion,
+            self.whole_run(occasion),
+            series,
+            kinds(series.items.iter()),
+        );
+        found.iter().find_map(|candidate| {
+            candidate
+                .matching(series)?
+                .first()
+                .map(|cell| (cell.step, cell.spot))
+        })
     }
 
     pub(super) fn follow_series(&mut self, occasions: &[Occasion<'_>]) {
-        let items = || occasions.iter().filter_map(series_of).flat_map(|series| &series.items);
+        let items = || {
+            occasions
+                .iter()
+                .filter_map(series_of)
+                .flat_map(|series| &series.items)
+        };
         let has = kinds(items());
-        let own_lines =
-            self.house.exercise.as_ref().and_then(|manner| manner.lines.get(occasions[0].fact.spec.id));
+        let own_lines = self
+            .house
+            .exercise
+            .as_ref()
+            .and_then(|manner| manner.lines.get(occasions[0].fact.spec.id));
         let is_in_own_line = |candidate: &Candidate| {
             candidate.is_list
                 && candidate.cells.iter().any(|cell| {
-                    !cell.is_own_word && own_lines.is_some_and(|lines| lines.contains(&cell.wording))
+                    !cell.is_own_word
+                        && own_lines.is_some_and(|lines| lines.contains(&cell.wording))
                 })
         };
         let mut right = Vec::new();
         let mut wrong: Vec<(&Occasion<'_>, &Series, Option<Candidate>)> = Vec::new();
         // The items that were found, other than those that any echo would show.
         let mut earned: BTreeSet<String> = BTreeSet::new();
-        for (occasion, series) in
-            occasions.iter().filter_map(|occasion| Some((occasion, series_of(occasion)?)))
+        for (occasion, series) in occasions
+            .iter()
+            .filter_map(|occasion| Some((occasion, series_of(occasion)?)))
         {
             let mut found = self.candidates(occasion, self.span(occasion), series, has);
-            let is_only = occasions.iter().filter(|other| other.game == occasion.game).count() == 1;
+            let is_only = occasions
+                .iter()
+                .filter(|other| other.game == occasion.game)
+                .count()
+                == 1;
             if is_only && self.span(occasion) != self.whole_run(occasion) {
                 found.extend(self.candidates(occasion, self.whole_run(occasion), series, has));
             }
@@ -228,13 +328,19 @@ impl Binder<'_> {
                     )
                 };
                 let closest = found.into_iter().max_by_key(closeness);
-                let is_echo = closest.as_ref().is_some_and(|closest| self.is_echo(occasion, &closest.cells));
+                let is_echo = closest
+                    .as_ref()
+                    .is_some_and(|closest| self.is_echo(occasion, &closest.cells));
                 let is_worked_out = |item: &&Item| match item {
-                    Item::Number(number) if series.items.len() == 1 => !typed.contains(&number.value),
+                    Item::Number(number) if series.items.len() == 1 => {
+                        !typed.contains(&number.value)
+                    }
                     _ => {
                         !is_echo
                             && (series.items.len() > 1
-                                || closest.as_ref().is_some_and(|closest| closest.cells.len() == 1))
+                                || closest
+                                    .as_ref()
+                                    .is_some_and(|closest| closest.cells.len() == 1))
                     }
                 };
                 earned.extend(
@@ -248,13 +354,15 @@ impl Binder<'_> {
             }
         }
         let is_related = |(_, series, closest): &&(_, &Series, Option<Candidate>)| {
-            closest.as_ref().is_some_and(|closest| closest.shared(series).next().is_some())
+            closest
+                .as_ref()
+                .is_some_and(|closest| closest.shared(series).next().is_some())
         };
         let whole = right.iter().filter(|(.., cells)| !cells.is_empty()).count();
         let related = whole + wrong.iter().filter(is_related).count();
         self.binding.traces += whole + related;
-        let is_credible =
-            earned.len() >= CREDIBLE_ITEMS && (2 * related > whole + wrong.len() || 4 * whole >= wrong.len());
+        let is_credible = earned.len() >= CREDIBLE_ITEMS
+            && (2 * related > whole + wrong.len() || 4 * whole >= wrong.len());
         let is_bound = is_credible || whole > wrong.len();
         for (occasion, series, cells) in right {
             match cells.first() {
@@ -265,7 +373,11 @@ impl Binder<'_> {
                 Some(first) => self.hit(occasion, first.step, first.spot),
                 None => {
                     let step = *self.span(occasion).end();
-                    self.hit(occasion, step, self.cases[occasion.game].dialogue.end_of(step));
+                    self.hit(
+                        occasion,
+                        step,
+                        self.cases[occasion.game].dialogue.end_of(step),
+                    );
                 }
             }
         }
@@ -278,7 +390,13 @@ impl Binder<'_> {
                         && !self.may_be_misread(occasion, series, &closest) =>
                 {
                     let cell = closest.departure(series);
-                    self.lapse(occasion, cell.step, Slip::Wrong, cell.spot, Some(Ground::OwnLine));
+                    self.lapse(
+                        occasion,
+                        cell.step,
+                        Slip::Wrong,
+                        cell.spot,
+                        Some(Ground::OwnLine),
+                    );
                 }
                 _ if !is_bound => self.miss(occasion, Slip::Unbound, None),
                 None => self.miss(occasion, Slip::Absent, is_credible.then_some(Ground::Place)),
@@ -287,7 +405,13 @@ impl Binder<'_> {
                         closest.departure(series),
                         is_credible && !self.may_be_misread(occasion, series, &closest),
                     );
-                    self.lapse(occasion, cell.step, Slip::Wrong, cell.spot, is_sure.then_some(Ground::Place));
+                    self.lapse(
+                        occasion,
+                        cell.step,
+                        Slip::Wrong,
+                        cell.spot,
+                        is_sure.then_some(Ground::Place),
+                    );
                 }
             }
         }
@@ -296,13 +420,24 @@ impl Binder<'_> {
     /// Whether some cells are only what was typed, in the order in which it was.
     fn is_echo(&self, occasion: &Occasion<'_>, cells: &[Cell]) -> bool {
         let case = &self.cases[occasion.game];
-        let numbers = typed_numbers(case).into_iter().map(|number| number.to_string());
-        let typed: Vec<String> =
-            case.dialogue.typed().into_iter().flatten().flat_map(words::of_text).chain(numbers).collect();
-        let shown = cells.iter().filter(|cell| !cell.is_own_word).flat_map(|cell| match &cell.item {
-            Item::Number(number) => vec![number.value.to_string()],
-            Item::Word(word) => words::of_text(word),
-        });
+        let numbers = typed_numbers(case)
+            .into_iter()
+            .map(|number| number.to_string());
+        let typed: Vec<String> = case
+            .dialogue
+            .typed()
+            .into_iter()
+            .flatten()
+            .flat_map(words::of_text)
+            .chain(numbers)
+            .collect();
+        let shown = cells
+            .iter()
+            .filter(|cell| !cell.is_own_word)
+            .flat_map(|cell| match &cell.item {
+                Item::Number(number) => vec![number.value.to_string()],
+                Item::Word(word) => words::of_text(word),
+            });
         let (shown, mut rest) = (shown.collect::<Vec<_>>(), typed.iter());
         shown.iter().all(|shown| rest.any(|typed| typed == shown))
             && (shown.len() + 2 > typed.len() || typed.len() < 3)
@@ -311,7 +446,9 @@ impl Binder<'_> {
     /// Whether the signs of a text, or the lines of a shape, are as they should be.
     fn keeps_form(&self, occasion: &Occasion<'_>, series: &Series, cells: &[Cell]) -> bool {
         let mut rows = self.cases[occasion.game].rows(self.whole_run(occasion));
-        let widths = cells.chunk_by(|one, next| one.spot.line == next.spot.line).map(<[Cell]>::len);
+        let widths = cells
+            .chunk_by(|one, next| one.spot.line == next.spot.line)
+            .map(<[Cell]>::len);
         let is_spelt = |spelling: &String| {
             rows.any(|(.., line)| line.text.to_lowercase().contains(&spelling.to_lowercase()))
         };
@@ -320,24 +457,42 @@ impl Binder<'_> {
     }
 
     /// Whether the whole series may be there, beside something that is no item or off by very little.
-    fn may_be_misread(&self, occasion: &Occasion<'_>, series: &Series, closest: &Candidate) -> bool {
+    fn may_be_misread(
+        &self,
+        occasion: &Occasion<'_>,
+        series: &Series,
+        closest: &Candidate,
+    ) -> bool {
         let (cells, case) = (&closest.cells, &self.cases[occasion.game]);
         let is_near = |(cell, due): (&Cell, &Item)| match (due, &cell.item) {
-            (Item::Number(due), Item::Number(shown)) => due.agrees_with(*shown) || due.is_near(*shown),
+            (Item::Number(due), Item::Number(shown)) => {
+                due.agrees_with(*shown) || due.is_near(*shown)
+            }
             _ => false,
         };
         let mut rest = cells.iter();
-        let has_all = series.items.iter().all(|due| rest.any(|cell| is_same(due, &cell.item, false)));
+        let has_all = series
+            .items
+            .iter()
+            .all(|due| rest.any(|cell| is_same(due, &cell.item, false)));
         let is_given = |cell: &Cell| match &cell.item {
             Item::Number(number) => typed_numbers(case).contains(&number.value),
-            Item::Word(word) => case.dialogue.typed().iter().flatten().any(|line| line.contains(word)),
+            Item::Word(word) => case
+                .dialogue
+                .typed()
+                .iter()
+                .flatten()
+                .any(|line| line.contains(word)),
         };
         let spare = cells.len().saturating_sub(series.items.len());
         // What was typed may head the list, or be its first row.
         let has_heading = cells[..spare]
             .iter()
             .all(|cell| is_given(cell) && !series.items.contains(&cell.item))
-            && cells[spare..].iter().zip(&series.items).all(|(cell, due)| is_same(due, &cell.item, false))
+            && cells[spare..]
+                .iter()
+                .zip(&series.items)
+                .all(|(cell, due)| is_same(due, &cell.item, false))
             && (cells[0].follows_word
                 || matches!(cells[0].item, Item::Word(_))
                 || cells[0].spot.line != cells[spare.min(cells.len() - 1)].spot.line);

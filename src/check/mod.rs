@@ -54,13 +54,27 @@ pub struct Remark {
 
 impl Remark {
     fn new(at: Excerpt, message: Text) -> Remark {
-        Remark { message, at, conflicts: Vec::new(), source: None }
+        Remark {
+            message,
+            at,
+            conflicts: Vec::new(),
+            source: None,
+        }
     }
 }
 
 impl Checked {
-    fn new(source: String, game: Option<&'static str>, findings: Vec<Remark>, notes: Vec<Remark>) -> Checked {
-        let verdict = if findings.is_empty() { Verdict::Pass } else { Verdict::Wrong };
+    fn new(
+        source: String,
+        game: Option<&'static str>,
+        findings: Vec<Remark>,
+        notes: Vec<Remark>,
+    ) -> Checked {
+        let verdict = if findings.is_empty() {
+            Verdict::Pass
+        } else {
+            Verdict::Wrong
+        };
         Checked {
             source,
             name: None,
@@ -76,11 +90,22 @@ impl Checked {
 
 impl From<Problem> for Checked {
     fn from(problem: Problem) -> Checked {
-        let at = problem.excerpt.map_or(Excerpt { line: 1, ..Excerpt::default() }, |excerpt| *excerpt);
+        let at = problem.excerpt.map_or(
+            Excerpt {
+                line: 1,
+                ..Excerpt::default()
+            },
+            |excerpt| *excerpt,
+        );
         let findings = vec![Remark::new(at, problem.message)];
         Checked {
             verdict: Verdict::Unreadable,
-            ..Checked::new(problem.source.unwrap_or_default(), None, findings, Vec::new())
+            ..Checked::new(
+                problem.source.unwrap_or_default(),
+                None,
+                findings,
+                Vec::new(),
+            )
         }
     }
 }

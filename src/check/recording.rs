@@ -24,8 +24,18 @@ pub struct RecordingChecker<'a> {
 
 /// The problem of a recording that cannot be read. `page` has its lines, if it got that far.
 pub fn unreadable(source: &str, page: Option<&Page>, (line, message): Unreadable) -> Problem {
-    let text = page.and_then(|page| page.on_file_line(line)).unwrap_or_default();
-    Problem::at(source, Excerpt { line, span: 0..text.len(), text: text.into() }, message)
+    let text = page
+        .and_then(|page| page.on_file_line(line))
+        .unwrap_or_default();
+    Problem::at(
+        source,
+        Excerpt {
+            line,
+            span: 0..text.len(),
+            text: text.into(),
+        },
+        message,
+    )
 }
 
 impl RecordingChecker<'_> {
@@ -40,18 +50,34 @@ impl RecordingChecker<'_> {
                 Ok(game) => self.check_game(source, &game, &recording.page),
                 Err(stop) => unreadable(source, Some(&recording.page), stop).into(),
             };
-            Checked { name: has_several.then(|| format!("#{number}")), ..checked }
+            Checked {
+                name: has_several.then(|| format!("#{number}")),
+                ..checked
+            }
         });
         games.collect()
     }
 
     fn check_game(&self, source: &str, game: &Recorded<'_>, page: &Page) -> Checked {
-        let Recorded { judge, record, findings, .. } = game;
-        let right = findings.fit.hypothesis.faults.is_empty().then_some(&findings.fit);
+        let Recorded {
+            judge,
+            record,
+            findings,
+            ..
+        } = game;
+        let right = findings
+            .fit
+            .hypothesis
+            .faults
+            .is_empty()
+            .then_some(&findings.fit);
         let refit = right.is_none().then(|| judge.fairest_fit(&[record]));
         let fit = right.or(refit.as_ref()).unwrap_or(&findings.fit);
         let remark = |lapse: &Lapse| Remark {
-            conflicts: conflicts(game, fit, lapse).into_iter().map(|spot| page.excerpt(spot)).collect(),
+            conflicts: conflicts(game, fit, lapse)
+                .into_iter()
+                .map(|spot| page.excerpt(spot))
+                .collect(),
             ..Remark::new(page.excerpt(lapse.spot), judge.explain(record, fit, lapse))
         };
         // Without its beginning, only what needs no earlier turn can be held against a game.
@@ -60,13 +86,21 @@ impl RecordingChecker<'_> {
                 && judge.game.info().draws_secret()
                 && lapse.fact.is_some_and(|fact| !fact.is_core)
         };
-        let lapses: Vec<&Lapse> =
-            fit.lapses(0).filter(|lapse| !lapse.is_excused && !needs_beginning(lapse)).collect();
+        let lapses: Vec<&Lapse> = fit
+            .lapses(0)
+            .filter(|lapse| !lapse.is_excused && !needs_beginning(lapse))
+            .collect();
         let is_adrift = match game.beginning {
             Beginning::Shown => false,
             Beginning::Inferred => {
-                lapses.iter().any(|lapse| lapse.due <= fit.starts[0].lead_lines)
-                    || fit.binding.hits.iter().all(|hit| hit.step > fit.starts[0].lead_lines)
+                lapses
+                    .iter()
+                    .any(|lapse| lapse.due <= fit.starts[0].lead_lines)
+                    || fit
+                        .binding
+                        .hits
+                        .iter()
+                        .all(|hit| hit.step > fit.starts[0].lead_lines)
             }
             Beginning::Missing => !judge.game.info().draws_secret(),
         };
@@ -79,10 +113,21 @@ impl RecordingChecker<'_> {
         };
         let is_witness = |lapse: &&Lapse| {
             !is_adrift
-                && (is_charged(lapse) || fit.binding.is_understood && lapse.ground == Some(Ground::OwnLine))
+                && (is_charged(lapse)
+                    || fit.binding.is_understood && lapse.ground == Some(Ground::OwnLine))
         };
-        let breaches: Vec<Remark> = lapses.iter().copied().filter(is_witness).map(remark).collect();
-        let mut checked = Checked::new(source.into(), Some(judge.game.info().id), breaches, Vec::new());
+        let breaches: Vec<Remark> = lapses
+            .iter()
+            .copied()
+            .filter(is_witness)
+            .map(remark)
+            .collect();
+        let mut checked = Checked::new(
+            source.into(),
+            Some(judge.game.info().id),
+            breaches,
+            Vec::new(),
+        );
         if checked.findings.is_empty() {
             let advice = match is_adrift {
                 true => text!(
@@ -97,7 +142,10 @@ impl RecordingChecker<'_> {
             let doubt = lapses
                 .first()
                 .map(|lapse| remark(lapse))
-                .map(|doubt| Remark { message: doubt.message.then(&advice), ..doubt });
+                .map(|doubt| Remark {
+                    message: doubt.message.then(&advice),
+                    ..doubt
+                });
             let too_little = || {
                 Remark::new(
                     page.excerpt(record.dialogue.end_of(record.dialogue.moves())),
@@ -108,7 +156,11 @@ impl RecordingChecker<'_> {
                 )
             };
             if let Some(doubt) = doubt.or_else(|| (!has_enough(game, fit)).then(too_little)) {
-                return Checked { verdict: Verdict::Unreadable, findings: vec![doubt], ..checked };
+                return Checked {
+                    verdict: Verdict::Unreadable,
+                    findings: vec![doubt],
+                    ..checked
+                };
             }
         }
         let mut wording = WordingCheck::default();
@@ -130,12 +182,23 @@ impl RecordingChecker<'_> {
             && !is_adrift
             && fit.starts == findings.fit.starts
             && (fit.starts[0].hidden.is_empty() || fit.outcome(0) == Outcome::Won);
-        let named = findings.charges.iter().filter_map(|charge| charge.claim().fault);
-        checked.faults = named.filter(|fault| is_settled || fault.kind == FaultKind::Misordered).collect();
+        let named = findings
+            .charges
+            .iter()
+            .filter_map(|charge| charge.claim().fault);
+        checked.faults = named
+            .filter(|fault| is_settled || fault.kind == FaultKind::Misordered)
+            .collect();
         if let ([hidden], true) = (&fit.starts[0].hidden[..], self.counts_candidates) {
-            let mut candidates =
-                judge.solution(record, &fit.starts[0], *hidden, fit).unwrap_or_default().candidates;
-            candidates.truncate(candidates.len().saturating_sub((fit.outcome(0) == Outcome::Won).into()));
+            let mut candidates = judge
+                .solution(record, &fit.starts[0], *hidden, fit)
+                .unwrap_or_default()
+                .candidates;
+            candidates.truncate(
+                candidates
+                    .len()
+                    .saturating_sub((fit.outcome(0) == Outcome::Won).into()),
+            );
             checked.candidates = candidates;
         }
         checked
@@ -144,16 +207,25 @@ impl RecordingChecker<'_> {
 
 fn has_enough(game: &Recorded<'_>, fit: &Fit) -> bool {
     let (house, replies) = (game.judge.house(), &game.record.replies);
-    let is_own = replies.iter().any(|reply| house.prompts.contains(&reply.prompt));
+    let is_own = replies
+        .iter()
+        .any(|reply| house.prompts.contains(&reply.prompt));
     let hits = fit.binding.hits.iter().filter(|hit| hit.is_telling).count();
-    let (dialogue, last) = (&game.record.dialogue, fit.truth(0, game.record.dialogue.moves()));
-    let owes_answer =
-        last.is_some_and(|last| last.facts.iter().any(|fact| fact.due == Due::Always && fact.within == 0));
+    let (dialogue, last) = (
+        &game.record.dialogue,
+        fit.truth(0, game.record.dialogue.moves()),
+    );
+    let owes_answer = last.is_some_and(|last| {
+        last.facts
+            .iter()
+            .any(|fact| fact.due == Due::Always && fact.within == 0)
+    });
     if owes_answer && dialogue.ending == Ending::Unknown && dialogue.latest().is_blank() {
         return false;
     }
     is_own && (fit.binding.is_understood || game.beginning == Beginning::Shown)
-        || fit.binding.is_understood && (hits >= FEWEST_HITS || fit.outcome(0) != Outcome::Unfinished)
+        || fit.binding.is_understood
+            && (hits >= FEWEST_HITS || fit.outcome(0) != Outcome::Unfinished)
 }
 
 /// The earlier answers that together rule out the one at `lapse`, where no secret explains them all.
@@ -164,7 +236,11 @@ fn conflicts(game: &Recorded<'_>, fit: &Fit, lapse: &Lapse) -> Vec<Spot> {
         Vec::new()
     };
     let answer = |step: usize| {
-        let hit = fit.binding.hits.iter().find(|hit| hit.step == step && hit.fact.is_core);
+        let hit = fit
+            .binding
+            .hits
+            .iter()
+            .find(|hit| hit.step == step && hit.fact.is_core);
         let lines = &game.record.dialogue.steps[step].lines;
         lines
             .iter()

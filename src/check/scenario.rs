@@ -25,16 +25,30 @@ pub fn check_scenario(
         Loaded::Game(scenario) => scenario,
         Loaded::Exercise(script) => {
             let printed = solutions.replay(document, &script)?.view(View::Stdout);
-            let findings = hold_out(document, &script.name, &printed, bless)?.into_iter().collect();
-            let checked = Checked::new(document.source().label(), Some(EXERCISE), findings, Vec::new());
-            return Ok(Checked { name: Some(script.name), ..checked });
+            let findings = hold_out(document, &script.name, &printed, bless)?
+                .into_iter()
+                .collect();
+            let checked = Checked::new(
+                document.source().label(),
+                Some(EXERCISE),
+                findings,
+                Vec::new(),
+            );
+            return Ok(Checked {
+                name: Some(script.name),
+                ..checked
+            });
         }
     };
     let mut output = Output::default();
-    let table =
-        replay(&scenario, View::Stdout, &mut output).map_err(|error| document.input_problem(error))?.table;
+    let table = replay(&scenario, View::Stdout, &mut output)
+        .map_err(|error| document.input_problem(error))?
+        .table;
     let at = |path: &[Step<'_>]| document.excerpt(locate(&document.text, path));
-    let unmet = scenario.expect.unmet(table.outcome(), &table.status()).into_iter();
+    let unmet = scenario
+        .expect
+        .unmet(table.outcome(), &table.status())
+        .into_iter();
     let mut findings: Vec<Remark> = unmet
         .map(|(key, message)| Remark::new(at(&[Step::Key("expect"), Step::Key(key)]), message))
         .collect();
@@ -49,7 +63,12 @@ pub fn check_scenario(
     findings.extend(hold_out(document, &name, &output.text, bless)?);
     Ok(Checked {
         name: Some(name),
-        ..Checked::new(document.source().label(), Some(scenario.game.info().id), findings, notes)
+        ..Checked::new(
+            document.source().label(),
+            Some(scenario.game.info().id),
+            findings,
+            notes,
+        )
     })
 }
 
@@ -60,9 +79,9 @@ fn hold_out(
     bless: bool,
 ) -> Result<Option<Remark>, Problem> {
     match sibling(document, name) {
-        Some(path) if bless => {
-            write_out(&path, right).map(|()| None).map_err(|error| Problem::unwritable(&path, &error))
-        }
+        Some(path) if bless => write_out(&path, right)
+            .map(|()| None)
+            .map_err(|error| Problem::unwritable(&path, &error)),
         Some(path) if path.exists() => compare_out(&path, right),
         _ => Ok(None),
     }
@@ -71,9 +90,17 @@ fn hold_out(
 /// NAME.out in the scenario's folder. A file's only scenario may also use the file's own stem.
 fn sibling(document: &Document<'_>, name: &str) -> Option<PathBuf> {
     let file = document.source().path.as_deref()?;
-    let (by_name, by_file) =
-        (file.with_file_name(format!("{}.out", scenario_stem(name))), file.with_extension("out"));
-    Some(if document.is_only() && !by_name.exists() && by_file.exists() { by_file } else { by_name })
+    let (by_name, by_file) = (
+        file.with_file_name(format!("{}.out", scenario_stem(name))),
+        file.with_extension("out"),
+    );
+    Some(
+        if document.is_only() && !by_name.exists() && by_file.exists() {
+            by_file
+        } else {
+            by_name
+        },
+    )
 }
 
 fn write_out(path: &Path, text: &str) -> std::io::Result<()> {

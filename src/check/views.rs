@@ -12,14 +12,25 @@ use crate::report;
 use crate::terminal_text::inert_line;
 
 fn label(checked: &Checked) -> String {
-    checked.name.as_ref().map_or_else(|| checked.source.clone(), |name| format!("{} {name}", checked.source))
+    checked.name.as_ref().map_or_else(
+        || checked.source.clone(),
+        |name| format!("{} {name}", checked.source),
+    )
 }
 
 fn remark(checked: &Checked, remark: &Remark, level: Level<'_>, lang: Lang) -> String {
     let has_line = !remark.at.text.is_empty();
     let source = remark.source.as_deref().unwrap_or(&checked.source);
-    let source = if has_line { source.into() } else { format!("{source}:{}", remark.at.line) };
-    let excerpts: Vec<_> = has_line.then_some(&remark.at).into_iter().chain(&remark.conflicts).collect();
+    let source = if has_line {
+        source.into()
+    } else {
+        format!("{source}:{}", remark.at.line)
+    };
+    let excerpts: Vec<_> = has_line
+        .then_some(&remark.at)
+        .into_iter()
+        .chain(&remark.conflicts)
+        .collect();
     annotated(
         level,
         remark.message.get(lang),
@@ -31,7 +42,11 @@ fn remark(checked: &Checked, remark: &Remark, level: Level<'_>, lang: Lang) -> S
 
 /// The findings of a game, each with its line underlined.
 pub fn findings(checked: &Checked, lang: Lang) -> String {
-    checked.findings.iter().map(|finding| remark(checked, finding, Level::ERROR, lang)).collect()
+    checked
+        .findings
+        .iter()
+        .map(|finding| remark(checked, finding, Level::ERROR, lang))
+        .collect()
 }
 
 /// A line with the verdict and, unless it is unreadable, the findings. `in_full` adds the notes.
@@ -39,10 +54,17 @@ pub fn text(checked: &Checked, lang: Lang, in_full: bool, text: &mut String) {
     let (colour, word) = match checked.verdict {
         Verdict::Pass => (anstyle::AnsiColor::Green, lang.pick("bien", "pass")),
         Verdict::Wrong => (anstyle::AnsiColor::Red, lang.pick("mal", "wrong")),
-        Verdict::Unreadable => (anstyle::AnsiColor::Yellow, lang.pick("ilegible", "unreadable")),
+        Verdict::Unreadable => (
+            anstyle::AnsiColor::Yellow,
+            lang.pick("ilegible", "unreadable"),
+        ),
     };
     let style = colour.on_default().bold();
-    let _ = write!(text, "{style}{word:<10}{style:#} {}", inert_line(&label(checked)));
+    let _ = write!(
+        text,
+        "{style}{word:<10}{style:#} {}",
+        inert_line(&label(checked))
+    );
     let _ = match (checked.game, checked.notes.len()) {
         (None, _) => writeln!(text),
         (Some(game), 0) => writeln!(text, " ({game})"),
@@ -65,16 +87,27 @@ pub fn text(checked: &Checked, lang: Lang, in_full: bool, text: &mut String) {
     if !in_full {
         return;
     }
-    text.extend(
-        checked
-            .notes
-            .iter()
-            .map(|note| remark(checked, note, Level::NOTE.with_name(lang.pick("nota", "note")), lang)),
-    );
+    text.extend(checked.notes.iter().map(|note| {
+        remark(
+            checked,
+            note,
+            Level::NOTE.with_name(lang.pick("nota", "note")),
+            lang,
+        )
+    }));
     if !checked.candidates.is_empty() {
-        let counts: Vec<String> = checked.candidates.iter().take(30).map(usize::to_string).collect();
-        let _ =
-            writeln!(text, "{}: {}", lang.pick("Secretos posibles", "Possible secrets"), counts.join(", "));
+        let counts: Vec<String> = checked
+            .candidates
+            .iter()
+            .take(30)
+            .map(usize::to_string)
+            .collect();
+        let _ = writeln!(
+            text,
+            "{}: {}",
+            lang.pick("Secretos posibles", "Possible secrets"),
+            counts.join(", ")
+        );
     }
 }
 
@@ -109,7 +142,11 @@ fn json_remarks(remarks: &[Remark], lang: Lang) -> Vec<JsonRemark<'_>> {
         column: remark.at.column(),
         message: remark.message.get(lang),
         text: &remark.at.text,
-        conflicts: remark.conflicts.iter().map(|conflict| conflict.line).collect(),
+        conflicts: remark
+            .conflicts
+            .iter()
+            .map(|conflict| conflict.line)
+            .collect(),
         source: remark.source.as_deref(),
     });
     remarks.collect()
@@ -141,5 +178,9 @@ pub fn junit_case(checked: &Checked, lang: Lang) -> report::Case {
         ),
         detail: crate::terminal_text::without_escapes(&findings(checked, lang)),
     });
-    report::Case { name: label(checked), classname: checked.game.unwrap_or("arbitro").into(), problem }
+    report::Case {
+        name: label(checked),
+        classname: checked.game.unwrap_or("arbitro").into(),
+        problem,
+    }
 }

@@ -51,14 +51,20 @@ impl Budget {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 outcome => outcome?,
             };
-            self.bytes = self.bytes.checked_sub(length as u64).ok_or(Failure::TooBig)?;
+            self.bytes = self
+                .bytes
+                .checked_sub(length as u64)
+                .ok_or(Failure::TooBig)?;
             to.write_all(&buffer[..length]).map_err(Failure::Scratch)?;
             copied += length as u64;
         }
     }
 
     pub fn spend_entries(&mut self, count: usize) -> Result<(), Failure> {
-        self.entries = self.entries.checked_sub(count).ok_or(Failure::TooManyEntries)?;
+        self.entries = self
+            .entries
+            .checked_sub(count)
+            .ok_or(Failure::TooManyEntries)?;
         Ok(())
     }
 
@@ -71,10 +77,12 @@ impl Budget {
 
 /// Whether the name is that of an archive, even of a kind that is not opened.
 pub fn is_archive(node: &Node) -> bool {
-    const EXTENSIONS: [&str; 12] =
-        ["zip", "tar", "tgz", "gz", "rar", "7z", "xz", "txz", "bz2", "tbz", "tbz2", "zst"];
+    const EXTENSIONS: [&str; 12] = [
+        "zip", "tar", "tgz", "gz", "rar", "7z", "xz", "txz", "bz2", "tbz", "tbz2", "zst",
+    ];
     let extension = node.extension();
-    node.blob().is_some() && (EXTENSIONS.contains(&extension.as_str()) || extension.starts_with("tar."))
+    node.blob().is_some()
+        && (EXTENSIONS.contains(&extension.as_str()) || extension.starts_with("tar."))
 }
 
 /// The top level of an archive. The contents decide the format, since files get renamed.
@@ -92,7 +100,10 @@ pub fn list(stem: &str, blob: &Blob, budget: &mut Budget) -> Result<Vec<Node>, F
         if is_tar(&plain.head(TAR_BLOCK)?) {
             return list_tar(&extent, budget);
         }
-        return Ok(vec![Node { name: stem.to_owned(), body: Body::File(plain) }]);
+        return Ok(vec![Node {
+            name: stem.to_owned(),
+            body: Body::File(plain),
+        }]);
     }
     let extent = match blob {
         Blob::Disk(path) => Extent::of_path(path)?,
@@ -110,7 +121,9 @@ pub fn list(stem: &str, blob: &Blob, budget: &mut Budget) -> Result<Vec<Node>, F
 /// Old tars have no magic number, but every header has a checksum. An empty tar is all zeros.
 fn is_tar(head: &[u8]) -> bool {
     let mut header = tar::Header::new_old();
-    let Ok(block) = head.try_into() else { return false };
+    let Ok(block) = head.try_into() else {
+        return false;
+    };
     *header.as_mut_bytes() = block;
     let stated = header.cksum().ok();
     header.set_cksum();
@@ -119,9 +132,19 @@ fn is_tar(head: &[u8]) -> bool {
 
 /// The name of a zip's first entry, which can be read even if the rest is lost.
 pub fn first_name(blob: &Blob) -> Option<String> {
-    let head = blob.head(1024).ok().filter(|head| head.starts_with(b"PK\x03\x04"))?;
+    let head = blob
+        .head(1024)
+        .ok()
+        .filter(|head| head.starts_with(b"PK\x03\x04"))?;
     let length = u16::from_le_bytes(*head.get(26..)?.first_chunk()?);
-    let path = decode_name(&head.get(30..)?.iter().copied().take(length.into()).collect::<Vec<_>>());
+    let path = decode_name(
+        &head
+            .get(30..)?
+            .iter()
+            .copied()
+            .take(length.into())
+            .collect::<Vec<_>>(),
+    );
     path.split(['/', '\\']).next().map(String::from)
 }
 
@@ -137,7 +160,11 @@ fn list_zip(extent: &Extent, budget: &mut Budget) -> Result<Vec<Node>, Failure> 
     for index in 0..directory.len() {
         let entry = directory.entry(index).map_err(io::Error::from)?;
         let path = decode_name(entry.name_raw());
-        let blob = Blob::Zipped { archive: extent.clone(), directory: directory.clone(), index };
+        let blob = Blob::Zipped {
+            archive: extent.clone(),
+            directory: directory.clone(),
+            index,
+        };
         let body = body_of(entry.unix_mode().unwrap_or_default(), blob);
         tree.insert(&path, (!path.ends_with(['/', '\\'])).then_some(body));
     }
@@ -167,9 +194,9 @@ fn list_tar(extent: &Extent, budget: &mut Budget) -> Result<Vec<Node>, Failure> 
             EntryType::XGlobalHeader => continue,
             EntryType::Directory => None,
             EntryType::Regular if path.ends_with('/') => None,
-            EntryType::Regular | EntryType::Continuous => {
-                Some(Body::File(Blob::Stored(extent.part(entry.raw_file_position(), entry.size())?)))
-            }
+            EntryType::Regular | EntryType::Continuous => Some(Body::File(Blob::Stored(
+                extent.part(entry.raw_file_position(), entry.size())?,
+            ))),
             EntryType::Symlink | EntryType::Link => Some(Body::Hazard(Hazard::Link)),
             _ => Some(Body::Hazard(Hazard::Special)),
         };
@@ -193,14 +220,25 @@ impl Tree {
     /// Adds a file, or a folder if there is no body. A path that escapes is filed in the folder
     /// where it turns back, so that it counts against that student alone.
     pub fn insert(&mut self, path: &str, body: Option<Body>) {
-        let mut parts =
-            path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).enumerate().peekable();
-        let is_absolute = matches!(path.as_bytes(), [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]);
+        let mut parts = path
+            .split(['/', '\\'])
+            .filter(|part| !matches!(*part, "" | "."))
+            .enumerate()
+            .peekable();
+        let is_absolute = matches!(
+            path.as_bytes(),
+            [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]
+        );
         let mut folder = 0;
         while let Some((depth, part)) = parts.next() {
             if is_absolute || part == ".." || depth > MAX_DEPTH {
-                let hazard = if depth > MAX_DEPTH { Hazard::TooDeep } else { Hazard::Escaping };
-                self.files.insert((folder, path.to_owned()), Body::Hazard(hazard));
+                let hazard = if depth > MAX_DEPTH {
+                    Hazard::TooDeep
+                } else {
+                    Hazard::Escaping
+                };
+                self.files
+                    .insert((folder, path.to_owned()), Body::Hazard(hazard));
                 return;
             }
             if let (None, Some(body)) = (parts.peek(), &body) {
@@ -208,7 +246,10 @@ impl Tree {
                 return;
             }
             let next = self.folders.len() + 1;
-            folder = *self.folders.entry((folder, part.to_owned())).or_insert(next);
+            folder = *self
+                .folders
+                .entry((folder, part.to_owned()))
+                .or_insert(next);
         }
     }
 
@@ -227,13 +268,19 @@ impl Tree {
         let (folders, mut files) = (self.folders.split_off(&first), self.files.split_off(&first));
         // Some tools list a folder without its final slash, as if it were an empty file.
         files.retain(|key, body| {
-            !(folders.contains_key(key) && matches!(body, Body::File(blob) if blob.declared_size() == 0))
+            !(folders.contains_key(key)
+                && matches!(body, Body::File(blob) if blob.declared_size() == 0))
         });
-        let folders = folders
-            .into_iter()
-            .map(|(key, inner)| (key, Body::ListedFolder(listed.remove(&inner).unwrap_or_default())));
-        let mut nodes: Vec<Node> =
-            folders.chain(files).map(|((_, name), body)| Node { name, body }).collect();
+        let folders = folders.into_iter().map(|(key, inner)| {
+            (
+                key,
+                Body::ListedFolder(listed.remove(&inner).unwrap_or_default()),
+            )
+        });
+        let mut nodes: Vec<Node> = folders
+            .chain(files)
+            .map(|((_, name), body)| Node { name, body })
+            .collect();
         nodes.sort_by(|a, b| a.name.cmp(&b.name));
         nodes
     }

@@ -20,7 +20,11 @@ pub fn decoder(head: &[u8]) -> Option<Decoder> {
         [0x1f, 0x8b, ..] => Some(|reader| Box::new(flate2::read::MultiGzDecoder::new(reader))),
         [b'B', b'Z', b'h', ..] => Some(|reader| Box::new(bzip2::read::MultiBzDecoder::new(reader))),
         [0xfd, b'7', b'z', b'X', b'Z', ..] => Some(|reader| {
-            Box::new(lzma_rust2::XzReader::new_mem_limit(BufReader::new(reader), true, MOST_KIB))
+            Box::new(lzma_rust2::XzReader::new_mem_limit(
+                BufReader::new(reader),
+                true,
+                MOST_KIB,
+            ))
         }),
         _ => None,
     }
@@ -36,15 +40,24 @@ pub fn list_7z(archive: &Extent, budget: &mut Budget) -> Result<Vec<Node>, Failu
     reader.set_thread_count(1);
     let files = &reader.archive().files;
     budget.spend_entries(files.len())?;
-    if files.iter().fold(0, |sum: u64, file| sum.saturating_add(file.size)) > budget.bytes {
+    if files
+        .iter()
+        .fold(0, |sum: u64, file| sum.saturating_add(file.size))
+        > budget.bytes
+    {
         return Err(Failure::TooBig);
     }
-    let (mut spool, mut entries, mut failure) =
-        (tempfile::tempfile().map_err(Failure::Scratch)?, Vec::new(), None);
+    let (mut spool, mut entries, mut failure) = (
+        tempfile::tempfile().map_err(Failure::Scratch)?,
+        Vec::new(),
+        None,
+    );
     let read = reader.for_each_entries(|entry, contents| {
         // The upper half holds the mode, in an archive made on Unix.
         let mode = entry.windows_attributes >> 16;
-        let copied = budget.copy(contents, &mut spool).map_err(|cause| failure = Some(cause));
+        let copied = budget
+            .copy(contents, &mut spool)
+            .map_err(|cause| failure = Some(cause));
         entries.extend(copied.map(|length| (entry.name.clone(), entry.is_directory, mode, length)));
         Ok(failure.is_none())
     });
@@ -64,16 +77,30 @@ pub fn list_7z(archive: &Extent, budget: &mut Budget) -> Result<Vec<Node>, Failu
 pub fn rar_as_tar(archive: &Blob, budget: &mut Budget) -> Result<Extent, Failure> {
     let mut command = Command::new("bsdtar");
     // -P leaves bad paths for our own rules to see.
-    command.args(["-cPf", "-", "--format=pax", "@-"]).env("LC_ALL", "C.UTF-8");
-    let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+    command
+        .args(["-cPf", "-", "--format=pax", "@-"])
+        .env("LC_ALL", "C.UTF-8");
+    let spawned = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn();
     let mut child = spawned.map_err(|_| Failure::NeedsTool)?;
-    let (mut input, mut output) = child.stdin.take().zip(child.stdout.take()).ok_or(Failure::NeedsTool)?;
+    let (mut input, mut output) = child
+        .stdin
+        .take()
+        .zip(child.stdout.take())
+        .ok_or(Failure::NeedsTool)?;
     let tar = std::thread::scope(|scope| {
         scope.spawn(move || archive.read(|reader| io::copy(reader, &mut input)));
         budget.spool(&mut output).inspect_err(|_| _ = child.kill())
     });
     let is_whole = child.wait()?.success();
-    tar.and_then(
-        |tar| if is_whole { Ok(tar) } else { Err(io::Error::from(io::ErrorKind::InvalidData).into()) },
-    )
+    tar.and_then(|tar| {
+        if is_whole {
+            Ok(tar)
+        } else {
+            Err(io::Error::from(io::ErrorKind::InvalidData).into())
+        }
+    })
 }

@@ -21,11 +21,19 @@ enum Backing {
 
 impl Extent {
     pub fn of_path(path: &Path) -> io::Result<Extent> {
-        Ok(Extent { backing: Backing::Path(path.into()), start: 0, length: fs::metadata(path)?.len() })
+        Ok(Extent {
+            backing: Backing::Path(path.into()),
+            start: 0,
+            length: fs::metadata(path)?.len(),
+        })
     }
 
     pub fn of_temporary(file: File, length: u64) -> Extent {
-        Extent { backing: Backing::Temporary(Arc::new(Mutex::new(file))), start: 0, length }
+        Extent {
+            backing: Backing::Temporary(Arc::new(Mutex::new(file))),
+            start: 0,
+            length,
+        }
     }
 
     pub fn length(&self) -> u64 {
@@ -37,7 +45,11 @@ impl Extent {
         if offset.saturating_add(length) > self.length {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
-        Ok(Extent { backing: self.backing.clone(), start: self.start + offset, length })
+        Ok(Extent {
+            backing: self.backing.clone(),
+            start: self.start + offset,
+            length,
+        })
     }
 
     pub fn open(&self) -> io::Result<ExtentReader> {
@@ -45,7 +57,12 @@ impl Extent {
             Backing::Path(path) => Arc::new(Mutex::new(File::open(path)?)),
             Backing::Temporary(file) => file.clone(),
         };
-        Ok(ExtentReader { file, start: self.start, length: self.length, position: 0 })
+        Ok(ExtentReader {
+            file,
+            start: self.start,
+            length: self.length,
+            position: 0,
+        })
     }
 }
 

@@ -28,14 +28,32 @@ const TOOL_FOLDERS: &[&str] = &[
     "cmakefiles",
     "site-packages",
 ];
-const TOOL_FILES: &[&str] =
-    &[".ds_store", ".gitattributes", ".gitignore", ".gitkeep", "desktop.ini", "thumbs.db"];
-const ENVIRONMENT_PARTS: &[&str] =
-    &["bin", "etc", "include", "lib", "lib64", "pyvenv.cfg", "scripts", "share"];
-const BINARIES: &[&str] =
-    &["class", "dll", "dylib", "exe", "gch", "ilk", "ipch", "o", "obj", "pch", "pdb", "pyc", "pyo", "so"];
-const DOCUMENTS: &[&str] =
-    &["avi", "doc", "docx", "mkv", "mov", "mp4", "odp", "odt", "pages", "pdf", "ppt", "pptx", "rtf", "webm"];
+const TOOL_FILES: &[&str] = &[
+    ".ds_store",
+    ".gitattributes",
+    ".gitignore",
+    ".gitkeep",
+    "desktop.ini",
+    "thumbs.db",
+];
+const ENVIRONMENT_PARTS: &[&str] = &[
+    "bin",
+    "etc",
+    "include",
+    "lib",
+    "lib64",
+    "pyvenv.cfg",
+    "scripts",
+    "share",
+];
+const BINARIES: &[&str] = &[
+    "class", "dll", "dylib", "exe", "gch", "ilk", "ipch", "o", "obj", "pch", "pdb", "pyc", "pyo",
+    "so",
+];
+const DOCUMENTS: &[&str] = &[
+    "avi", "doc", "docx", "mkv", "mov", "mp4", "odp", "odt", "pages", "pdf", "ppt", "pptx", "rtf",
+    "webm",
+];
 
 /// Left by a system, an editor or a package manager, and not worth a mention.
 pub fn is_litter(node: &Node) -> bool {
@@ -46,10 +64,19 @@ pub fn is_litter(node: &Node) -> bool {
     let name = node.name.to_lowercase();
     TOOL_FOLDERS.contains(&name.as_str())
         || TOOL_FILES.contains(&name.as_str())
-        || ["._", ".#", "~$", ".~lock.", "cmake-build-", "tempcoderunnerfile."]
+        || [
+            "._",
+            ".#",
+            "~$",
+            ".~lock.",
+            "cmake-build-",
+            "tempcoderunnerfile.",
+        ]
+        .iter()
+        .any(|s| name.starts_with(s))
+        || ["~", ".swp", ".swo", ".dsym", "zone.identifier"]
             .iter()
-            .any(|s| name.starts_with(s))
-        || ["~", ".swp", ".swo", ".dsym", "zone.identifier"].iter().any(|end| name.ends_with(end))
+            .any(|end| name.ends_with(end))
         || (name.starts_with('#') && name.ends_with('#'))
 }
 
@@ -75,9 +102,13 @@ pub fn without_litter(name: &str, mut entries: Vec<Node>) -> Vec<Node> {
 /// Compiled code. Executables from Linux and macOS have no extension to tell them by.
 pub fn is_binary(node: &Node) -> bool {
     const MAGIC: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-    let Some(blob) = node.blob() else { return false };
+    let Some(blob) = node.blob() else {
+        return false;
+    };
     match node.extension().as_str() {
-        "" | "out" | "bin" => blob.head(4).is_ok_and(|head| MAGIC.contains(&head.as_slice())),
+        "" | "out" | "bin" => blob
+            .head(4)
+            .is_ok_and(|head| MAGIC.contains(&head.as_slice())),
         extension => BINARIES.contains(&extension),
     }
 }

@@ -40,7 +40,11 @@ pub fn moodle(name: &str) -> Option<LmsName> {
         None => "",
     };
     let student = student.replace('_', " ").trim().to_owned();
-    let student = if student.is_empty() { id.to_owned() } else { student };
+    let student = if student.is_empty() {
+        id.to_owned()
+    } else {
+        student
+    };
     (!id.is_empty()).then(|| LmsName {
         id: id.to_owned(),
         student,
@@ -54,10 +58,16 @@ pub fn feedback_prefix(name: &LmsName, entry: &str) -> Option<String> {
     match entry.split_once("_assignsubmission_") {
         Some(_) if name.file.is_empty() => Some(format!("{entry}/")),
         Some((owner, rest)) => {
-            let plugin: String = rest.chars().take_while(char::is_ascii_alphanumeric).collect();
+            let plugin: String = rest
+                .chars()
+                .take_while(char::is_ascii_alphanumeric)
+                .collect();
             Some(format!("{owner}_assignsubmission_{plugin}/"))
         }
-        None => name.attachment.and(entry.strip_suffix(&name.file)).map(String::from),
+        None => name
+            .attachment
+            .and(entry.strip_suffix(&name.file))
+            .map(String::from),
     }
 }
 
@@ -75,11 +85,20 @@ fn canvas_pattern(name: &str) -> Option<LmsName> {
         && let Some((attachment, file)) = upload(rest)
     {
         let (id, student) = ((*id).to_owned(), format!("anon {id}"));
-        return Some(LmsName { id, student, file, attachment, late: late_first, attempt: None });
+        return Some(LmsName {
+            id,
+            student,
+            file,
+            attachment,
+            late: late_first,
+            attempt: None,
+        });
     }
     // A team's name may end in a small number, so a long one is the likelier id.
     let fits = |&at: &usize| is_serial(parts[at]) && upload(&parts[at + 1..]).is_some();
-    let at = (1..parts.len()).filter(fits).min_by_key(|&at| parts[at].len() < 3)?;
+    let at = (1..parts.len())
+        .filter(fits)
+        .min_by_key(|&at| parts[at].len() < 3)?;
     let (attachment, file) = upload(&parts[at + 1..])?;
     let late = at > 1 && is_late(parts[at - 1]);
     let student = parts[..at - usize::from(late)].join("_");
@@ -96,7 +115,9 @@ fn canvas_pattern(name: &str) -> Option<LmsName> {
 fn upload(parts: &[&str]) -> Option<(Option<u64>, String)> {
     match parts {
         ["text.html" | "link.html"] => Some((None, TYPED_TEXT.to_owned())),
-        [attachment, file @ ..] if attachment.len() > 1 && is_serial(attachment) && !file.is_empty() => {
+        [attachment, file @ ..]
+            if attachment.len() > 1 && is_serial(attachment) && !file.is_empty() =>
+        {
             Some((Some(attachment.parse().ok()?), file.join("_")))
         }
         _ => None,
@@ -105,13 +126,16 @@ fn upload(parts: &[&str]) -> Option<(Option<u64>, String)> {
 
 fn is_canvas_student(name: &str) -> bool {
     !name.is_empty()
-        && name.chars().all(|c| (c.is_alphanumeric() && !c.is_ascii_uppercase()) || c == '_' || c == '-')
+        && name
+            .chars()
+            .all(|c| (c.is_alphanumeric() && !c.is_ascii_uppercase()) || c == '_' || c == '-')
 }
 
 /// Whether it reads like `tarea_1_1234_ana.py`: a piece of coursework, with a number that a person would
 /// give it. A group may be called so too, but Canvas's own numbers are seldom small or a year.
 fn may_be_ordinary(name: &LmsName) -> bool {
-    const COURSEWORK: &str = "tarea practica práctica ejercicio entrega proyecto tp lab hw assignment";
+    const COURSEWORK: &str =
+        "tarea practica práctica ejercicio entrega proyecto tp lab hw assignment";
     let is_everyday = |number: u64| number < 100 || (2000..2100).contains(&number);
     let word = name.student.trim_end_matches(|c: char| c.is_ascii_digit());
     COURSEWORK.split(' ').any(|known| known == word)
@@ -141,8 +165,14 @@ pub fn blackboard(name: &str) -> Option<LmsName> {
         .find(|&at| name.get(at..at + TIME.len()).is_some_and(is_time))?;
     let (owner, word) = name[..start - 1].rsplit_once('_')?;
     let (time, rest) = name[start..].split_at(TIME.len());
-    let file = if rest == ".txt" { RECEIPT } else { rest.strip_prefix('_')? };
-    let (_, user) = owner.rsplit_once('_').filter(|_| word.chars().all(char::is_alphabetic))?;
+    let file = if rest == ".txt" {
+        RECEIPT
+    } else {
+        rest.strip_prefix('_')?
+    };
+    let (_, user) = owner
+        .rsplit_once('_')
+        .filter(|_| word.chars().all(char::is_alphabetic))?;
     Some(LmsName {
         id: owner.into(),
         student: user.into(),
@@ -157,7 +187,11 @@ fn vpl(entry: &Node) -> Option<LmsName> {
     let mut words = entry.name.rsplitn(3, ' ').skip(1);
     let (id, student) = words.next().filter(|id| is_number(id)).zip(words.next())?;
     latest_upload(&entry.children().ok()?)?;
-    Some(LmsName { id: id.into(), student: student.into(), ..LmsName::default() })
+    Some(LmsName {
+        id: id.into(),
+        student: student.into(),
+        ..LmsName::default()
+    })
 }
 
 pub fn is_lms_name(name: &str) -> bool {
@@ -166,7 +200,10 @@ pub fn is_lms_name(name: &str) -> bool {
 
 /// Whether a file holds what a student typed into the LMS.
 pub fn is_typed_text(name: &str) -> bool {
-    name == TYPED_TEXT || moodle(name).or_else(|| canvas(name)).is_some_and(|name| name.file == TYPED_TEXT)
+    name == TYPED_TEXT
+        || moodle(name)
+            .or_else(|| canvas(name))
+            .is_some_and(|name| name.file == TYPED_TEXT)
 }
 
 pub fn is_receipt(name: &str) -> bool {
@@ -179,8 +216,10 @@ pub fn is_receipt(name: &str) -> bool {
 /// away together: in a real download an id has one name, and an attachment is one file.
 pub fn names(entries: &[Node]) -> Vec<Option<LmsName>> {
     let is_download = entries.iter().any(|entry| canvas(&entry.name).is_some());
-    let candidates: Vec<_> =
-        entries.iter().map(|entry| canvas_pattern(&entry.name).filter(|_| is_download)).collect();
+    let candidates: Vec<_> = entries
+        .iter()
+        .map(|entry| canvas_pattern(&entry.name).filter(|_| is_download))
+        .collect();
     let mut owners = HashMap::new();
     let mut uploads = HashMap::new();
     let mut impostors = HashSet::new();
@@ -188,18 +227,26 @@ pub fn names(entries: &[Node]) -> Vec<Option<LmsName>> {
         let Some(name) = name else { continue };
         let shares_id = *owners.entry(&name.id).or_insert(&name.student) != &name.student;
         let shares_upload = name.attachment.is_some_and(|attachment| {
-            *uploads.entry((&name.id, attachment)).or_insert(entry.stem()) != entry.stem()
+            *uploads
+                .entry((&name.id, attachment))
+                .or_insert(entry.stem())
+                != entry.stem()
         });
         if shares_id || shares_upload {
             impostors.insert(name.id.clone());
         }
     }
-    let genuine = candidates.into_iter().map(|name| name.filter(|name| !impostors.contains(&name.id)));
+    let genuine = candidates
+        .into_iter()
+        .map(|name| name.filter(|name| !impostors.contains(&name.id)));
     entries
         .iter()
         .zip(genuine)
         .map(|(entry, canvas)| {
-            moodle(&entry.name).or_else(|| blackboard(&entry.name)).or(canvas).or_else(|| vpl(entry))
+            moodle(&entry.name)
+                .or_else(|| blackboard(&entry.name))
+                .or(canvas)
+                .or_else(|| vpl(entry))
         })
         .collect()
 }
@@ -207,7 +254,10 @@ pub fn names(entries: &[Node]) -> Vec<Option<LmsName>> {
 /// `Main.java` for `Main-1.java` or `Main-<uuid>.java`, as Canvas renames a file that is uploaded again.
 pub fn without_resubmission_suffix(file: &str) -> Option<String> {
     let (stem, extension) = split_extension(file);
-    let counted = || stem.rsplit_once('-').filter(|(_, count)| count.len() <= 2 && is_serial(count));
+    let counted = || {
+        stem.rsplit_once('-')
+            .filter(|(_, count)| count.len() <= 2 && is_serial(count))
+    };
     let original = without_uuid(stem).or_else(|| Some(counted()?.0))?;
     (!original.is_empty()).then(|| format!("{original}{extension}"))
 }
@@ -215,6 +265,7 @@ pub fn without_resubmission_suffix(file: &str) -> Option<String> {
 pub fn without_uuid(stem: &str) -> Option<&str> {
     [12, 4, 4, 4, 8].into_iter().try_fold(stem, |rest, length| {
         let (before, group) = rest.rsplit_once('-')?;
-        (group.len() == length && group.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(before)
+        (group.len() == length && group.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            .then_some(before)
     })
 }

@@ -79,7 +79,11 @@ pub enum UnpackError {
 /// Lists the students in `paths`. With `single`, each path is one submission.
 ///
 /// Fails if a path cannot be read or if nobody is found.
-pub fn open(paths: &[PathBuf], single: bool, is_source: &dyn Fn(&Path) -> bool) -> Result<Class, Text> {
+pub fn open(
+    paths: &[PathBuf],
+    single: bool,
+    is_source: &dyn Fn(&Path) -> bool,
+) -> Result<Class, Text> {
     let mut roster = Roster::new(is_source);
     for path in paths {
         roster.add_path(path, single, paths.len() == 1)?;
@@ -91,19 +95,34 @@ pub fn open(paths: &[PathBuf], single: bool, is_source: &dyn Fn(&Path) -> bool) 
             "No hay ninguna entrega en {places}. Indica la carpeta o el zip que tiene una entrada por alumno.",
             "There are no submissions in {places}. Give the folder or zip that has one entry for each student."
         );
-        return Err(class.skipped.iter().take(5).fold(nobody, |message, skipped| message.then(skipped)));
+        return Err(class
+            .skipped
+            .iter()
+            .take(5)
+            .fold(nobody, |message, skipped| message.then(skipped)));
     }
     Ok(class)
 }
 
 impl Student {
     fn new(id: String, name: String, files: Vec<Node>) -> Student {
-        Student { id, name, late: false, download_name: None, files, remarks: Vec::new(), known_digest: None }
+        Student {
+            id,
+            name,
+            late: false,
+            download_name: None,
+            files,
+            remarks: Vec::new(),
+            known_digest: None,
+        }
     }
 
     /// A student of an earlier run, from the copy of their files that was kept.
     pub fn from_copy(kept: Kept) -> Student {
-        let folder = Node { name: "files".into(), body: Body::DiskFolder(kept.folder) };
+        let folder = Node {
+            name: "files".into(),
+            body: Body::DiskFolder(kept.folder),
+        };
         Student {
             late: kept.late,
             download_name: kept.download_name,

@@ -42,7 +42,11 @@ pub enum Hazard {
 pub enum Blob {
     Disk(PathBuf),
     Stored(Extent),
-    Zipped { archive: Extent, directory: Arc<ZipArchiveMetadata>, index: usize },
+    Zipped {
+        archive: Extent,
+        directory: Arc<ZipArchiveMetadata>,
+        index: usize,
+    },
 }
 
 impl Node {
@@ -81,12 +85,18 @@ impl Node {
 
     /// The name without its extension. A folder has none: `j.perez` is a whole name.
     pub fn stem(&self) -> &str {
-        if self.is_folder() { &self.name } else { split_extension(&self.name).0 }
+        if self.is_folder() {
+            &self.name
+        } else {
+            split_extension(&self.name).0
+        }
     }
 
     /// In lower case and without the dot.
     pub fn extension(&self) -> String {
-        self.name[self.stem().len()..].trim_start_matches('.').to_lowercase()
+        self.name[self.stem().len()..]
+            .trim_start_matches('.')
+            .to_lowercase()
     }
 }
 
@@ -94,7 +104,11 @@ fn list_folder(path: &Path) -> io::Result<Vec<Node>> {
     let mut entries = fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
     entries.sort_by_cached_key(fs::DirEntry::file_name);
     let node = |entry: &fs::DirEntry| {
-        Ok(Node::on_disk(decode_name(entry.file_name().as_encoded_bytes()), entry.path(), entry.file_type()?))
+        Ok(Node::on_disk(
+            decode_name(entry.file_name().as_encoded_bytes()),
+            entry.path(),
+            entry.file_type()?,
+        ))
     };
     entries.iter().map(node).collect()
 }
@@ -105,7 +119,9 @@ impl Blob {
         match self {
             Blob::Disk(path) => fs::metadata(path).map_or(0, |metadata| metadata.len()),
             Blob::Stored(extent) => extent.length(),
-            Blob::Zipped { directory, index, .. } => directory.entry(*index).map_or(0, |entry| entry.size()),
+            Blob::Zipped {
+                directory, index, ..
+            } => directory.entry(*index).map_or(0, |entry| entry.size()),
         }
     }
 
@@ -114,9 +130,15 @@ impl Blob {
         match self {
             Blob::Disk(path) => Ok(consume(&mut File::open(path)?)),
             Blob::Stored(extent) => Ok(consume(&mut extent.open()?)),
-            Blob::Zipped { archive, directory, index } => {
+            Blob::Zipped {
+                archive,
+                directory,
+                index,
+            } => {
                 let mut reader = BufReader::new(archive.open()?);
-                let mut file = directory.entry(*index)?.with_reader(&mut reader, ZipReadOptions::new())?;
+                let mut file = directory
+                    .entry(*index)?
+                    .with_reader(&mut reader, ZipReadOptions::new())?;
                 Ok(consume(&mut file))
             }
         }
@@ -133,7 +155,8 @@ impl Blob {
 /// A file name as its stem and its extension with the dot. `.tar.gz` is one extension.
 pub fn split_extension(name: &str) -> (&str, &str) {
     let is_extension = |text: &str| {
-        (1..=10).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '+')
+        (1..=10).contains(&text.len())
+            && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '+')
     };
     let stem = match name.rsplit_once('.') {
         Some((stem, extension)) if !stem.is_empty() && is_extension(extension) => stem,
@@ -153,9 +176,14 @@ pub fn split_extension(name: &str) -> (&str, &str) {
 /// that gives the most letters wins. CP850 has every Spanish letter of CP437 in the same place.
 pub fn decode_name(raw: &[u8]) -> String {
     let decoded = str::from_utf8(raw).map(Cow::Borrowed).unwrap_or_else(|_| {
-        let dos = oem_cp::decode_string_complete_table(raw, &oem_cp::code_table::DECODING_TABLE_CP850);
+        let dos =
+            oem_cp::decode_string_complete_table(raw, &oem_cp::code_table::DECODING_TABLE_CP850);
         let windows = encoding_rs::WINDOWS_1252.decode_without_bom_handling(raw).0;
-        if plausibility(&windows) > plausibility(&dos) { windows } else { Cow::Owned(dos) }
+        if plausibility(&windows) > plausibility(&dos) {
+            windows
+        } else {
+            Cow::Owned(dos)
+        }
     });
     decoded.nfc().collect()
 }

@@ -14,7 +14,10 @@ use super::node::{Blob, Body, Hazard, Node, decode_name};
 use super::{Class, Student, quoted};
 use crate::store;
 
-const CLASS_BUDGET: Budget = Budget { bytes: 16 << 30, entries: 2_000_000 };
+const CLASS_BUDGET: Budget = Budget {
+    bytes: 16 << 30,
+    entries: 2_000_000,
+};
 const MAX_WRAPPERS: usize = 8;
 
 pub struct Roster<'a> {
@@ -59,15 +62,24 @@ impl<'a> Roster<'a> {
         let is_bundle = node.is_folder() || is_archive(&node);
         // A class's own archive can fit Canvas's pattern, as `prog_2025_26_entregas.zip` does.
         let is_canvas_upload = !is_alone && !node.is_folder() && lms::canvas(&node.name).is_some();
-        let has_lms_name =
-            lms::moodle(&node.name).or_else(|| lms::blackboard(&node.name)).is_some() || is_canvas_upload;
+        let has_lms_name = lms::moodle(&node.name)
+            .or_else(|| lms::blackboard(&node.name))
+            .is_some()
+            || is_canvas_upload;
         if !single && let Some(reason) = not_coursework(&node) {
             self.skip(&node, reason);
         } else if single || !is_bundle || has_lms_name {
             self.loose.push((node, parent));
         } else {
             let entries = contents(&node).map_err(|failure| unopened(path, &failure))?;
-            self.add_class(entries, Place { stem: node.stem(), in_archive: !node.is_folder(), depth: 0 });
+            self.add_class(
+                entries,
+                Place {
+                    stem: node.stem(),
+                    in_archive: !node.is_folder(),
+                    depth: 0,
+                },
+            );
         }
         Ok(())
     }
@@ -76,26 +88,45 @@ impl<'a> Roster<'a> {
         let mut entries = self.possible_students(entries);
         let is_alone = entries.len() == 1;
         entries.retain(|entry| {
-            let Some(inner) = self.class_within(entry, is_alone, place) else { return true };
+            let Some(inner) = self.class_within(entry, is_alone, place) else {
+                return true;
+            };
             let in_archive = place.in_archive || !entry.is_folder();
-            self.add_class(inner, Place { stem: entry.stem(), in_archive, depth: place.depth + 1 });
+            self.add_class(
+                inner,
+                Place {
+                    stem: entry.stem(),
+                    in_archive,
+                    depth: place.depth + 1,
+                },
+            );
             false
         });
         self.add_students(entries, std::iter::repeat(place.stem));
     }
 
     fn possible_students(&mut self, mut entries: Vec<Node>) -> Vec<Node> {
-        entries.retain(|entry| !is_litter(entry) || (lms::is_lms_name(&entry.name) && !is_sidecar(entry)));
-        let sources =
-            entries.iter().filter(|entry| !entry.is_folder() && (self.is_source)(Path::new(&entry.name)));
-        let source_stems: HashSet<String> = sources.map(|source| source.stem().to_owned()).collect();
+        entries.retain(|entry| {
+            !is_litter(entry) || (lms::is_lms_name(&entry.name) && !is_sidecar(entry))
+        });
+        let sources = entries
+            .iter()
+            .filter(|entry| !entry.is_folder() && (self.is_source)(Path::new(&entry.name)));
+        let source_stems: HashSet<String> =
+            sources.map(|source| source.stem().to_owned()).collect();
         entries.retain(|entry| {
             let reason = if entry.name.starts_with('.')
                 && !matches!(entry.body, Body::Hazard(Hazard::Escaping))
             {
-                Some(Phrase("su nombre empieza por un punto", "its name begins with a dot"))
+                Some(Phrase(
+                    "su nombre empieza por un punto",
+                    "its name begins with a dot",
+                ))
             } else if source_stems.contains(entry.stem()) && is_binary(entry) {
-                Some(Phrase("es el compilado de otra entrada", "it is the compiled form of another entry"))
+                Some(Phrase(
+                    "es el compilado de otra entrada",
+                    "it is the compiled form of another entry",
+                ))
             } else {
                 not_coursework(entry)
             };
@@ -107,34 +138,46 @@ impl<'a> Roster<'a> {
     /// The entries of `entry` if they are students themselves: it is a wrapper, or one of several
     /// groups' downloads.
     fn class_within(&mut self, entry: &Node, is_alone: bool, place: Place) -> Option<Vec<Node>> {
-        let is_cheap_to_list =
-            entry.is_folder() || (entry.extension() == "zip" && matches!(entry.blob(), Some(Blob::Disk(_))));
+        let is_cheap_to_list = entry.is_folder()
+            || (entry.extension() == "zip" && matches!(entry.blob(), Some(Blob::Disk(_))));
         if place.depth >= MAX_WRAPPERS
-            || lms::moodle(&entry.name).or_else(|| lms::blackboard(&entry.name)).is_some()
+            || lms::moodle(&entry.name)
+                .or_else(|| lms::blackboard(&entry.name))
+                .is_some()
             || !(is_cheap_to_list || (is_alone && is_archive(entry)))
         {
             return None;
         }
         // Until it proves to be a class, it may be one student's archive and gets no larger budget.
         let inner = match entry.blob() {
-            Some(blob) => match archive::list(entry.stem(), blob, &mut super::selection::budget()) {
-                Ok(inner) => inner,
-                Err(failure) => {
-                    let holds_students =
-                        archive::first_name(blob).is_some_and(|name| lms::is_lms_name(&name));
-                    let is_class = holds_students || (is_alone && is_class_word(entry.stem()));
-                    if is_class && matches!(failure, Failure::Unreadable(_)) {
-                        self.damaged = Some(unopened(Path::new(&entry.name), &failure));
+            Some(blob) => {
+                match archive::list(entry.stem(), blob, &mut super::selection::budget()) {
+                    Ok(inner) => inner,
+                    Err(failure) => {
+                        let holds_students =
+                            archive::first_name(blob).is_some_and(|name| lms::is_lms_name(&name));
+                        let is_class = holds_students || (is_alone && is_class_word(entry.stem()));
+                        if is_class && matches!(failure, Failure::Unreadable(_)) {
+                            self.damaged = Some(unopened(Path::new(&entry.name), &failure));
+                        }
+                        return None;
                     }
-                    return None;
                 }
-            },
+            }
             None => entry.children().ok()?,
         };
-        let visible: Vec<Node> = inner.iter().filter(|node| !is_litter(node)).cloned().collect();
+        let visible: Vec<Node> = inner
+            .iter()
+            .filter(|node| !is_litter(node))
+            .cloned()
+            .collect();
         if (!is_alone && !is_class_word(entry.stem())) || lms::canvas(&entry.name).is_some() {
             let names = lms::names(&visible);
-            let ids: HashSet<&str> = names.iter().flatten().map(|name| name.id.as_str()).collect();
+            let ids: HashSet<&str> = names
+                .iter()
+                .flatten()
+                .map(|name| name.id.as_str())
+                .collect();
             return (ids.len() > 1).then_some(inner);
         }
         let wrapper = Wrapper {
@@ -165,17 +208,26 @@ impl<'a> Roster<'a> {
         for ((node, parent), name) in nodes.into_iter().zip(parents).zip(names) {
             if let Some(name) = name {
                 // Most students have one upload, and a vector would make room for four.
-                uploads.entry(name.id.clone()).or_insert_with(|| Vec::with_capacity(1)).push((name, node));
+                uploads
+                    .entry(name.id.clone())
+                    .or_insert_with(|| Vec::with_capacity(1))
+                    .push((name, node));
                 continue;
             }
             let longer_ids = vec![format!("{parent}/{}", node.name), node.name.clone()];
             let id = node.stem().to_owned();
             let student = Student::new(id.clone(), id, vec![node]);
-            self.candidates.push(Candidate { student, longer_ids });
+            self.candidates.push(Candidate {
+                student,
+                longer_ids,
+            });
         }
         self.candidates.reserve(uploads.len());
         let students = uploads.into_values().filter_map(super::uploads::student);
-        self.candidates.extend(students.map(|student| Candidate { student, longer_ids: Vec::new() }));
+        self.candidates.extend(students.map(|student| Candidate {
+            student,
+            longer_ids: Vec::new(),
+        }));
     }
 
     fn skip(&mut self, node: &Node, reason: Phrase) {
@@ -188,11 +240,15 @@ impl<'a> Roster<'a> {
 
     pub fn into_class(mut self) -> Result<Class, Text> {
         self.damaged.take().map_or(Ok(()), Err)?;
-        let (loose, parents): (Vec<Node>, Vec<String>) = std::mem::take(&mut self.loose).into_iter().unzip();
+        let (loose, parents): (Vec<Node>, Vec<String>) =
+            std::mem::take(&mut self.loose).into_iter().unzip();
         self.add_students(loose, parents.iter().map(String::as_str));
         while lengthen_clashing_ids(&mut self.candidates) {}
-        let mut students: Vec<Student> =
-            self.candidates.into_iter().map(|candidate| candidate.student).collect();
+        let mut students: Vec<Student> = self
+            .candidates
+            .into_iter()
+            .map(|candidate| candidate.student)
+            .collect();
         let mut taken = HashSet::with_capacity(students.len());
         for student in &mut students {
             let wanted = student.id.clone();
@@ -210,7 +266,11 @@ impl<'a> Roster<'a> {
             }
         }
         students.sort_unstable_by(|a, b| a.id.cmp(&b.id));
-        Ok(Class { students, skipped: self.skipped, notes: self.notes })
+        Ok(Class {
+            students,
+            skipped: self.skipped,
+            notes: self.notes,
+        })
     }
 }
 
@@ -221,7 +281,11 @@ fn lengthen_clashing_ids(candidates: &mut [Candidate]) -> bool {
         *uses.entry(candidate.student.id.clone()).or_default() += 1;
     }
     let mut changed = false;
-    for Candidate { student, longer_ids } in candidates {
+    for Candidate {
+        student,
+        longer_ids,
+    } in candidates
+    {
         if uses.get(&student.id).is_some_and(|&count| count > 1)
             && let Some(id) = longer_ids.pop()
         {
@@ -240,20 +304,37 @@ fn is_sidecar(node: &Node) -> bool {
 
 /// Why an entry of a class cannot be anybody's submission.
 fn not_coursework(node: &Node) -> Option<Phrase> {
-    const TEACHERS_EXTENSIONS: [&str; 10] =
-        ["csv", "json", "jsonl", "lock", "ods", "tsv", "xls", "xlsx", "yaml", "yml"];
-    const TEACHERS_STEMS: [&str; 6] = ["enunciado", "leeme", "léeme", "license", "makefile", "readme"];
+    const TEACHERS_EXTENSIONS: [&str; 10] = [
+        "csv", "json", "jsonl", "lock", "ods", "tsv", "xls", "xlsx", "yaml", "yml",
+    ];
+    const TEACHERS_STEMS: [&str; 6] = [
+        "enunciado",
+        "leeme",
+        "léeme",
+        "license",
+        "makefile",
+        "readme",
+    ];
     if matches!(node.body, Body::Hazard(Hazard::Escaping)) {
-        Some(Phrase("su ruta sale del archivo comprimido", "its path leads out of the archive"))
+        Some(Phrase(
+            "su ruta sale del archivo comprimido",
+            "its path leads out of the archive",
+        ))
     } else if lms::is_lms_name(&node.name) {
         None
     } else if holds_results(node) {
-        Some(Phrase("es una carpeta de resultados de arbitro", "it is a folder of arbitro's results"))
+        Some(Phrase(
+            "es una carpeta de resultados de arbitro",
+            "it is a folder of arbitro's results",
+        ))
     } else if !node.is_folder()
         && (TEACHERS_EXTENSIONS.contains(&node.extension().as_str())
             || TEACHERS_STEMS.contains(&node.stem().to_lowercase().as_str()))
     {
-        Some(Phrase("parece un archivo del profesor", "it looks like one of the teacher's files"))
+        Some(Phrase(
+            "parece un archivo del profesor",
+            "it looks like one of the teacher's files",
+        ))
     } else {
         None
     }
@@ -270,8 +351,18 @@ fn holds_results(node: &Node) -> bool {
 /// The node at a path that the teacher gave, links followed, and the name of its folder.
 fn named_node(path: &Path) -> std::io::Result<(Node, String)> {
     let kind = fs::metadata(path)?.file_type();
-    let whole = if path.file_name().is_some() { std::path::absolute(path)? } else { path.canonicalize()? };
-    let name = |path: &Path| decode_name(path.file_name().unwrap_or(path.as_os_str()).as_encoded_bytes());
+    let whole = if path.file_name().is_some() {
+        std::path::absolute(path)?
+    } else {
+        path.canonicalize()?
+    };
+    let name = |path: &Path| {
+        decode_name(
+            path.file_name()
+                .unwrap_or(path.as_os_str())
+                .as_encoded_bytes(),
+        )
+    };
     let parent = whole.parent().map(name).unwrap_or_default();
     Ok((Node::on_disk(name(&whole), whole, kind), parent))
 }
@@ -293,7 +384,10 @@ fn unopened(path: &Path, failure: &Failure) -> Text {
     let path = quoted(&path.display().to_string());
     match failure {
         Failure::Unreadable(error) if error.kind() == std::io::ErrorKind::NotFound => {
-            text!("No existe {path}. Revisa la ruta.", "{path} does not exist. Check the path.")
+            text!(
+                "No existe {path}. Revisa la ruta.",
+                "{path} does not exist. Check the path."
+            )
         }
         Failure::Unreadable(error) => text!(
             "No se puede leer {path}: {error}. Si está incompleto o dañado, descárgalo de nuevo; si no, revisa sus permisos.",

@@ -22,7 +22,10 @@ const MAX_PATH_BYTES: usize = 1_000;
 
 /// What one student's files and inner archives may take.
 pub fn budget() -> Budget {
-    Budget { bytes: MAX_BYTES, entries: MAX_ARCHIVE_ENTRIES }
+    Budget {
+        bytes: MAX_BYTES,
+        entries: MAX_ARCHIVE_ENTRIES,
+    }
 }
 
 /// The contents of a folder to be written. No folder in it is empty.
@@ -56,7 +59,11 @@ struct Position {
 impl Position {
     fn enter(&self, node: &Node) -> Position {
         Position {
-            path: if self.depth == 0 { node.name.clone() } else { format!("{}/{}", self.path, node.name) },
+            path: if self.depth == 0 {
+                node.name.clone()
+            } else {
+                format!("{}/{}", self.path, node.name)
+            },
             depth: self.depth + 1,
             nesting: self.nesting + usize::from(is_archive(node)),
             in_packages: self.in_packages || node.name == "node_modules",
@@ -67,8 +74,13 @@ impl Position {
 impl Selection {
     /// The files to copy, with enclosing folders stripped. Refuses a submission that leaves none.
     pub fn of(nodes: &[Node]) -> Result<(Folder, Selection), UnpackError> {
-        let mut selection =
-            Selection { budget: budget(), notes: Vec::new(), set_aside: Vec::new(), files: 0, bytes: 0 };
+        let mut selection = Selection {
+            budget: budget(),
+            notes: Vec::new(),
+            set_aside: Vec::new(),
+            files: 0,
+            bytes: 0,
+        };
         let mut root = selection.folder("", nodes.to_vec(), &Position::default())?;
         while root.len() == 1
             && let Some(Item::Folder(inner)) = root.values_mut().next()
@@ -81,7 +93,12 @@ impl Selection {
         Ok((root, selection))
     }
 
-    fn folder(&mut self, name: &str, nodes: Vec<Node>, at: &Position) -> Result<Folder, UnpackError> {
+    fn folder(
+        &mut self,
+        name: &str,
+        nodes: Vec<Node>,
+        at: &Position,
+    ) -> Result<Folder, UnpackError> {
         let mut folder = Folder::new();
         let mut archives = Vec::new();
         let mut nodes = without_litter(name, nodes);
@@ -160,7 +177,9 @@ impl Selection {
         }
         match archive::list(node.stem(), blob, &mut self.budget) {
             Ok(nodes) => self.folder(node.stem(), nodes, at),
-            Err(failure @ (Failure::Unreadable(_) | Failure::Unsupported(_) | Failure::NeedsTool)) => {
+            Err(
+                failure @ (Failure::Unreadable(_) | Failure::Unsupported(_) | Failure::NeedsTool),
+            ) => {
                 self.notes.push(describe(&at.path, &failure));
                 Ok(Folder::new())
             }
@@ -176,18 +195,25 @@ impl Selection {
                 "The submission has no source code, only {names}. The program's own file should be handed in."
             )
         });
-        self.notes.into_iter().chain(only).reduce(|all, next| all.then(&next)).unwrap_or_else(|| {
-            text!(
-                "La entrega está vacía. Hay que entregar el archivo del programa.",
-                "The submission is empty. The program's file should be handed in."
-            )
-        })
+        self.notes
+            .into_iter()
+            .chain(only)
+            .reduce(|all, next| all.then(&next))
+            .unwrap_or_else(|| {
+                text!(
+                    "La entrega está vacía. Hay que entregar el archivo del programa.",
+                    "The submission is empty. The program's file should be handed in."
+                )
+            })
     }
 }
 
 /// Whether joining `name` to a folder stays in that folder on this system.
 fn is_plain_name(name: &str) -> bool {
-    !name.contains('\0') && Path::new(name).components().eq([Component::Normal(name.as_ref())])
+    !name.contains('\0')
+        && Path::new(name)
+            .components()
+            .eq([Component::Normal(name.as_ref())])
 }
 
 fn add_folder(parent: &mut Folder, name: &str, contents: Folder) {

@@ -15,11 +15,23 @@ use crate::digest::hex;
 
 pub fn unpack(student: &Student, into: &Path) -> Result<Unpacked, UnpackError> {
     let (root, selection) = Selection::of(&student.files)?;
-    let mut copier = Copier { into, budget: selection.budget, digest: Sha256::new() };
+    let mut copier = Copier {
+        into,
+        budget: selection.budget,
+        digest: Sha256::new(),
+    };
     copier.folder("", &root)?;
-    let notes = student.remarks.iter().cloned().chain(selection.notes).collect();
+    let notes = student
+        .remarks
+        .iter()
+        .cloned()
+        .chain(selection.notes)
+        .collect();
     Ok(Unpacked {
-        digest: student.known_digest.clone().unwrap_or_else(|| hex(&copier.digest.finalize())),
+        digest: student
+            .known_digest
+            .clone()
+            .unwrap_or_else(|| hex(&copier.digest.finalize())),
         notes,
         set_aside: selection.set_aside,
     })
@@ -32,7 +44,10 @@ pub fn digest_as_handed(files: &[Node]) -> String {
     let (mut digest, mut pending) = (Sha256::new(), files.to_vec());
     for _ in 0..MOST_ENTRIES {
         let Some(node) = pending.pop() else { break };
-        pending.extend(without_litter(&node.name, node.children().unwrap_or_default()));
+        pending.extend(without_litter(
+            &node.name,
+            node.children().unwrap_or_default(),
+        ));
         if let Some(blob) = node.blob() {
             digest.update(blob.declared_size().to_le_bytes());
             digest.update(blob.head(1 << 20).unwrap_or_default());
@@ -52,7 +67,9 @@ impl Copier<'_> {
         for (name, item) in folder {
             let path = format!("{prefix}{name}");
             match item {
-                Item::File(blob) => self.file(&path, blob).map_err(|failure| failed(&path, failure))?,
+                Item::File(blob) => self
+                    .file(&path, blob)
+                    .map_err(|failure| failed(&path, failure))?,
                 Item::Folder(inner) => {
                     fs::create_dir_all(self.into.join(&path))
                         .map_err(|error| failed(&path, uncreated(error)))?;
@@ -65,7 +82,10 @@ impl Copier<'_> {
 
     fn file(&mut self, path: &str, blob: &Blob) -> Result<(), Failure> {
         let file = File::create_new(self.into.join(path)).map_err(uncreated)?;
-        let mut target = DigestingFile { file, digest: Sha256::new() };
+        let mut target = DigestingFile {
+            file,
+            digest: Sha256::new(),
+        };
         blob.read(|reader| self.budget.copy(reader, &mut target))??;
         self.digest.update(path);
         self.digest.update([0]);

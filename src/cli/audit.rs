@@ -47,15 +47,24 @@ impl Audit {
             Subject::Exercise(task) => {
                 let account = assignment.learn(&task, &[])?.account()?;
                 match self.format {
-                    TextOrJson::Text => console.show(&account::text(&account, &assignment, console.lang))?,
-                    TextOrJson::Json => console.write(account::json(&account, &assignment, console.lang))?,
+                    TextOrJson::Text => {
+                        console.show(&account::text(&account, &assignment, console.lang))?
+                    }
+                    TextOrJson::Json => {
+                        console.write(account::json(&account, &assignment, console.lang))?
+                    }
                 }
                 Ok(Exit::Done)
             }
         }
     }
 
-    fn audit_game(&self, GameTask { game, options, .. }: GameTask, seed: u64, console: &Console) -> Outcome {
+    fn audit_game(
+        &self,
+        GameTask { game, options, .. }: GameTask,
+        seed: u64,
+        console: &Console,
+    ) -> Outcome {
         let scenarios = if self.paths.is_empty() {
             audit::built_in(game, &options)
         } else {
@@ -63,7 +72,10 @@ impl Audit {
         };
         let rows = audit::audit(game, &options, &scenarios, seed, self.every_form);
         let with = |status| {
-            rows.iter().filter(move |row| row.status == status).map(|row| row.fault.id).collect::<Vec<_>>()
+            rows.iter()
+                .filter(move |row| row.status == status)
+                .map(|row| row.fault.id)
+                .collect::<Vec<_>>()
         };
         if self.format == TextOrJson::Json {
             let faults = rows.iter().map(|row| {
@@ -74,20 +86,33 @@ impl Audit {
         } else {
             console.show(&table(&rows, &scenarios, console.lang))?;
         }
-        Ok(if with(Status::Missed).is_empty() { Exit::Done } else { Exit::Found })
+        Ok(if with(Status::Missed).is_empty() {
+            Exit::Done
+        } else {
+            Exit::Found
+        })
     }
 }
 
 fn names<'a>(row: &Row, scenarios: &'a [Scenario<'_>]) -> Vec<&'a str> {
-    row.exposed_by.iter().filter_map(|index| scenarios[*index].name.as_deref()).collect()
+    row.exposed_by
+        .iter()
+        .filter_map(|index| scenarios[*index].name.as_deref())
+        .collect()
 }
 
 fn table(rows: &[Row], scenarios: &[Scenario<'_>], lang: Lang) -> String {
     const NAMED: usize = 3;
-    let width = rows.iter().map(|row| row.fault.id.len()).max().unwrap_or_default();
+    let width = rows
+        .iter()
+        .map(|row| row.fault.id.len())
+        .max()
+        .unwrap_or_default();
     let bold = anstyle::Style::new().bold();
-    let [fault, result, exposers] =
-        lang.pick(["Fallo", "Resultado", "Lo muestran"], ["Fault", "Result", "Exposed by"]);
+    let [fault, result, exposers] = lang.pick(
+        ["Fallo", "Resultado", "Lo muestran"],
+        ["Fault", "Result", "Exposed by"],
+    );
     let mut text = format!("{bold}{fault:<width$}  {result:<10}  {exposers}{bold:#}\n");
     for row in rows.iter().filter(|row| row.status != Status::Live) {
         let (colour, word) = match row.status {
@@ -96,7 +121,9 @@ fn table(rows: &[Row], scenarios: &[Scenario<'_>], lang: Lang) -> String {
                 (anstyle::AnsiColor::Red, lang.pick("se escapa", "missed"))
             }
             Status::Missed => (anstyle::AnsiColor::Red, lang.pick("a medias", "in part")),
-            Status::Live | Status::NotApplicable => (anstyle::AnsiColor::Blue, lang.pick("no aplica", "n/a")),
+            Status::Live | Status::NotApplicable => {
+                (anstyle::AnsiColor::Blue, lang.pick("no aplica", "n/a"))
+            }
         };
         let (style, names) = (colour.on_default(), names(row, scenarios));
         let more = names
@@ -112,8 +139,11 @@ fn table(rows: &[Row], scenarios: &[Scenario<'_>], lang: Lang) -> String {
         );
         let _ = writeln!(text, "{}", line.trim_end());
     }
-    let live: Vec<&str> =
-        rows.iter().filter(|row| row.status == Status::Live).map(|row| row.fault.id).collect();
+    let live: Vec<&str> = rows
+        .iter()
+        .filter(|row| row.status == Status::Live)
+        .map(|row| row.fault.id)
+        .collect();
     if !live.is_empty() {
         let apart = lang.pick(
             "Solo se ven en un programa en marcha, y `grade` los prueba siempre",
@@ -122,9 +152,15 @@ fn table(rows: &[Row], scenarios: &[Scenario<'_>], lang: Lang) -> String {
         let _ = writeln!(text, "\n{apart}: {}.", live.join(", "));
     }
     if rows.iter().any(|row| row.status == Status::Missed) {
-        let _ = writeln!(text, "\n{}", lang.pick("Añade estos escenarios:", "Add these scenarios:"));
+        let _ = writeln!(
+            text,
+            "\n{}",
+            lang.pick("Añade estos escenarios:", "Add these scenarios:")
+        );
         text.extend(
-            rows.iter().flat_map(|row| &row.additions).map(|scenario| format!("---\n{}", to_yaml(scenario))),
+            rows.iter()
+                .flat_map(|row| &row.additions)
+                .map(|scenario| format!("---\n{}", to_yaml(scenario))),
         );
     }
     text

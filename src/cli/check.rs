@@ -61,14 +61,21 @@ impl Check {
         let (judges, solutions) = (self.recordings.judges()?, Solutions::default());
         let progress = console.progress(|| batches::count(&self.paths));
         let work = |batch: Batch| {
-            let mut sheet = Sheet { files: batch.files(), ..Sheet::default() };
+            let mut sheet = Sheet {
+                files: batch.files(),
+                ..Sheet::default()
+            };
             batch.for_each(|item| match item {
                 Item::Skipped => sheet.skipped += 1,
                 Item::Bad(problem) => self.add(&problem.into(), true, console, &mut sheet),
                 Item::Scenarios(chunk) => {
-                    for document in chunk.documents().filter(|document| !document.is_stray_assignment()) {
+                    for document in chunk
+                        .documents()
+                        .filter(|document| !document.is_stray_assignment())
+                    {
                         self.add(
-                            &check_scenario(&document, &solutions, self.bless).unwrap_or_else(Checked::from),
+                            &check_scenario(&document, &solutions, self.bless)
+                                .unwrap_or_else(Checked::from),
                             true,
                             console,
                             &mut sheet,
@@ -78,8 +85,11 @@ impl Check {
                 Item::Recording(source, bytes) => {
                     let in_full = self.verbose || !source.is_found;
                     let counts_candidates = in_full || self.format == Format::Json;
-                    let checker =
-                        RecordingChecker { judges: &judges, strict: self.strict, counts_candidates };
+                    let checker = RecordingChecker {
+                        judges: &judges,
+                        strict: self.strict,
+                        counts_candidates,
+                    };
                     for checked in checker.check(&source.label(), &bytes) {
                         self.add(&checked, in_full, console, &mut sheet);
                     }
@@ -88,22 +98,28 @@ impl Check {
             sheet
         };
         let (mut tally, mut skipped, mut cases, mut failure) = ([0; 3], 0, Vec::new(), None);
-        parallel::in_order(batches::under(&self.paths), console.jobs, 8 * console.jobs, work, |sheet| {
-            tally = std::array::from_fn(|verdict| tally[verdict] + sheet.tally[verdict]);
-            skipped += sheet.skipped;
-            cases.extend(sheet.cases);
-            progress.inc(sheet.files as u64);
-            let written = progress.suspend(|| {
-                let written = if self.format == Format::Text {
-                    console.show(&sheet.results)
-                } else {
-                    console.write(&sheet.results)
-                };
-                console.report(&sheet.diagnostics);
-                written
-            });
-            stop_on(written, &mut failure)
-        });
+        parallel::in_order(
+            batches::under(&self.paths),
+            console.jobs,
+            8 * console.jobs,
+            work,
+            |sheet| {
+                tally = std::array::from_fn(|verdict| tally[verdict] + sheet.tally[verdict]);
+                skipped += sheet.skipped;
+                cases.extend(sheet.cases);
+                progress.inc(sheet.files as u64);
+                let written = progress.suspend(|| {
+                    let written = if self.format == Format::Text {
+                        console.show(&sheet.results)
+                    } else {
+                        console.write(&sheet.results)
+                    };
+                    console.report(&sheet.diagnostics);
+                    written
+                });
+                stop_on(written, &mut failure)
+            },
+        );
         progress.finish_and_clear();
         let [passed, wrong, unreadable] = tally;
         let exit = if unreadable > 0 {
@@ -132,7 +148,9 @@ impl Check {
             "Bien: {passed}. Mal: {wrong}. Ilegibles: {unreadable}.",
             "{passed} passed, {wrong} wrong, {unreadable} unreadable."
         );
-        let summary = left_out.iter().fold(summary, |summary, left_out| summary.then(left_out));
+        let summary = left_out
+            .iter()
+            .fold(summary, |summary, left_out| summary.then(left_out));
         match self.format {
             Format::Text => console.write(format!("{}\n", summary.get(console.lang)))?,
             Format::Json => console.say(&summary),
@@ -152,7 +170,9 @@ impl Check {
             Format::Junit => sheet.cases.push(views::junit_case(checked, console.lang)),
         }
         if checked.verdict == Verdict::Unreadable {
-            sheet.diagnostics.push_str(&views::findings(checked, console.lang));
+            sheet
+                .diagnostics
+                .push_str(&views::findings(checked, console.lang));
         }
     }
 }

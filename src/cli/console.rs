@@ -69,7 +69,11 @@ pub fn nothing_to_do() -> Failure {
 /// Keeps a failure in `slot` and stops a batch.
 pub fn stop_on(result: Result<(), Failure>, slot: &mut Option<Failure>) -> ControlFlow<()> {
     *slot = result.err();
-    if slot.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    if slot.is_some() {
+        ControlFlow::Break(())
+    } else {
+        ControlFlow::Continue(())
+    }
 }
 
 /// Whether both paths exist and lead to one file or folder, by whatever links.
@@ -99,7 +103,10 @@ impl Console {
             let set = ["LC_ALL", "LC_MESSAGES", "LANG"]
                 .into_iter()
                 .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
-            if set.or_else(sys_locale::get_locale).is_some_and(|locale| locale.starts_with("es")) {
+            if set
+                .or_else(sys_locale::get_locale)
+                .is_some_and(|locale| locale.starts_with("es"))
+            {
                 Lang::Es
             } else {
                 Lang::En
@@ -113,7 +120,9 @@ impl Console {
         };
         Console {
             lang: lang.unwrap_or_else(locale),
-            jobs: jobs.map_or_else(cores, |jobs| jobs.get().into()).min(MOST_JOBS),
+            jobs: jobs
+                .map_or_else(cores, |jobs| jobs.get().into())
+                .min(MOST_JOBS),
             seed,
             colour,
         }
@@ -122,13 +131,16 @@ impl Console {
     /// Writes results exactly as they are.
     pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
         let mut stdout = io::stdout().lock();
-        stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()).map_err(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-            _ => Failure::of_the_judge(text!(
-                "no se puede escribir el resultado: {error}",
-                "the result cannot be written: {error}"
-            )),
-        })
+        stdout
+            .write_all(bytes.as_ref())
+            .and_then(|()| stdout.flush())
+            .map_err(|error| match error.kind() {
+                io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
+                _ => Failure::of_the_judge(text!(
+                    "no se puede escribir el resultado: {error}",
+                    "the result cannot be written: {error}"
+                )),
+            })
     }
 
     /// Writes results that have colour codes, which are dropped where they would not show.
@@ -142,7 +154,8 @@ impl Console {
     /// Writes diagnostics that have colour codes.
     pub fn report(&self, styled: &str) {
         // A closed stderr is no reason to stop the work.
-        let _ = anstream::AutoStream::new(io::stderr().lock(), self.colour).write_all(styled.as_bytes());
+        let _ = anstream::AutoStream::new(io::stderr().lock(), self.colour)
+            .write_all(styled.as_bytes());
     }
 
     pub fn say(&self, message: &Text) {
@@ -156,7 +169,13 @@ impl Console {
     pub fn warning(&self, problem: &Problem) -> String {
         let level = Level::WARNING.with_name(self.lang.pick("aviso", "warning"));
         let excerpts: Vec<_> = problem.excerpt.as_deref().into_iter().collect();
-        annotated(level, problem.message.get(self.lang), problem.source.as_deref(), &excerpts, "")
+        annotated(
+            level,
+            problem.message.get(self.lang),
+            problem.source.as_deref(),
+            &excerpts,
+            "",
+        )
     }
 
     pub fn warn(&self, problem: impl Into<Problem>) {
@@ -165,7 +184,11 @@ impl Console {
 
     /// A bar on a terminal, and nothing elsewhere. Only there is `length` worked out.
     pub fn progress(&self, length: impl FnOnce() -> usize) -> ProgressBar {
-        let length = if io::stderr().is_terminal() { length() } else { 0 };
+        let length = if io::stderr().is_terminal() {
+            length()
+        } else {
+            0
+        };
         if length < 2 {
             return ProgressBar::hidden();
         }

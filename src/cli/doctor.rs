@@ -25,10 +25,14 @@ pub struct Doctor {
 
 impl Doctor {
     pub fn run(&self, console: &Console) -> Outcome {
-        let assignment =
-            self.assignment.as_deref().map(|path| Assignment::open(path, None, &[])).transpose()?;
-        let (overrides, limits) =
-            assignment.map(|assignment| (assignment.languages, assignment.limits)).unwrap_or_default();
+        let assignment = self
+            .assignment
+            .as_deref()
+            .map(|path| Assignment::open(path, None, &[]))
+            .transpose()?;
+        let (overrides, limits) = assignment
+            .map(|assignment| (assignment.languages, assignment.limits))
+            .unwrap_or_default();
         let doctor = run::doctor(&Languages::with_overrides(&overrides)?, limits);
         match self.format {
             TextOrJson::Json => {
@@ -36,7 +40,11 @@ impl Doctor {
             }
             TextOrJson::Text => console.show(&describe(&doctor, console.lang))?,
         }
-        Ok(if doctor.is_sound() { Exit::Done } else { Exit::JudgeFailed })
+        Ok(if doctor.is_sound() {
+            Exit::Done
+        } else {
+            Exit::JudgeFailed
+        })
     }
 }
 
@@ -50,25 +58,50 @@ fn describe(doctor: &run::Doctor, lang: Lang) -> String {
             (anstyle::AnsiColor::Red, "no")
         };
         let style = colour.on_default();
-        let _ =
-            writeln!(text, "  {style}{word:<3}{style:#}  {:<11} {}", inert_line(name), inert_line(detail));
+        let _ = writeln!(
+            text,
+            "  {style}{word:<3}{style:#}  {:<11} {}",
+            inert_line(name),
+            inert_line(detail)
+        );
     };
     for toolchain in &doctor.toolchains {
         let detail = match (&toolchain.path, &toolchain.missing) {
             (Some(path), None) => {
-                format!("{} ({})", toolchain.version.as_deref().unwrap_or_default(), path.display())
+                format!(
+                    "{} ({})",
+                    toolchain.version.as_deref().unwrap_or_default(),
+                    path.display()
+                )
             }
             (_, missing) => {
-                let how = toolchain.install.map(|how| format!(": {how}")).unwrap_or_default();
-                format!("{} `{}`{how}", lang.pick("falta", "needs"), missing.as_deref().unwrap_or_default())
+                let how = toolchain
+                    .install
+                    .map(|how| format!(": {how}"))
+                    .unwrap_or_default();
+                format!(
+                    "{} `{}`{how}",
+                    lang.pick("falta", "needs"),
+                    missing.as_deref().unwrap_or_default()
+                )
             }
         };
         let works = toolchain.missing.is_none() && toolchain.fault.is_none();
-        let detail = toolchain.fault.as_ref().map_or(&*detail, |fault| fault.get(lang));
+        let detail = toolchain
+            .fault
+            .as_ref()
+            .map_or(&*detail, |fault| fault.get(lang));
         row(&mut text, works, &toolchain.language, detail);
     }
-    let _ = writeln!(text, "{bold}{}{bold:#}", lang.pick("Aislamiento", "Isolation"));
-    doctor.layers.iter().for_each(|layer| row(&mut text, layer.on, layer.name, layer.reason.get(lang)));
+    let _ = writeln!(
+        text,
+        "{bold}{}{bold:#}",
+        lang.pick("Aislamiento", "Isolation")
+    );
+    doctor
+        .layers
+        .iter()
+        .for_each(|layer| row(&mut text, layer.on, layer.name, layer.reason.get(lang)));
     if let Some(waiting) = doctor.waiting {
         let how = match waiting {
             Waiting::Exact => lang.pick(
@@ -81,12 +114,22 @@ fn describe(doctor: &run::Doctor, lang: Lang) -> String {
             ),
         };
         let _ = writeln!(text, "{bold}{}{bold:#}", lang.pick("Diálogo", "Dialogue"));
-        row(&mut text, waiting == Waiting::Exact, lang.pick("espera", "waiting"), how);
+        row(
+            &mut text,
+            waiting == Waiting::Exact,
+            lang.pick("espera", "waiting"),
+            how,
+        );
         let seeds = lang.pick(
             "El azar y el reloj de los programas salen de --seed.",
             "Programs' randomness and clock come from --seed.",
         );
-        row(&mut text, doctor.seeded_entropy, lang.pick("semilla", "seed"), seeds);
+        row(
+            &mut text,
+            doctor.seeded_entropy,
+            lang.pick("semilla", "seed"),
+            seeds,
+        );
     }
     let conclusion = match &doctor.unavailable {
         Some(why) => why.get(lang),

@@ -15,7 +15,10 @@ mod platform {
         pub fn new() -> Hidden {
             let before = tcgetattr(std::io::stdin()).ok();
             if let Some(mut modes) = before.clone() {
-                modes.local_modes = modes.local_modes.difference(LocalModes::ECHO).union(LocalModes::ECHONL);
+                modes.local_modes = modes
+                    .local_modes
+                    .difference(LocalModes::ECHO)
+                    .union(LocalModes::ECHONL);
                 let _ = tcsetattr(std::io::stdin(), OptionalActions::Now, &modes);
             }
             Hidden(before)

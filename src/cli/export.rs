@@ -45,9 +45,16 @@ impl Export {
         if self.format == Format::Gradescope || matches!(assignment.subject, Subject::Exercise(_)) {
             assignment.add_fixtures(&self.paths, false)?;
         }
-        let out = self.out.clone().or((self.format == Format::Gradescope).then(|| "autograder.zip".into()));
+        let out = self
+            .out
+            .clone()
+            .or((self.format == Format::Gradescope).then(|| "autograder.zip".into()));
         if let Some(out) = &out {
-            let inputs = assignment.path.iter().chain(&assignment.sources).chain(&self.paths);
+            let inputs = assignment
+                .path
+                .iter()
+                .chain(&assignment.sources)
+                .chain(&self.paths);
             let mut files = inputs.flat_map(walkdir::WalkDir::new).flatten();
             if files.any(|file| is_same_file(file.path(), out)) {
                 let message = text!(
@@ -72,7 +79,10 @@ impl Export {
                     false => load_scenarios(&self.paths, task.game, &task.options)?,
                 };
                 // VPL shows a student the cases that fail.
-                let hidden = task.scenarios(true).map(|scenario| scenario.inputs).collect::<Vec<_>>();
+                let hidden = task
+                    .scenarios(true)
+                    .map(|scenario| scenario.inputs)
+                    .collect::<Vec<_>>();
                 scenarios.retain(|scenario| !hidden.contains(&scenario.inputs));
                 kit::vpl_cases(task.game, &scenarios)?.into_bytes()
             }

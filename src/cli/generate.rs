@@ -58,7 +58,11 @@ impl Generate {
         /// So many draws in a row that the solution cannot finish mean that it hardly ever will.
         const MOST_FAILURES: usize = 200;
         let write = |name: String, input: Vec<String>| {
-            let script = Script { solution: Some(exercise.solution.path.display().to_string()), name, input };
+            let script = Script {
+                solution: Some(exercise.solution.path.display().to_string()),
+                name,
+                input,
+            };
             console.write(match self.format {
                 Format::Yaml => format!("---\n{}", script.to_yaml()),
                 Format::Json => script.to_json(),
@@ -73,20 +77,35 @@ impl Generate {
         // Other inputs than those of grading, so that they are worth having as fixtures.
         let mut draws = (1 << 32..).map(|number| exercise.draw(seed, number).transpose());
         for number in 1..=self.count {
-            let drawn = draws.by_ref().take(MOST_FAILURES).flatten().next().transpose()?;
+            let drawn = draws
+                .by_ref()
+                .take(MOST_FAILURES)
+                .flatten()
+                .next()
+                .transpose()?;
             let input = drawn.map_or_else(|| exercise.trials[0].run.typed.clone(), |run| run.typed);
             write(format!("{EXERCISE}-{seed}-{number}"), input)?;
         }
         Ok(Exit::Done)
     }
 
-    fn write_games(&self, GameTask { game, options, .. }: GameTask, seed: u64, console: &Console) -> Outcome {
+    fn write_games(
+        &self,
+        GameTask { game, options, .. }: GameTask,
+        seed: u64,
+        console: &Console,
+    ) -> Outcome {
         let written = |scenario: Scenario<'_>| match self.format {
             Format::Yaml => format!("---\n{}", to_yaml(&scenario)),
             Format::Json => to_json(&scenario),
         };
         if self.cover {
-            console.write(audit::cover(game, &options, seed).into_iter().map(written).collect::<String>())?;
+            console.write(
+                audit::cover(game, &options, seed)
+                    .into_iter()
+                    .map(written)
+                    .collect::<String>(),
+            )?;
             return Ok(Exit::Done);
         }
         let scenario = |number: u64| {

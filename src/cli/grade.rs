@@ -79,8 +79,9 @@ impl SandboxOptions {
 }
 
 fn shard(argument: &str) -> Result<(usize, usize), &'static str> {
-    let parsed =
-        argument.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    let parsed = argument
+        .split_once('/')
+        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
     parsed
         .filter(|(index, count)| (1..=*count).contains(index))
         .ok_or("write it as I/N with I from 1 to N, such as 2/8")
@@ -99,22 +100,52 @@ impl Grade {
     pub fn run(&self, console: &Console) -> Outcome {
         let mut assignment = self.rules.assignment(&self.game, console)?;
         assignment.add_fixtures(&self.fixtures, false)?;
-        assignment.warnings.drain(..).for_each(|warning| console.warn(warning));
+        assignment
+            .warnings
+            .drain(..)
+            .for_each(|warning| console.warn(warning));
         let sheet = self.reports.sheet.order(self.out.as_deref())?;
         let languages = Languages::with_overrides(&assignment.languages)?;
-        let open_class = || class::open(&self.paths, self.single, &|path: &Path| languages.is_source(path));
+        let open_class = || {
+            class::open(&self.paths, self.single, &|path: &Path| {
+                languages.is_source(path)
+            })
+        };
         // An empty output folder among the submissions would be a student until it is claimed.
-        let listed = self.out.as_deref().is_none_or(|out| !out.exists()).then(open_class).transpose()?;
+        let listed = self
+            .out
+            .as_deref()
+            .is_none_or(|out| !out.exists())
+            .then(open_class)
+            .transpose()?;
         let store = self.out.as_deref().map(Store::open).transpose()?;
         let class = listed.map_or_else(open_class, Ok)?;
-        class.skipped.iter().chain(&class.notes).for_each(|message| console.warn(message.clone()));
+        class
+            .skipped
+            .iter()
+            .chain(&class.notes)
+            .for_each(|message| console.warn(message.clone()));
         self.reports.check_size(class.students.len())?;
 
-        let exercises = assignment
-            .learn_all(&|part| store.as_ref().map(|store| store.solution_runs(part)).unwrap_or_default())?;
-        let mut grader = Grader::new(&assignment, &exercises, self.sandbox.fallback(), store.as_ref())?;
-        let topic = Topic { shard: self.shard, ..topic(&assignment, &exercises) };
-        store.iter().try_for_each(|store| store.dedicate(&topic, self.prune))?;
+        let exercises = assignment.learn_all(&|part| {
+            store
+                .as_ref()
+                .map(|store| store.solution_runs(part))
+                .unwrap_or_default()
+        })?;
+        let mut grader = Grader::new(
+            &assignment,
+            &exercises,
+            self.sandbox.fallback(),
+            store.as_ref(),
+        )?;
+        let topic = Topic {
+            shard: self.shard,
+            ..topic(&assignment, &exercises)
+        };
+        store
+            .iter()
+            .try_for_each(|store| store.dedicate(&topic, self.prune))?;
         grader
             .marker
             .install()
@@ -123,22 +154,37 @@ impl Grade {
             .for_each(|notice| console.warn(notice));
 
         let mut ids: Vec<&str> = class.students.iter().map(|student| &*student.id).collect();
-        let shard =
-            self.shard.map(|(index, count)| Shard { index, count, class: digest(&ids.clone().into()) });
+        let shard = self.shard.map(|(index, count)| Shard {
+            index,
+            count,
+            class: digest(&ids.clone().into()),
+        });
         let (copies, graded) = self.absentees(store.as_ref(), &ids)?;
-        let absent: Vec<&str> =
-            copies.iter().map(|copy| &*copy.id).chain(graded.iter().map(|old| &*old.id)).collect();
+        let absent: Vec<&str> = copies
+            .iter()
+            .map(|copy| &*copy.id)
+            .chain(graded.iter().map(|old| &*old.id))
+            .collect();
         tell_of_absentees(absent.iter().copied(), console);
         warn_of_old_marks(&graded, console);
         let absent: HashSet<String> = absent.into_iter().map(String::from).collect();
         ids.extend(absent.iter().map(String::as_str));
-        assignment.strangers(&ids).for_each(|message| console.warn(message));
+        assignment
+            .strangers(&ids)
+            .for_each(|message| console.warn(message));
 
         let (index, count) = self.shard.unwrap_or((1, 1));
-        let students: Vec<&Student> =
-            class.students.iter().skip(index - 1).step_by(count).chain(&copies).collect();
+        let students: Vec<&Student> = class
+            .students
+            .iter()
+            .skip(index - 1)
+            .step_by(count)
+            .chain(&copies)
+            .collect();
         let mut submissions = grade_all(&grader, &students, console)?;
-        graded.into_iter().for_each(|old| submissions.push(grader.marker.mark(old)));
+        graded
+            .into_iter()
+            .for_each(|old| submissions.push(grader.marker.mark(old)));
         submissions.sort_by_id();
         // The reports reuse the memory of its listing.
         drop(class);
@@ -147,10 +193,18 @@ impl Grade {
         for ((part, program), exercise) in assignment.programs().into_iter().zip(&exercises) {
             if let (Some(store), Some(exercise)) = (&store, exercise) {
                 let runs = exercise.solution.memory(&program.setting());
-                store.save_solution_runs(part.map(|part| &*part.id), &runs).map_err(Failure::of_the_judge)?;
+                store
+                    .save_solution_runs(part.map(|part| &*part.id), &runs)
+                    .map_err(Failure::of_the_judge)?;
             }
         }
-        let given = || results.submissions.entries().iter().filter(|entry| !absent.contains(&entry.id));
+        let given = || {
+            results
+                .submissions
+                .entries()
+                .iter()
+                .filter(|entry| !absent.contains(&entry.id))
+        };
         self.reports.check_size(given().count())?;
         let publication = Publication {
             results: &results,
@@ -162,15 +216,23 @@ impl Grade {
         self.reports.publish(&publication, console)?;
 
         let falls_short = |submission: &Entry| {
-            self.fail_under.is_some_and(|least| submission.score.is_none_or(|score| score < least))
+            self.fail_under
+                .is_some_and(|least| submission.score.is_none_or(|score| score < least))
         };
-        Ok(if results.submissions.entries().iter().any(|submission| submission.verdict == Verdict::Error) {
-            Exit::JudgeFailed
-        } else if given().any(falls_short) {
-            Exit::Found
-        } else {
-            Exit::Done
-        })
+        Ok(
+            if results
+                .submissions
+                .entries()
+                .iter()
+                .any(|submission| submission.verdict == Verdict::Error)
+            {
+                Exit::JudgeFailed
+            } else if given().any(falls_short) {
+                Exit::Found
+            } else {
+                Exit::Done
+            },
+        )
     }
 
     /// The students of earlier runs who stay in the class: those with files to grade, and the rest.
@@ -180,8 +242,14 @@ impl Grade {
         present: &[&str],
     ) -> Result<(Vec<Student>, Vec<Submission>), Failure> {
         let (mut copies, mut graded) = (Vec::new(), Vec::new());
-        let absentees = store.filter(|_| !self.prune).map(|store| store.absentees(present.iter().copied()));
-        for absentee in absentees.transpose().map_err(Failure::of_the_judge)?.unwrap_or_default() {
+        let absentees = store
+            .filter(|_| !self.prune)
+            .map(|store| store.absentees(present.iter().copied()));
+        for absentee in absentees
+            .transpose()
+            .map_err(Failure::of_the_judge)?
+            .unwrap_or_default()
+        {
             match absentee {
                 Absentee::WithFiles(kept) => copies.push(Student::from_copy(kept)),
                 Absentee::Graded(submission) => graded.push(*submission),
@@ -193,7 +261,12 @@ impl Grade {
 
 /// `exercises` are what [`Assignment::learn_all`] gave.
 fn topic(assignment: &Assignment, exercises: &[Option<Exercise>]) -> Topic {
-    let plain = |game: &str| Topic { game: game.into(), exercise: None, parts: Vec::new(), shard: None };
+    let plain = |game: &str| Topic {
+        game: game.into(),
+        exercise: None,
+        parts: Vec::new(),
+        shard: None,
+    };
     match &assignment.subject {
         Subject::Game(task) => plain(task.game.info().id),
         Subject::Parts(parts) => {
@@ -201,7 +274,10 @@ fn topic(assignment: &Assignment, exercises: &[Option<Exercise>]) -> Topic {
                 .iter()
                 .zip(exercises.chunks(1))
                 .map(|(part, exercise)| topic(&part.assignment, exercise));
-            Topic { parts: parts.collect(), ..plain(PARTS) }
+            Topic {
+                parts: parts.collect(),
+                ..plain(PARTS)
+            }
         }
         Subject::Exercise(task) => {
             let examples = exercises
@@ -210,18 +286,36 @@ fn topic(assignment: &Assignment, exercises: &[Option<Exercise>]) -> Topic {
                 .flat_map(|exercise| &exercise.trials)
                 .take(task.brief.examples.len());
             let screens = examples.map(|trial| {
-                (digest(&trial.run.typed.join("\n").into()), digest(&trial.run.screen().into()))
+                (
+                    digest(&trial.run.typed.join("\n").into()),
+                    digest(&trial.run.screen().into()),
+                )
             });
-            let path = task.brief.solution.canonicalize().unwrap_or_default().to_string_lossy().into_owned();
-            let marks =
-                ExerciseMarks { path: path.into(), code: task.digest.clone(), screens: screens.collect() };
-            Topic { exercise: Some(marks), ..plain(EXERCISE) }
+            let path = task
+                .brief
+                .solution
+                .canonicalize()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned();
+            let marks = ExerciseMarks {
+                path: path.into(),
+                code: task.digest.clone(),
+                screens: screens.collect(),
+            };
+            Topic {
+                exercise: Some(marks),
+                ..plain(EXERCISE)
+            }
         }
     }
 }
 
 fn warn_of_old_marks(graded: &[Submission], console: &Console) {
-    let count = graded.iter().filter(|submission| submission.score.is_some()).count();
+    let count = graded
+        .iter()
+        .filter(|submission| submission.score.is_some())
+        .count();
     if count > 0 {
         console.warn(text!(
             "Notas que se conservan tal cual, porque la carpeta no guarda sus archivos: {count}. Si has cambiado la tarea, indica también esas entregas.",
@@ -230,21 +324,32 @@ fn warn_of_old_marks(graded: &[Submission], console: &Console) {
     }
 }
 
-fn grade_all(grader: &Grader<'_>, students: &[&Student], console: &Console) -> Result<Submissions, Failure> {
+fn grade_all(
+    grader: &Grader<'_>,
+    students: &[&Student],
+    console: &Console,
+) -> Result<Submissions, Failure> {
     let progress = console.progress(|| students.len());
     let (submissions, mut reused, mut failure) = (Mutex::new(Submissions::default()), 0, None);
     let jobs = console.jobs.min(students.len());
     let cores = Cores::shared_by(jobs);
     // Each is put away at once, or all those after a slow student would wait in memory.
     let work = |student: &&Student| {
-        let (submission, was_saved) =
-            cores.on_one(|| grader.grade(student, &Arc::default())).map_err(Failure::of_the_judge)?;
-        submissions.lock().unwrap_or_else(PoisonError::into_inner).push(submission);
+        let (submission, was_saved) = cores
+            .on_one(|| grader.grade(student, &Arc::default()))
+            .map_err(Failure::of_the_judge)?;
+        submissions
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(submission);
         progress.inc(1);
         Ok(was_saved)
     };
     parallel::in_order(students.iter(), jobs, usize::MAX, work, |graded| {
-        stop_on(graded.map(|was_saved| reused += usize::from(was_saved)), &mut failure)
+        stop_on(
+            graded.map(|was_saved| reused += usize::from(was_saved)),
+            &mut failure,
+        )
     });
     progress.finish_and_clear();
     if reused > 0 {
@@ -254,5 +359,10 @@ fn grade_all(grader: &Grader<'_>, students: &[&Student], console: &Console) -> R
             "Unchanged since the last run: {reused} of {total}."
         ));
     }
-    failure.map_or(Ok(submissions.into_inner().unwrap_or_else(PoisonError::into_inner)), Err)
+    failure.map_or(
+        Ok(submissions
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)),
+        Err,
+    )
 }

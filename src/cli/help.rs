@@ -27,24 +27,35 @@ const FIXED: [(&str, &str); 14] = [
 ];
 
 fn spanish(key: &str) -> Option<&'static str> {
-    SPANISH.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix('\t'))
+    SPANISH
+        .lines()
+        .find_map(|line| line.strip_prefix(key)?.strip_prefix('\t'))
 }
 
 fn translated(command: Command) -> Command {
     let name = command.get_name().to_owned();
     let argument = |argument: Arg| {
         let id = argument.get_id().as_str();
-        let help = spanish(&format!("{name} {id}")).or(spanish(id)).unwrap_or_default();
+        let help = spanish(&format!("{name} {id}"))
+            .or(spanish(id))
+            .unwrap_or_default();
         // Listed here, since clap would break its own words for them across lines.
-        let values: Vec<String> =
-            argument.get_possible_values().iter().map(|value| value.get_name().into()).collect();
-        let defaults = argument.get_default_values().iter().map(|value| value.to_string_lossy().into_owned());
+        let values: Vec<String> = argument
+            .get_possible_values()
+            .iter()
+            .map(|value| value.get_name().into())
+            .collect();
+        let defaults = argument
+            .get_default_values()
+            .iter()
+            .map(|value| value.to_string_lossy().into_owned());
         let lists = [("por omisión", defaults.collect()), ("valores", values)].into_iter();
         let lists = lists.filter(|(_, items): &(_, Vec<String>)| {
             !items.is_empty() && argument.get_action().takes_values()
         });
-        let help = lists
-            .fold(help.to_owned(), |help, (label, items)| format!("{help} [{label}: {}]", items.join(", ")));
+        let help = lists.fold(help.to_owned(), |help, (label, items)| {
+            format!("{help} [{label}: {}]", items.join(", "))
+        });
         let takes_values = argument.get_action().takes_values();
         argument
             .help(help)
@@ -53,7 +64,11 @@ fn translated(command: Command) -> Command {
             .hide_default_value(takes_values)
     };
     let about = spanish(&name).unwrap_or_default();
-    command.mut_args(argument).about(about).long_about(None).mut_subcommands(translated)
+    command
+        .mut_args(argument)
+        .about(about)
+        .long_about(None)
+        .mut_subcommands(translated)
 }
 
 /// The help of the subcommand that `words` name, or else that of the whole `command`. It has colour codes.
@@ -61,10 +76,14 @@ pub fn in_spanish<'a>(mut command: Command, mut words: impl Iterator<Item = &'a 
     command = command.disable_help_subcommand(true);
     command.build();
     let command = translated(command);
-    let mut chosen = words.find_map(|word| command.find_subcommand(word)).unwrap_or(&command).clone();
-    FIXED.iter().fold(chosen.render_help().ansi().to_string(), |help, (english, spanish)| {
-        help.replace(english, spanish)
-    })
+    let mut chosen = words
+        .find_map(|word| command.find_subcommand(word))
+        .unwrap_or(&command)
+        .clone();
+    FIXED.iter().fold(
+        chosen.render_help().ansi().to_string(),
+        |help, (english, spanish)| help.replace(english, spanish),
+    )
 }
 
 #[cfg(test)]
@@ -80,9 +99,12 @@ mod tests {
         let mut used = std::collections::BTreeSet::new();
         for command in whole.get_subcommands().chain([&whole]) {
             let name = command.get_name();
-            let arguments = command
-                .get_arguments()
-                .map(|argument| [format!("{name} {}", argument.get_id()), argument.get_id().to_string()]);
+            let arguments = command.get_arguments().map(|argument| {
+                [
+                    format!("{name} {}", argument.get_id()),
+                    argument.get_id().to_string(),
+                ]
+            });
             for keys in arguments.chain([[name.into(), name.into()]]) {
                 used.insert(
                     keys.iter()
@@ -92,6 +114,12 @@ mod tests {
                 );
             }
         }
-        assert_eq!(used, SPANISH.lines().map(|line| line.split('\t').next().unwrap().into()).collect());
+        assert_eq!(
+            used,
+            SPANISH
+                .lines()
+                .map(|line| line.split('\t').next().unwrap().into())
+                .collect()
+        );
     }
 }

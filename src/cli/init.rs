@@ -81,13 +81,17 @@ impl Init {
     }
 
     fn check_free<'a>(&self, names: impl IntoIterator<Item = &'a Path>) -> Result<(), Problem> {
-        let taken =
-            names.into_iter().map(|name| self.folder.join(name)).find(|path| path.symlink_metadata().is_ok());
+        let taken = names
+            .into_iter()
+            .map(|name| self.folder.join(name))
+            .find(|path| path.symlink_metadata().is_ok());
         let message = text!(
             "ya existe, y no se ha escrito nada; elige otra carpeta",
             "it already exists, and nothing has been written; choose another folder"
         );
-        taken.map_or(Ok(()), |path| Err(Problem::in_file(path.display().to_string(), message)))
+        taken.map_or(Ok(()), |path| {
+            Err(Problem::in_file(path.display().to_string(), message))
+        })
     }
 
     /// The files, and the account of the exercise.
@@ -98,15 +102,25 @@ impl Init {
         console: &Console,
     ) -> Result<(Files, String), Failure> {
         let name = PathBuf::from(
-            self.game.canonicalize().ok().as_deref().and_then(Path::file_name).unwrap_or_default(),
+            self.game
+                .canonicalize()
+                .ok()
+                .as_deref()
+                .and_then(Path::file_name)
+                .unwrap_or_default(),
         );
         let is_there = self
             .folder
             .join(&name)
             .canonicalize()
             .is_ok_and(|there| self.game.canonicalize().is_ok_and(|own| own == there));
-        let within = if self.game.is_dir() { &name } else { Path::new("") };
-        let copies = exercise::files(&self.game).map_err(|error| Problem::unreadable(&self.game, &error))?;
+        let within = if self.game.is_dir() {
+            &name
+        } else {
+            Path::new("")
+        };
+        let copies =
+            exercise::files(&self.game).map_err(|error| Problem::unreadable(&self.game, &error))?;
         let copies: Files = copies
             .into_iter()
             .filter(|_| !is_there)
@@ -116,11 +130,18 @@ impl Init {
         task.brief.examples = play_examples(&assignment.solution(&task)?, console)?;
         let learnt = assignment.learn(&task, &[])?;
         let account = account::text(&learnt.account()?, assignment, console.lang) + "\n";
-        let file =
-            kit::exercise_file(assignment, &name.to_string_lossy(), &task.brief.examples, console.lang);
+        let file = kit::exercise_file(
+            assignment,
+            &name.to_string_lossy(),
+            &task.brief.examples,
+            console.lang,
+        );
         let written = [
             (FILE_NAME.into(), file.into()),
-            (HANDOUT.into(), kit::handout(assignment, &[Some(learnt)]).into()),
+            (
+                HANDOUT.into(),
+                kit::handout(assignment, &[Some(learnt)]).into(),
+            ),
         ];
         Ok((written.into_iter().chain(copies).collect(), account))
     }
@@ -130,15 +151,25 @@ fn game_files(assignment: &Assignment, task: &GameTask, console: &Console) -> Fi
     let files = [
         (FILE_NAME, kit::game_file(assignment, task, console.lang)),
         (HANDOUT, kit::handout(assignment, &[None])),
-        ("fixtures/ejemplo.yaml", kit::documents(kit::sample(task, assignment.seed).as_slice())),
-        ("fixtures-ocultas/fallos.yaml", kit::documents(&audit::private_cover(task.game, &task.options))),
+        (
+            "fixtures/ejemplo.yaml",
+            kit::documents(kit::sample(task, assignment.seed).as_slice()),
+        ),
+        (
+            "fixtures-ocultas/fallos.yaml",
+            kit::documents(&audit::private_cover(task.game, &task.options)),
+        ),
     ];
-    files.into_iter().map(|(name, text)| (name.into(), text.into())).collect()
+    files
+        .into_iter()
+        .map(|(name, text)| (name.into(), text.into()))
+        .collect()
 }
 
 /// The lines of each run that the teacher plays. On a terminal, a run that goes wrong is only left out.
 fn play_examples(solution: &Solution, console: &Console) -> Result<Vec<Vec<String>>, Failure> {
-    let (is_person, mut examples): (_, Vec<Vec<String>>) = (std::io::stdin().is_terminal(), Vec::new());
+    let (is_person, mut examples): (_, Vec<Vec<String>>) =
+        (std::io::stdin().is_terminal(), Vec::new());
     if is_person {
         console.say(&text!(
             "Usa tu programa {USUAL_EXAMPLES} veces, con valores distintos entre sí. Solo se probará entre el menor y el mayor que teclees. Ctrl-D termina antes.",
@@ -148,8 +179,14 @@ fn play_examples(solution: &Solution, console: &Console) -> Result<Vec<Vec<Strin
     while examples.len() < MOST_EXAMPLES {
         let number = examples.len() + 1;
         if is_person && number > USUAL_EXAMPLES {
-            console.report(console.lang.pick("\n¿Otro ejemplo? [s/N] ", "\nAnother example? [y/N] "));
-            if !read_line()?.is_some_and(|answer| answer.trim().to_lowercase().starts_with(['s', 'y'])) {
+            console.report(
+                console
+                    .lang
+                    .pick("\n¿Otro ejemplo? [s/N] ", "\nAnother example? [y/N] "),
+            );
+            if !read_line()?
+                .is_some_and(|answer| answer.trim().to_lowercase().starts_with(['s', 'y']))
+            {
                 break;
             }
         }
@@ -158,7 +195,10 @@ fn play_examples(solution: &Solution, console: &Console) -> Result<Vec<Vec<Strin
         }
         // On a pipe, blank lines may part the runs.
         let mut skips_blanks = !is_person
-            && examples.first().and_then(|first| first.first()).is_some_and(|line| !line.is_empty());
+            && examples
+                .first()
+                .and_then(|first| first.first())
+                .is_some_and(|line| !line.is_empty());
         let run = relay(solution, console, is_person, || {
             loop {
                 let line = read_line()?;
@@ -170,11 +210,18 @@ fn play_examples(solution: &Solution, console: &Console) -> Result<Vec<Vec<Strin
         })?;
         let is_cut_off = run.end == End::Waiting && (is_person || run.typed.is_empty());
         let fault = exercise::fault(&run, &run.typed).map(|fault| {
-            text!("con {}, la solución", "on {}, the solution", exercise::listed(&run.typed)).then(&fault)
+            text!(
+                "con {}, la solución",
+                "on {}, the solution",
+                exercise::listed(&run.typed)
+            )
+            .then(&fault)
         });
         match fault.or_else(|| assignment::refusal(&run.typed)) {
             _ if is_cut_off => break,
-            Some(fault) if is_person && !run.typed.is_empty() => console.warn(solution.problem(fault)),
+            Some(fault) if is_person && !run.typed.is_empty() => {
+                console.warn(solution.problem(fault))
+            }
             Some(fault) => return Err(solution.problem(fault).into()),
             None if run.typed.is_empty() => return Ok(vec![Vec::new()]),
             None => examples.push(run.typed),
@@ -184,5 +231,9 @@ fn play_examples(solution: &Solution, console: &Console) -> Result<Vec<Vec<Strin
         "no hay ningún ejemplo. Ejecuta `init` en un terminal, o pásale por la entrada estándar las líneas de dos o tres ejecuciones.",
         "there is no example. Run `init` on a terminal, or give it the lines of two or three runs on standard input."
     );
-    if examples.is_empty() { Err(none.into()) } else { Ok(examples) }
+    if examples.is_empty() {
+        Err(none.into())
+    } else {
+        Ok(examples)
+    }
 }

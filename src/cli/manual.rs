@@ -27,7 +27,9 @@ impl Completions {
 
 /// Print the manual page, or write one for each command into a folder
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  arbitro man | man -l -\n  arbitro man --out ~/.local/share/man/man1")]
+#[command(
+    after_help = "Examples:\n  arbitro man | man -l -\n  arbitro man --out ~/.local/share/man/man1"
+)]
 pub struct Man {
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
@@ -42,7 +44,9 @@ impl Man {
                 .and_then(|()| clap_mangen::generate_to(Cli::command(), folder)),
             None => clap_mangen::Man::new(Cli::command()).render(&mut page),
         };
-        written.map_err(|error| Problem::unwritable(self.out.as_deref().unwrap_or("-".as_ref()), &error))?;
+        written.map_err(|error| {
+            Problem::unwritable(self.out.as_deref().unwrap_or("-".as_ref()), &error)
+        })?;
         console.write(page).map(|()| Exit::Done)
     }
 }

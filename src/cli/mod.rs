@@ -42,16 +42,33 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// The language of messages [default: the locale's, else en]. A game's own text is always Spanish
-    #[arg(long, global = true, ignore_case = true, help_heading = "Common options")]
+    #[arg(
+        long,
+        global = true,
+        ignore_case = true,
+        help_heading = "Common options"
+    )]
     lang: Option<Language>,
     /// How many things to do at once [default: the number of cores]
-    #[arg(long, short, global = true, value_name = "N", help_heading = "Common options")]
+    #[arg(
+        long,
+        short,
+        global = true,
+        value_name = "N",
+        help_heading = "Common options"
+    )]
     jobs: Option<NonZeroU16>,
     /// The source of whatever is drawn: the same seed gives the same games and the same marks
     #[arg(long, global = true, value_name = "S", help_heading = "Common options")]
     seed: Option<u64>,
     /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Common options")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Common options"
+    )]
     color: clap::ColorChoice,
 }
 
@@ -118,7 +135,12 @@ fn key_value(argument: &str) -> Result<(String, String), String> {
 
 /// Prints the help, the version or the mistake that a command line comes to.
 fn answer_unparsed(error: &clap::Error, arguments: &[OsString]) -> Exit {
-    let console = Console::new(usage::language(arguments), None, None, clap::ColorChoice::Auto);
+    let console = Console::new(
+        usage::language(arguments),
+        None,
+        None,
+        clap::ColorChoice::Auto,
+    );
     let is_help = matches!(
         error.kind(),
         ErrorKind::DisplayHelp
@@ -128,14 +150,24 @@ fn answer_unparsed(error: &clap::Error, arguments: &[OsString]) -> Exit {
     match usage::in_spanish(error).filter(|_| console.lang == Lang::Es) {
         Some(message) => console.report(&annotated(Level::ERROR, &message, None, &[], "")),
         None if is_help && console.lang == Lang::Es => {
-            let help =
-                help::in_spanish(Cli::command(), arguments.iter().skip(1).filter_map(|word| word.to_str()));
-            if error.use_stderr() { console.report(&help) } else { drop(console.show(&help)) }
+            let help = help::in_spanish(
+                Cli::command(),
+                arguments.iter().skip(1).filter_map(|word| word.to_str()),
+            );
+            if error.use_stderr() {
+                console.report(&help)
+            } else {
+                drop(console.show(&help))
+            }
         }
         // Nothing more can be said if even this cannot be printed.
         None => drop(error.print()),
     }
-    if error.use_stderr() { Exit::BadInput } else { Exit::Done }
+    if error.use_stderr() {
+        Exit::BadInput
+    } else {
+        Exit::Done
+    }
 }
 
 /// Runs the `arbitro` command with these arguments, the first of which is the program's name.

@@ -39,12 +39,25 @@ impl Play {
         let task = match &assignment.subject {
             Subject::Game(task) => task,
             Subject::Parts(parts) => return Err(one_is_needed(parts).into()),
-            Subject::Exercise(task) => return self.be_solution(&assignment.solution(task)?, console),
+            Subject::Exercise(task) => {
+                return self.be_solution(&assignment.solution(task)?, console);
+            }
         };
-        let seed = console.seed.unwrap_or_else(|| RandomState::new().hash_one(0));
-        let setup = Setup { secrets: self.secrets, first: self.first, seed };
-        let mut table = task.game.table(&setup, &Hypothesis::right(task.options.clone()))?;
-        let blank = || Output { passages: Some(Vec::new()), ..Output::default() };
+        let seed = console
+            .seed
+            .unwrap_or_else(|| RandomState::new().hash_one(0));
+        let setup = Setup {
+            secrets: self.secrets,
+            first: self.first,
+            seed,
+        };
+        let mut table = task
+            .game
+            .table(&setup, &Hypothesis::right(task.options.clone()))?;
+        let blank = || Output {
+            passages: Some(Vec::new()),
+            ..Output::default()
+        };
         let mut output = blank();
         table.open(&mut output);
         loop {
@@ -54,7 +67,9 @@ impl Play {
             if table.outcome() != arbitro_base::Outcome::Unfinished {
                 return Ok(Exit::Done);
             }
-            let Some(line) = read_line()? else { return Ok(Exit::Done) };
+            let Some(line) = read_line()? else {
+                return Ok(Exit::Done);
+            };
             table.enter(&normal_form(&line), &mut output);
         }
     }
@@ -70,7 +85,13 @@ impl Play {
         let run = relay(solution, console, true, read_line)?;
         match exercise::fault(&run, &run.typed).filter(|_| run.end != End::Waiting) {
             Some(fault) => Err(solution
-                .problem(text!("con estas líneas, la solución", "on these lines, the solution").then(&fault))
+                .problem(
+                    text!(
+                        "con estas líneas, la solución",
+                        "on these lines, the solution"
+                    )
+                    .then(&fault),
+                )
                 .into()),
             None => Ok(Exit::Done),
         }

@@ -53,14 +53,20 @@ impl RecordingOptions {
             (None, None) => None,
         };
         let only = task.as_ref().map(|task| task.game.info().id);
-        let (pinned, mut labels) =
-            task.map_or((Options::default(), Labels::new()), |task| (task.options, task.labels));
-        let games =
-            || GAMES.iter().enumerate().filter(|(_, game)| only.is_none_or(|id| id == game.info().id));
+        let (pinned, mut labels) = task.map_or((Options::default(), Labels::new()), |task| {
+            (task.options, task.labels)
+        });
+        let games = || {
+            GAMES
+                .iter()
+                .enumerate()
+                .filter(|(_, game)| only.is_none_or(|id| id == game.info().id))
+        };
         let mut options = vec![Options::default(); GAMES.len()];
         games().for_each(|(index, _)| options[index] = pinned.clone());
         for (key, value) in &self.rules {
-            let has_key = |info| settings::settable(info).any(|spec| settings::is_key(key, spec.key));
+            let has_key =
+                |info| settings::settable(info).any(|spec| settings::is_key(key, spec.key));
             let is_known = games().any(|(_, game)| has_key(game.info()));
             for (index, game) in games().filter(|(_, game)| !is_known || has_key(game.info())) {
                 settings::set_rule(&mut options[index], game.info(), key, value)?;
@@ -68,7 +74,9 @@ impl RecordingOptions {
         }
         // Options that suit one game may leave another with no secrets at all.
         let impossible: Vec<_> = games()
-            .filter_map(|(index, game)| Some((index, settings::check_rules(*game, &options[index]).err()?)))
+            .filter_map(|(index, game)| {
+                Some((index, settings::check_rules(*game, &options[index]).err()?))
+            })
             .collect();
         for (index, why) in impossible {
             if only.is_some() {
@@ -76,7 +84,9 @@ impl RecordingOptions {
             }
             options[index] = Options::default();
         }
-        let mut kinds: Vec<&str> = games().flat_map(|(_, game)| game.info().labels.iter().copied()).collect();
+        let mut kinds: Vec<&str> = games()
+            .flat_map(|(_, game)| game.info().labels.iter().copied())
+            .collect();
         kinds.sort_unstable();
         kinds.dedup();
         for (kind, words) in &self.labels {

@@ -14,9 +14,15 @@ const LONGEST_LINE: u64 = 1024 * 1024;
 /// The next line of standard input, with its line break. None at its end.
 pub fn read_line() -> Result<Option<String>, Failure> {
     let mut line = Vec::new();
-    let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line);
+    let read = io::stdin()
+        .lock()
+        .take(LONGEST_LINE)
+        .read_until(b'\n', &mut line);
     let length = read.map_err(|error| {
-        text!("no se puede leer la entrada: {error}", "the input cannot be read: {error}")
+        text!(
+            "no se puede leer la entrada: {error}",
+            "the input cannot be read: {error}"
+        )
     })?;
     Ok((length > 0).then(|| encoding::decode_lines(&line).into_owned()))
 }
@@ -36,9 +42,15 @@ pub fn relay(
     let (mut failure, mut shown) = (None, 0);
     let run = solution.relay(|reply| {
         shown += 1;
-        let line = show(reply).and_then(|()| next()).map_err(|error| failure = Some(error)).ok()??;
+        let line = show(reply)
+            .and_then(|()| next())
+            .map_err(|error| failure = Some(error))
+            .ok()??;
         Some(line.trim_end_matches(['\r', '\n']).into())
     })?;
-    failure.map_or_else(|| run.replies().skip(shown).try_for_each(|reply| show(&reply)), Err)?;
+    failure.map_or_else(
+        || run.replies().skip(shown).try_for_each(|reply| show(&reply)),
+        Err,
+    )?;
     Ok(run)
 }

@@ -101,20 +101,34 @@ impl Replay {
             console.report(&sheet.diagnostics);
             (games, bad) = (games + sheet.games, bad + sheet.bad);
             for [name, input, output] in &sheet.pairs {
-                write_pair(self.out.as_deref().unwrap_or(Path::new("")), name, [input, output], &mut names)?;
+                write_pair(
+                    self.out.as_deref().unwrap_or(Path::new("")),
+                    name,
+                    [input, output],
+                    &mut names,
+                )?;
             }
             // Whether the first game gets a header is known only when a second comes, or none does.
             if games == 1 && self.format != Format::Json {
                 held = held.take().or(Some(sheet));
                 return Ok(());
             }
-            held.take().into_iter().chain([sheet]).try_for_each(|sheet| console.write(sheet.output.text))
+            held.take()
+                .into_iter()
+                .chain([sheet])
+                .try_for_each(|sheet| console.write(sheet.output.text))
         };
-        parallel::in_order(batches::under(&self.paths), console.jobs, 4 * console.jobs, work, |sheet| {
-            stop_on(emit(sheet), &mut failure)
-        });
+        parallel::in_order(
+            batches::under(&self.paths),
+            console.jobs,
+            4 * console.jobs,
+            work,
+            |sheet| stop_on(emit(sheet), &mut failure),
+        );
         failure.map_or(Ok(()), Err)?;
-        held.map_or(Ok(()), |sheet| console.write(&sheet.output.text[sheet.first]))?;
+        held.map_or(Ok(()), |sheet| {
+            console.write(&sheet.output.text[sheet.first])
+        })?;
         if let Some(folder) = self.out.as_deref().map(Path::display) {
             console.say(&text!(
                 "Pares .in y .out escritos en {folder}: {games}.",
@@ -147,12 +161,17 @@ impl Replay {
             Item::Bad(problem) => settle(Err(problem), sheet),
             Item::Scenarios(chunk) => {
                 sheet.output.text.reserve(chunk.size() * 2);
-                for document in chunk.documents().filter(|document| !document.is_stray_assignment()) {
+                for document in chunk
+                    .documents()
+                    .filter(|document| !document.is_stray_assignment())
+                {
                     let added = document.load().and_then(|loaded| match loaded {
-                        Loaded::Game(scenario) => self.add_scenario(&document, &scenario, console, sheet),
-                        Loaded::Exercise(script) => {
-                            solutions.replay(&document, &script).map(|run| self.add_run(&script, &run, sheet))
+                        Loaded::Game(scenario) => {
+                            self.add_scenario(&document, &scenario, console, sheet)
                         }
+                        Loaded::Exercise(script) => solutions
+                            .replay(&document, &script)
+                            .map(|run| self.add_run(&script, &run, sheet)),
                     });
                     settle(added, sheet);
                 }
@@ -164,12 +183,18 @@ impl Replay {
                     for (game, number) in recording.games.into_iter().zip(1..) {
                         let added = game.and_then(|game| {
                             let end = game.record.dialogue.end_of(game.record.dialogue.moves());
-                            let added =
-                                self.add_recorded(&game, &source, (!is_only).then_some(number), sheet);
+                            let added = self.add_recorded(
+                                &game,
+                                &source,
+                                (!is_only).then_some(number),
+                                sheet,
+                            );
                             added.map_err(|why| (recording.page.file_line(end.line as usize), why))
                         });
                         settle(
-                            added.map_err(|stop| unreadable(&source.label(), Some(&recording.page), stop)),
+                            added.map_err(|stop| {
+                                unreadable(&source.label(), Some(&recording.page), stop)
+                            }),
                             sheet,
                         );
                     }
@@ -180,11 +205,18 @@ impl Replay {
 
     fn add_run(&self, script: &Script, run: &Run, sheet: &mut Sheet) {
         if self.out.is_some() {
-            sheet.pairs.push([script.name.clone(), run.view(View::Stdin), run.view(View::Stdout)]);
+            sheet.pairs.push([
+                script.name.clone(),
+                run.view(View::Stdin),
+                run.view(View::Stdout),
+            ]);
         }
         let (header, body) = match self.format {
             Format::Text if self.out.is_some() => Default::default(),
-            Format::Text => (format!("==> {} <==\n", inert_line(&script.name)), run.view(self.show)),
+            Format::Text => (
+                format!("==> {} <==\n", inert_line(&script.name)),
+                run.view(self.show),
+            ),
             Format::Yaml => ("---\n".into(), script.to_yaml()),
             Format::Json => {
                 let events: Vec<_> = run
@@ -213,12 +245,15 @@ impl Replay {
         sheet: &mut Sheet,
     ) -> Result<(), Problem> {
         let name = document.name_of(scenario);
-        let play =
-            |view, output: &mut Output| replay::replay(scenario, view, output).map(|played| played.table);
-        let outcome =
-            self.add_game(scenario, &name, &play, sheet).map_err(|error| document.input_problem(error))?;
+        let play = |view, output: &mut Output| {
+            replay::replay(scenario, view, output).map(|played| played.table)
+        };
+        let outcome = self
+            .add_game(scenario, &name, &play, sheet)
+            .map_err(|error| document.input_problem(error))?;
         if outcome == GameOutcome::Aborted && scenario.expect.outcome != Some(outcome) {
-            let warning = document.problem(&[Step::Key(scenario.game.info().moves)], unexpected_abort());
+            let warning =
+                document.problem(&[Step::Key(scenario.game.info().moves)], unexpected_abort());
             sheet.diagnostics.push_str(&console.warning(&warning));
         }
         Ok(())
@@ -234,7 +269,11 @@ impl Replay {
     ) -> Result<(), Text> {
         let Recorded { judge, record, .. } = game;
         let fit = judge.fairest_fit(&[record]);
-        let (start, reading, moves) = (&fit.starts[0], &fit.hypothesis, record.moves(&fit.starts[0]));
+        let (start, reading, moves) = (
+            &fit.starts[0],
+            &fit.hypothesis,
+            record.moves(&fit.starts[0]),
+        );
         let inputs = judge.game.scenario(start, &moves, &reading.options);
         if let Err(error) = judge.game.script(&inputs, &reading.options) {
             let too_short = text!(
@@ -253,24 +292,40 @@ impl Replay {
                 "The recording does not tell what the secret was. Record the game to its end."
             ));
         }
-        let name = number.map_or_else(|| source.stem(), |number| format!("{}-{number}", source.stem()));
+        let name = number.map_or_else(
+            || source.stem(),
+            |number| format!("{}-{number}", source.stem()),
+        );
         let mut options = arbitro_games::Options::default();
-        reading.options.iter().for_each(|(spec, value)| options.set(spec, value));
-        let inputs = replay::within_game(judge.game, &inputs, reading).map_or(inputs, |(inputs, _)| inputs);
+        reading
+            .options
+            .iter()
+            .for_each(|(spec, value)| options.set(spec, value));
+        let inputs =
+            replay::within_game(judge.game, &inputs, reading).map_or(inputs, |(inputs, _)| inputs);
         let mut scenario = Scenario::new(judge.game, Some(name.clone()), options, inputs);
-        scenario.expect.outcome =
-            (fit.outcome(0) == GameOutcome::Aborted).then_some(GameOutcome::Aborted).filter(|_| {
-                replay::behaviour(judge.game, &scenario.inputs, &Hypothesis::right(scenario.options.clone()))
-                    .is_some_and(|(_, outcome)| outcome == GameOutcome::Aborted)
+        scenario.expect.outcome = (fit.outcome(0) == GameOutcome::Aborted)
+            .then_some(GameOutcome::Aborted)
+            .filter(|_| {
+                replay::behaviour(
+                    judge.game,
+                    &scenario.inputs,
+                    &Hypothesis::right(scenario.options.clone()),
+                )
+                .is_some_and(|(_, outcome)| outcome == GameOutcome::Aborted)
             });
         let play = |view, output: &mut Output| {
-            let table =
-                judge.game.table(&start.setup, reading).map_err(|why| InputError::at("rules", None, why))?;
+            let table = judge
+                .game
+                .table(&start.setup, reading)
+                .map_err(|why| InputError::at("rules", None, why))?;
             let lead: Vec<_> = start.lead.iter().map(Into::into).collect();
             let moves: Vec<_> = moves.iter().copied().map(Into::into).collect();
             Ok(replay::play(table, &lead, &moves, view, output).table)
         };
-        self.add_game(&scenario, &name, &play, sheet).map(drop).map_err(|error| error.problem)
+        self.add_game(&scenario, &name, &play, sheet)
+            .map(drop)
+            .map_err(|error| error.problem)
     }
 
     fn add_game(
@@ -281,7 +336,10 @@ impl Replay {
         sheet: &mut Sheet,
     ) -> Result<GameOutcome, InputError> {
         let view = |view, events| {
-            let mut output = Output { events, ..Output::default() };
+            let mut output = Output {
+                events,
+                ..Output::default()
+            };
             play(view, &mut output).map(|table| (output, table))
         };
         if self.out.is_some() {
@@ -295,11 +353,15 @@ impl Replay {
         let (start, table) = match self.format {
             Format::Text if self.out.is_some() => (before, view(View::Stdin, None)?.1),
             Format::Text => {
-                sheet.output.text.extend(["==> ", &inert_line(name), " <==\n"]);
+                sheet
+                    .output
+                    .text
+                    .extend(["==> ", &inert_line(name), " <==\n"]);
                 let start = sheet.output.text.len();
                 (
                     start,
-                    play(self.show, &mut sheet.output).inspect_err(|_| sheet.output.text.truncate(before))?,
+                    play(self.show, &mut sheet.output)
+                        .inspect_err(|_| sheet.output.text.truncate(before))?,
                 )
             }
             Format::Yaml => {
@@ -318,7 +380,13 @@ impl Replay {
     }
 }
 
-fn json_line(scenario: &Scenario<'_>, name: &str, table: &dyn Table, output: &Output, line: &mut String) {
+fn json_line(
+    scenario: &Scenario<'_>,
+    name: &str,
+    table: &dyn Table,
+    output: &Output,
+    line: &mut String,
+) {
     let status = table.status();
     let mut object = serde_json::json!({ "game": scenario.game.info().id, "name": name, "outcome": table.outcome(), "winner": status.winner });
     let figures = [
@@ -326,7 +394,10 @@ fn json_line(scenario: &Scenario<'_>, name: &str, table: &dyn Table, output: &Ou
         ("attempts", status.attempts.map(Into::into)),
         ("misses", status.misses.map(Into::into)),
     ];
-    for (key, figure) in figures.into_iter().chain([("text", Some(output.text.as_str().into()))]) {
+    for (key, figure) in figures
+        .into_iter()
+        .chain([("text", Some(output.text.as_str().into()))])
+    {
         if let Some(figure) = figure {
             object[key] = figure;
         }
@@ -334,7 +405,11 @@ fn json_line(scenario: &Scenario<'_>, name: &str, table: &dyn Table, output: &Ou
     let _ = write!(line, "{object}");
     // The events are JSON already.
     line.pop();
-    line.extend([",\"events\":[", &output.events.as_deref().unwrap_or_default().join(","), "]}\n"]);
+    line.extend([
+        ",\"events\":[",
+        &output.events.as_deref().unwrap_or_default().join(","),
+        "]}\n",
+    ]);
 }
 
 /// Names that would share a file, even where case does not count, are numbered.
@@ -345,7 +420,11 @@ fn write_pair(
     uses: &mut HashMap<String, usize>,
 ) -> Result<(), Failure> {
     let mut stem = scenario_stem(name);
-    while let count @ 2.. = *uses.entry(stem.to_lowercase()).and_modify(|count| *count += 1).or_insert(1) {
+    while let count @ 2.. = *uses
+        .entry(stem.to_lowercase())
+        .and_modify(|count| *count += 1)
+        .or_insert(1)
+    {
         stem = format!("{stem}-{count}");
     }
     for (extension, text) in ["in", "out"].into_iter().zip(texts) {

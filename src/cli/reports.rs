@@ -58,7 +58,12 @@ enum Format {
 }
 
 impl Format {
-    fn draw(self, publication: &Publication<'_>, lang: Lang, out: &mut dyn Write) -> io::Result<()> {
+    fn draw(
+        self,
+        publication: &Publication<'_>,
+        lang: Lang,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let results = publication.results;
         match (self, publication.only) {
             (Format::Json, _) => report::json(results, lang, out),
@@ -68,8 +73,9 @@ impl Format {
                 out.write_all(report::gradescope(results, &only.read()?, lang).as_bytes())
             }
             (Format::Vpl, Some(only)) => {
-                let highest =
-                    std::env::var("VPL_GRADEMAX").ok().and_then(|highest| highest.trim().parse().ok());
+                let highest = std::env::var("VPL_GRADEMAX")
+                    .ok()
+                    .and_then(|highest| highest.trim().parse().ok());
                 let highest = highest.filter(|highest: &f64| highest.is_normal() && *highest > 0.0);
                 out.write_all(report::vpl(results, &only.read()?, highest, lang).as_bytes())
             }
@@ -114,12 +120,24 @@ impl ReportOptions {
 
     /// Writes every report into the folder, if there is one, and prints the chosen one.
     pub fn publish(&self, publication: &Publication<'_>, console: &Console) -> Result<(), Failure> {
-        let Publication { results, store, is_redrawn, sheet, .. } = publication;
+        let Publication {
+            results,
+            store,
+            is_redrawn,
+            sheet,
+            ..
+        } = publication;
         let write = |store: &Store| store.publish(results, !is_redrawn, sheet, console.lang);
-        let written = store.map(write).transpose().map_err(Failure::of_the_judge)?;
+        let written = store
+            .map(write)
+            .transpose()
+            .map_err(Failure::of_the_judge)?;
         let printed = self.print(publication, console);
         if let Some((dir, published)) = store.map(Store::dir).zip(written) {
-            published.notices.into_iter().for_each(|notice| console.warn(notice));
+            published
+                .notices
+                .into_iter()
+                .for_each(|notice| console.warn(notice));
             console.say(&text!(
                 "Informe de la clase: {}",
                 "The class's page: {}",
@@ -133,7 +151,10 @@ impl ReportOptions {
                 ));
             }
             if let Some(filled) = published.sheet {
-                filled.unmatched.into_iter().for_each(|unmatched| console.warn(unmatched));
+                filled
+                    .unmatched
+                    .into_iter()
+                    .for_each(|unmatched| console.warn(unmatched));
                 console.say(&text!(
                     "Hoja para subir (notas puestas: {}): {}",
                     "The sheet to upload (marks filled in: {}): {}",
@@ -143,7 +164,11 @@ impl ReportOptions {
                 filled.advice.iter().for_each(|advice| console.say(advice));
             }
             if results.shard.is_none()
-                && results.submissions.entries().iter().any(|entry| entry.score.is_none())
+                && results
+                    .submissions
+                    .entries()
+                    .iter()
+                    .any(|entry| entry.score.is_none())
             {
                 console.say(&text!(
                     "Para decidir lo que falta: arbitro review {}",
@@ -153,12 +178,24 @@ impl ReportOptions {
             }
         }
         // The marks stand, and so does the exit code, whether or not anyone read to the end.
-        printed.or_else(|failure| if matches!(failure, Failure::ClosedPipe) { Ok(()) } else { Err(failure) })
+        printed.or_else(|failure| {
+            if matches!(failure, Failure::ClosedPipe) {
+                Ok(())
+            } else {
+                Err(failure)
+            }
+        })
     }
 
     fn print(&self, publication: &Publication<'_>, console: &Console) -> Result<(), Failure> {
-        let mut printer = Printer { console, is_styled: self.format == Format::Text, failure: None };
-        let drawn = self.format.draw(publication, console.lang, &mut BufWriter::new(&mut printer));
+        let mut printer = Printer {
+            console,
+            is_styled: self.format == Format::Text,
+            failure: None,
+        };
+        let drawn = self
+            .format
+            .draw(publication, console.lang, &mut BufWriter::new(&mut printer));
         drawn.map_err(|error| {
             printer.failure.unwrap_or_else(|| {
                 Failure::of_the_judge(text!(
@@ -199,7 +236,12 @@ impl Write for Printer<'_> {
 pub fn tell_of_absentees<'a>(ids: impl ExactSizeIterator<Item = &'a str>, console: &Console) {
     let count = ids.len();
     let more = (count > MOST_LISTED).then(|| "…".into());
-    let ids = ids.take(MOST_LISTED).map(inert_line).chain(more).collect::<Vec<_>>().join(", ");
+    let ids = ids
+        .take(MOST_LISTED)
+        .map(inert_line)
+        .chain(more)
+        .collect::<Vec<_>>()
+        .join(", ");
     if count > 0 {
         console.say(&text!(
             "Siguen en la clase, de correcciones anteriores: {count} ({ids}). Con --prune se quitan.",

@@ -19,12 +19,23 @@ pub struct RuleOptions {
 
 impl RuleOptions {
     /// The assignment of a game or a file, with the command line's rules and seed in place of its own.
-    pub fn assignment(&self, game_or_file: &Path, console: &Console) -> Result<Assignment, Problem> {
-        Ok(seeded(Assignment::open(game_or_file, self.part.as_deref(), &self.rules)?, console))
+    pub fn assignment(
+        &self,
+        game_or_file: &Path,
+        console: &Console,
+    ) -> Result<Assignment, Problem> {
+        Ok(seeded(
+            Assignment::open(game_or_file, self.part.as_deref(), &self.rules)?,
+            console,
+        ))
     }
 
     /// Likewise, for one that has no file yet.
-    pub fn applied(&self, mut assignment: Assignment, console: &Console) -> Result<Assignment, Problem> {
+    pub fn applied(
+        &self,
+        mut assignment: Assignment,
+        console: &Console,
+    ) -> Result<Assignment, Problem> {
         assignment.set_rules(&self.rules)?;
         Ok(seeded(assignment, console))
     }

@@ -86,7 +86,12 @@ fn scenario_schema(info: &Info) -> Value {
     }
     let required: Vec<&str> = ["game"]
         .into_iter()
-        .chain(info.fields.iter().filter(|field| field.required).map(|field| field.key))
+        .chain(
+            info.fields
+                .iter()
+                .filter(|field| field.required)
+                .map(|field| field.key),
+        )
         .collect();
     json!({ "title": info.title, "type": "object", "additionalProperties": false, "required": required, "properties": properties })
 }

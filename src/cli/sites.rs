@@ -42,10 +42,18 @@ pub struct Review {
 
 impl Review {
     pub fn run(&self, console: &Console) -> Outcome {
-        let (order, token) =
-            (self.sheet.order(Some(&self.folder))?, random_code(TOKEN_LENGTH).map_err(failed)?);
+        let (order, token) = (
+            self.sheet.order(Some(&self.folder))?,
+            random_code(TOKEN_LENGTH).map_err(failed)?,
+        );
         let (listener, address) = listen(LOOPBACK, self.port)?;
-        let desk = Desk::open(&self.folder, token.clone(), order, self.sandbox.fallback(), console.lang)?;
+        let desk = Desk::open(
+            &self.folder,
+            token.clone(),
+            order,
+            self.sandbox.fallback(),
+            console.lang,
+        )?;
         console.write(format!("http://{address}/{token}/\n"))?;
         console.say(&text!(
             "Abre esa dirección en el navegador. Cada decisión se guarda al momento; Ctrl-C termina.",
@@ -80,14 +88,21 @@ pub struct Serve {
 
 fn code(argument: &str) -> Result<String, &'static str> {
     let is_good = argument.len() >= SHORTEST_CODE
-        && argument.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-    is_good.then(|| argument.to_lowercase()).ok_or("write 8 or more letters and digits, without accents")
+        && argument
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    is_good
+        .then(|| argument.to_lowercase())
+        .ok_or("write 8 or more letters and digits, without accents")
 }
 
 impl Serve {
     pub fn run(&self, console: &Console) -> Outcome {
         let mut assignment = self.rules.assignment(&self.game, console)?;
-        assignment.warnings.drain(..).for_each(|warning| console.warn(warning));
+        assignment
+            .warnings
+            .drain(..)
+            .for_each(|warning| console.warn(warning));
         if Runner::new(Default::default(), Default::default(), Fallback::Refuse).is_err() {
             return Err(text!(
                 "Esta máquina no puede aislar los programas, y sin eso no se aceptan los de nadie. `arbitro doctor` dice qué falta.",
@@ -97,9 +112,14 @@ impl Serve {
         }
         let (listener, address) = listen(self.listen, self.port)?;
         assignment.drop_hidden_fixtures();
-        assignment.rulings = Rulings { answers: assignment.rulings.answers, ..Rulings::default() };
+        assignment.rulings = Rulings {
+            answers: assignment.rulings.answers,
+            ..Rulings::default()
+        };
         // Drawn afresh, so that nothing about the games of the real grading can be worked out from these.
-        assignment.set_seed(getrandom::u64().map_err(|error| failed(io::Error::other(error.to_string())))?);
+        assignment.set_seed(
+            getrandom::u64().map_err(|error| failed(io::Error::other(error.to_string())))?,
+        );
         let exercises = assignment.learn_all(&|_| Vec::new())?.leak();
         let own = assignment
             .path
@@ -107,19 +127,29 @@ impl Serve {
             .map(|path| path.with_file_name(kit::HANDOUT))
             .filter(|path| path.is_file());
         let handout = match own {
-            Some(path) => {
-                encoding::decode(&std::fs::read(&path).map_err(|error| Problem::unreadable(&path, &error))?)
-                    .into()
-            }
+            Some(path) => encoding::decode(
+                &std::fs::read(&path).map_err(|error| Problem::unreadable(&path, &error))?,
+            )
+            .into(),
             None => kit::handout(&assignment, exercises),
         };
         assignment.path = None;
         assignment.drop_hand_criteria();
-        let grader = Grader::new(Box::leak(Box::new(assignment)), exercises, Fallback::Refuse, None)?;
-        let made =
-            (!self.listen.is_loopback()).then(|| random_code(CODE_LENGTH)).transpose().map_err(failed)?;
+        let grader = Grader::new(
+            Box::leak(Box::new(assignment)),
+            exercises,
+            Fallback::Refuse,
+            None,
+        )?;
+        let made = (!self.listen.is_loopback())
+            .then(|| random_code(CODE_LENGTH))
+            .transpose()
+            .map_err(failed)?;
         let code = self.code.clone().or(made);
-        let query = code.as_ref().map(|code| format!("?code={code}")).unwrap_or_default();
+        let query = code
+            .as_ref()
+            .map(|code| format!("?code={code}"))
+            .unwrap_or_default();
         let practice = Practice::new(grader, &handout, code.clone(), console.jobs, console.lang);
         console.write(format!("http://{address}/{query}\n"))?;
         console.say(&advice(code.as_deref(), self.listen));
@@ -156,5 +186,8 @@ fn listen(address: IpAddr, port: u16) -> Result<(TcpListener, SocketAddr), Text>
 }
 
 fn failed(error: io::Error) -> Failure {
-    Failure::of_the_judge(text!("el servidor no puede funcionar: {error}", "the server cannot run: {error}"))
+    Failure::of_the_judge(text!(
+        "el servidor no puede funcionar: {error}",
+        "the server cannot run: {error}"
+    ))
 }

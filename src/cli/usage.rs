@@ -10,22 +10,38 @@ use super::Language;
 
 /// The language that `--lang` names in a command line that could not be parsed.
 pub fn language(arguments: &[OsString]) -> Option<Lang> {
-    let mut words = arguments.iter().filter_map(|word| word.to_str()).flat_map(|word| word.splitn(2, '='));
+    let mut words = arguments
+        .iter()
+        .filter_map(|word| word.to_str())
+        .flat_map(|word| word.splitn(2, '='));
     words.find(|word| *word == "--lang")?;
     Language::from_str(words.next()?, true).ok().map(Lang::from)
 }
 
 /// The cause and the remedy. None for help, and for the rarer mistakes, which clap words itself.
 pub fn in_spanish(error: &clap::Error) -> Option<String> {
-    let part = |kind| error.get(kind).map(ToString::to_string).filter(|part| !part.is_empty());
+    let part = |kind| {
+        error
+            .get(kind)
+            .map(ToString::to_string)
+            .filter(|part| !part.is_empty())
+    };
     let argument = || part(ContextKind::InvalidArg);
     let meant = |kind| {
-        part(kind).map_or("mira la lista con --help".into(), |meant| format!("¿quisiste decir `{meant}`?"))
+        part(kind).map_or("mira la lista con --help".into(), |meant| {
+            format!("¿quisiste decir `{meant}`?")
+        })
     };
     let message = match error.kind() {
-        ErrorKind::MissingRequiredArgument => format!("falta `{}`; hay ejemplos en --help", argument()?),
+        ErrorKind::MissingRequiredArgument => {
+            format!("falta `{}`; hay ejemplos en --help", argument()?)
+        }
         ErrorKind::UnknownArgument => {
-            format!("no se esperaba `{}`; {}", argument()?, meant(ContextKind::SuggestedArg))
+            format!(
+                "no se esperaba `{}`; {}",
+                argument()?,
+                meant(ContextKind::SuggestedArg)
+            )
         }
         ErrorKind::InvalidSubcommand => format!(
             "no hay una orden llamada `{}`; {}",

@@ -32,20 +32,28 @@ impl Exercise {
         {
             Some(Source::Amount(_)) => text!("un número", "a number"),
             Some(Source::Series(_)) => {
-                text!("un texto o una serie, en orden", "a text or a series, in order")
+                text!(
+                    "un texto o una serie, en orden",
+                    "a text or a series, in order"
+                )
             }
             Some(Source::Verdict { .. }) => {
-                text!("una respuesta, con cualquier palabra", "a verdict, in any words")
+                text!(
+                    "una respuesta, con cualquier palabra",
+                    "a verdict, in any words"
+                )
             }
             Some(Source::Figure { .. }) => text!("una figura", "a figure"),
             Some(Source::Everything) => text!("todo el texto", "the whole text"),
-            None => text!("pide datos y termina como la solución", "it asks and stops as the solution does"),
+            None => text!(
+                "pide datos y termina como la solución",
+                "it asks and stops as the solution does"
+            ),
         };
         let prompt = |prompt: &super::prompts::Prompt| {
-            let closing = prompt
-                .closing
-                .iter()
-                .map(|closing| text!("hasta teclear", "until it is given").then(&closing.describe()));
+            let closing = prompt.closing.iter().map(|closing| {
+                text!("hasta teclear", "until it is given").then(&closing.describe())
+            });
             (
                 prompt.text.clone(),
                 closing.fold(prompt.domain.describe(), |values, closing| {
@@ -54,18 +62,34 @@ impl Exercise {
             )
         };
         let mut edges: BTreeMap<Edge, Vec<String>> = BTreeMap::new();
-        for trial in self.trials.iter().filter(|trial| trial.origin == Origin::Drawn) {
+        for trial in self
+            .trials
+            .iter()
+            .filter(|trial| trial.origin == Origin::Drawn)
+        {
             for edge in self.edges_of(trial)? {
                 edges.entry(edge).or_insert_with(|| trial.run.typed.clone());
             }
         }
-        let (hidden, visible): (Vec<_>, Vec<_>) = self.trials.iter().partition(|trial| trial.is_hidden());
+        let (hidden, visible): (Vec<_>, Vec<_>) =
+            self.trials.iter().partition(|trial| trial.is_hidden());
         Ok(Account {
-            criteria: self.key.criteria().into_iter().map(|criterion| (criterion, kind(criterion))).collect(),
+            criteria: self
+                .key
+                .criteria()
+                .into_iter()
+                .map(|criterion| (criterion, kind(criterion)))
+                .collect(),
             prompts: self.prompts.all.iter().map(prompt).collect(),
-            inputs: visible.into_iter().map(|trial| trial.run.typed.clone()).collect(),
+            inputs: visible
+                .into_iter()
+                .map(|trial| trial.run.typed.clone())
+                .collect(),
             hidden: hidden.len(),
-            edges: edges.into_iter().map(|(edge, input)| (self.describe(&edge), input)).collect(),
+            edges: edges
+                .into_iter()
+                .map(|(edge, input)| (self.describe(&edge), input))
+                .collect(),
             suggestions: self.suggestions(),
         })
     }
@@ -105,21 +129,40 @@ impl Exercise {
                     !words.is_empty() && words.iter().all(|word| **word == word.to_lowercase()),
                     text!("mayúsculas", "capitals"),
                 ),
-                (!words.is_empty() && words.iter().all(|word| word.is_ascii()), text!("tildes", "accents")),
+                (
+                    !words.is_empty() && words.iter().all(|word| word.is_ascii()),
+                    text!("tildes", "accents"),
+                ),
                 (
                     prompt.closing.is_some() && prompt.repeats.0 > 0,
                     text!("terminar a la primera", "ending at once"),
                 ),
             ];
-            let options = prompt.unchosen.iter().map(|option| text!("la opción {option}", "option {option}"));
+            let options = prompt
+                .unchosen
+                .iter()
+                .map(|option| text!("la opción {option}", "option {option}"));
             let absent: Vec<Text> = options
-                .chain(absent.into_iter().filter(|(is_absent, _)| *is_absent).map(|(_, what)| what))
+                .chain(
+                    absent
+                        .into_iter()
+                        .filter(|(is_absent, _)| *is_absent)
+                        .map(|(_, what)| what),
+                )
                 .collect();
-            let name =
-                if prompt.text.is_empty() { number.to_string() } else { format!("«{}»", prompt.text) };
+            let name = if prompt.text.is_empty() {
+                number.to_string()
+            } else {
+                format!("«{}»", prompt.text)
+            };
             found.extend((!absent.is_empty()).then(|| {
                 let what = Text::build(|lang| {
-                    absent.iter().map(|what| what.get(lang)).collect::<Vec<_>>().join(", ") + "."
+                    absent
+                        .iter()
+                        .map(|what| what.get(lang))
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                        + "."
                 });
                 text!("En {name} no se prueba:", "Not tried at {name}:").then(&what)
             }));

@@ -18,11 +18,16 @@ pub fn is_abbreviation(one: &str, other: &str) -> bool {
 impl Exercise {
     /// The choices of each prompt at which the solution looks for a word.
     fn codes(&self) -> impl Iterator<Item = Vec<&String>> {
-        let domains =
-            self.prompts.all.iter().flat_map(|prompt| [&prompt.domain].into_iter().chain(&prompt.closing));
+        let domains = self
+            .prompts
+            .all
+            .iter()
+            .flat_map(|prompt| [&prompt.domain].into_iter().chain(&prompt.closing));
         let is_looked_for =
             |code: &&String| code.contains(char::is_alphabetic) && self.literals.has_string(code);
-        domains.map(|domain| domain.choices()).filter(move |codes| codes.iter().any(is_looked_for))
+        domains
+            .map(|domain| domain.choices())
+            .filter(move |codes| codes.iter().any(is_looked_for))
     }
 
     /// Whether a program's `source` shows that it takes the words that the solution takes.
@@ -32,12 +37,16 @@ impl Exercise {
             theirs.has_string(code)
                 || code.chars().count() == 1
                     && theirs.strings.iter().any(|string| {
-                        string.split(|sign: char| !sign.is_alphabetic()).any(|word| word == code)
+                        string
+                            .split(|sign: char| !sign.is_alphabetic())
+                            .any(|word| word == code)
                     })
         };
         self.codes().all(|codes| {
             let is_rival = |string: &&String| {
-                string.len() == 1 && string.contains(char::is_alphabetic) && !self.literals.has_string(string)
+                string.len() == 1
+                    && string.contains(char::is_alphabetic)
+                    && !self.literals.has_string(string)
             };
             let has_rival = codes[0].len() == 1
                 && theirs
@@ -45,13 +54,17 @@ impl Exercise {
                     .iter()
                     .filter(is_rival)
                     .any(|rival| !codes.iter().any(|code| code.eq_ignore_ascii_case(rival)));
-            codes.iter().all(|code| is_known(code) || !self.literals.has_string(code) && !has_rival)
+            codes
+                .iter()
+                .all(|code| is_known(code) || !self.literals.has_string(code) && !has_rival)
         })
     }
 
     /// The ways in which a program's own words could stand for one or two codes, the likeliest first.
     pub fn synonyms(&self, source: &str) -> Vec<Synonyms> {
-        let Some(codes) = self.codes().find(|codes| codes.len() <= 2) else { return Vec::new() };
+        let Some(codes) = self.codes().find(|codes| codes.len() <= 2) else {
+            return Vec::new();
+        };
         let mut words: Vec<String> = Vec::new();
         for string in Literals::of(source).strings {
             let is_word = !string.is_empty() && string.chars().all(char::is_alphanumeric);
@@ -62,14 +75,20 @@ impl Exercise {
         let mut found: Vec<Synonyms> = vec![Vec::new()];
         for code in codes {
             let extended = |start: &Synonyms| {
-                let free = words.iter().filter(|word| start.iter().all(|(_, taken)| taken != *word));
-                free.map(|word| [&start[..], &[(code.clone(), word.clone())]].concat()).collect::<Vec<_>>()
+                let free = words
+                    .iter()
+                    .filter(|word| start.iter().all(|(_, taken)| taken != *word));
+                free.map(|word| [&start[..], &[(code.clone(), word.clone())]].concat())
+                    .collect::<Vec<_>>()
             };
             found = found.iter().flat_map(extended).collect();
         }
         found.retain(|synonyms| synonyms.iter().any(|(code, word)| code != word));
         found.sort_by_key(|synonyms| {
-            synonyms.iter().filter(|(code, word)| !is_abbreviation(code, word)).count()
+            synonyms
+                .iter()
+                .filter(|(code, word)| !is_abbreviation(code, word))
+                .count()
         });
         found
     }

@@ -41,21 +41,38 @@ impl Exercise {
     /// An edge as the end of "It differs only…".
     pub fn describe(&self, edge: &Edge) -> Text {
         match edge {
-            Edge::At { prompt, value } => match self.prompts.all[*prompt].text.trim_end_matches([':', ' ']) {
-                asked if asked.is_empty() || self.prompts.all.len() == 1 => {
-                    text!("con el valor {value}", "at the value {value}")
+            Edge::At { prompt, value } => {
+                match self.prompts.all[*prompt].text.trim_end_matches([':', ' ']) {
+                    asked if asked.is_empty() || self.prompts.all.len() == 1 => {
+                        text!("con el valor {value}", "at the value {value}")
+                    }
+                    asked => text!(
+                        "con el valor {value} en «{asked}»",
+                        "at the value {value} for \"{asked}\""
+                    ),
                 }
-                asked => text!("con el valor {value} en «{asked}»", "at the value {value} for \"{asked}\""),
-            },
-            Edge::Total(total) => {
-                text!("cuando el total es exactamente {total}", "where the total is exactly {total}")
             }
-            Edge::Border => text!("justo donde cambia la respuesta", "right where the answer changes"),
-            Edge::Tie => text!("con valores repetidos o empatados", "on repeated or tied values"),
+            Edge::Total(total) => {
+                text!(
+                    "cuando el total es exactamente {total}",
+                    "where the total is exactly {total}"
+                )
+            }
+            Edge::Border => text!(
+                "justo donde cambia la respuesta",
+                "right where the answer changes"
+            ),
+            Edge::Tie => text!(
+                "con valores repetidos o empatados",
+                "on repeated or tied values"
+            ),
             Edge::Shortest => text!("con la lista más corta", "on the shortest list"),
             Edge::Longest => text!("con un número de diez cifras", "on a number of ten figures"),
             Edge::Theirs => {
-                text!("con un valor que el programa trata aparte", "on a value that the program singles out")
+                text!(
+                    "con un valor que el programa trata aparte",
+                    "on a value that the program singles out"
+                )
             }
         }
     }
@@ -64,7 +81,12 @@ impl Exercise {
     fn branch(&self, lines: &[String]) -> Result<Key, Problem> {
         let run = self.solution.run(lines)?;
         let ending = join(run.typed.len() as u64, u64::from(run.end == End::Exited));
-        Ok(join(self.key.expect(&self.without_pauses(&run), &self.prompts).behaviour, ending))
+        Ok(join(
+            self.key
+                .expect(&self.without_pauses(&run), &self.prompts)
+                .behaviour,
+            ending,
+        ))
     }
 
     /// Whether the answer changes beside a dial's value, and is steady on both sides.
@@ -84,10 +106,11 @@ impl Exercise {
                     && self.literals.has_number(dial.value());
                 let mut is_steady = true;
                 for step in 1..STEADY {
-                    is_steady =
-                        is_steady && branch(side * (step + 1))?.is_none_or(|further| Some(further) == beyond);
                     is_steady = is_steady
-                        && (is_lone || branch(-side * step)?.is_none_or(|behind| Some(behind) == here));
+                        && branch(side * (step + 1))?.is_none_or(|further| Some(further) == beyond);
+                    is_steady = is_steady
+                        && (is_lone
+                            || branch(-side * step)?.is_none_or(|behind| Some(behind) == here));
                 }
                 if is_steady {
                     return Ok(true);
@@ -101,16 +124,27 @@ impl Exercise {
     pub fn edges_of(&self, trial: &Trial) -> Result<Vec<Edge>, Problem> {
         let (run, mut edges) = (&trial.run, Vec::new());
         let dials = self.prompts.dials(run);
-        let is_written = |value: f64| self.literals.numbers.contains(&value) && !self.key.is_an_answer(value);
+        let is_written =
+            |value: f64| self.literals.numbers.contains(&value) && !self.key.is_an_answer(value);
         for (dial, position) in dials.iter().zip(0..) {
-            let at = Edge::At { prompt: dial.prompt, value: dial.span.show(dial.units) };
-            let is_beside_written =
-                [-1, 1].iter().any(|side| self.literals.has_number(dial.span.value(dial.units + side)));
+            let at = Edge::At {
+                prompt: dial.prompt,
+                value: dial.span.show(dial.units),
+            };
+            let is_beside_written = [-1, 1]
+                .iter()
+                .any(|side| self.literals.has_number(dial.span.value(dial.units + side)));
             if is_written(dial.value()) {
                 edges.push(at);
-            } else if position < MOST_DIALS && self.has_branches && self.is_limit(&run.typed, dial)? {
+            } else if position < MOST_DIALS
+                && self.has_branches
+                && self.is_limit(&run.typed, dial)?
+            {
                 edges.push(
-                    if is_beside_written || self.literals.has_number(dial.value()) || dials.len() == 1 {
+                    if is_beside_written
+                        || self.literals.has_number(dial.value())
+                        || dials.len() == 1
+                    {
                         at
                     } else {
                         Edge::Border
@@ -125,42 +159,62 @@ impl Exercise {
             .filter(|dial| dial.span.outliers().any(|units| units == dial.units))
         {
             edges.push(if outlier.units == 0 {
-                Edge::At { prompt: outlier.prompt, value: "0".into() }
+                Edge::At {
+                    prompt: outlier.prompt,
+                    value: "0".into(),
+                }
             } else {
                 Edge::Longest
             });
         }
         // A solution that names a letter may compare words with it.
         for (line, at) in run.typed.iter().zip(0..).filter(|_| self.has_branches) {
-            let initial: String = line.chars().take(1).filter(|letter| letter.is_alphabetic()).collect();
+            let initial: String = line
+                .chars()
+                .take(1)
+                .filter(|letter| letter.is_alphabetic())
+                .collect();
             let prompt = self
                 .prompts
                 .find(&run.dialogue, at)
                 .filter(|prompt| self.prompts.all[*prompt].domain.takes_a_word());
             let is_named = !initial.is_empty() && self.literals.has_string(&initial);
-            edges.extend(
-                prompt.filter(|_| is_named).map(|prompt| Edge::At { prompt, value: format!("{initial}…") }),
-            );
+            edges.extend(prompt.filter(|_| is_named).map(|prompt| Edge::At {
+                prompt,
+                value: format!("{initial}…"),
+            }));
         }
         let values: Vec<f64> = dials.iter().map(Dial::value).collect();
-        let sums = [values.iter().sum(), values.iter().filter(|value| **value > 0.0).sum()]
-            .into_iter()
-            .filter(|_| values.len() > 1);
+        let sums = [
+            values.iter().sum(),
+            values.iter().filter(|value| **value > 0.0).sum(),
+        ]
+        .into_iter()
+        .filter(|_| values.len() > 1);
         let totals = sums
             .chain(self.key.worked_out(&trial.expected))
             .filter(|total| *total > 2.0 && is_written(*total));
         edges.extend(totals.map(|total| Edge::Total(total.to_string())));
         let has_tied_words = |line: &String| {
-            let lengths: Vec<usize> = pieces::words(line).iter().map(|word| word.chars().count()).collect();
+            let lengths: Vec<usize> = pieces::words(line)
+                .iter()
+                .map(|word| word.chars().count())
+                .collect();
             lengths.iter().collect::<BTreeSet<_>>().len() < lengths.len()
         };
         let repeats = |run: &Run| {
             let values: Vec<f64> = self.prompts.dials(run).iter().map(Dial::value).collect();
-            values.iter().enumerate().any(|(at, value)| values[..at].contains(value))
+            values
+                .iter()
+                .enumerate()
+                .any(|(at, value)| values[..at].contains(value))
         };
         // Where an example shows that ties have an answer of their own, they are what the exercise is about.
-        let alike =
-            || self.trials.iter().filter(|other| other.expected.behaviour == trial.expected.behaviour);
+        let alike = || {
+            self.trials
+                .iter()
+                .filter(|other| other.expected.behaviour == trial.expected.behaviour)
+        };
         let is_the_point = alike().any(|other| other.origin == Origin::Teacher { hidden: false })
             && alike().all(|other| repeats(&other.run));
         let has_tie = repeats(run) && !is_the_point;
@@ -173,16 +227,21 @@ impl Exercise {
 
     /// Whether a loop or a line has one item at most, where every example has more.
     fn is_shortest(&self, run: &Run) -> bool {
-        self.prompts.all.iter().enumerate().any(|(position, prompt)| {
-            let lines: Vec<&String> = (0..run.typed.len())
-                .filter(|at| self.prompts.find(&run.dialogue, *at) == Some(position))
-                .map(|at| &run.typed[at])
-                .collect();
-            let is_lone =
-                |line: &&String| pieces::split(line).len() == 1 && prompt.domain.shortest_list() > Some(1);
-            prompt.closing.is_some() && (1..=prompt.repeats.0.min(2)).contains(&lines.len())
-                || lines.iter().any(is_lone)
-        })
+        self.prompts
+            .all
+            .iter()
+            .enumerate()
+            .any(|(position, prompt)| {
+                let lines: Vec<&String> = (0..run.typed.len())
+                    .filter(|at| self.prompts.find(&run.dialogue, *at) == Some(position))
+                    .map(|at| &run.typed[at])
+                    .collect();
+                let is_lone = |line: &&String| {
+                    pieces::split(line).len() == 1 && prompt.domain.shortest_list() > Some(1)
+                };
+                prompt.closing.is_some() && (1..=prompt.repeats.0.min(2)).contains(&lines.len())
+                    || lines.iter().any(is_lone)
+            })
     }
 
     /// Runs that are likely to stand on an edge, made from some that do not.
@@ -198,7 +257,8 @@ impl Exercise {
                     .iter()
                     .flat_map(|number| [*number, number - rest])
                     .map(|value| dial.span.units(value));
-                let written: BTreeSet<i64> = written.filter(|units| dial.span.has(*units)).collect();
+                let written: BTreeSet<i64> =
+                    written.filter(|units| dial.span.has(*units)).collect();
                 inputs.extend(
                     written
                         .iter()
@@ -207,7 +267,10 @@ impl Exercise {
                 );
                 let ends_loop = self.prompts.all[dial.prompt].closing.is_some();
                 inputs.extend(
-                    dial.span.outliers().filter(|_| !ends_loop).map(|units| dial.turned(&base.typed, units)),
+                    dial.span
+                        .outliers()
+                        .filter(|_| !ends_loop)
+                        .map(|units| dial.turned(&base.typed, units)),
                 );
                 inputs.extend(
                     self.limits(&base.typed, dial, &written)?
@@ -225,7 +288,9 @@ impl Exercise {
             )?);
         }
         let ties = (0..8).map(|pattern| (Some(pattern), false));
-        for ((pattern, is_shortest), stream) in ties.chain([(None, true); 3]).zip(u64::from(u32::MAX)..) {
+        for ((pattern, is_shortest), stream) in
+            ties.chain([(None, true); 3]).zip(u64::from(u32::MAX)..)
+        {
             runs.push(self.prompts.drive(
                 &self.solution,
                 &[],
@@ -244,8 +309,12 @@ impl Exercise {
     ) -> Result<Vec<i64>, Problem> {
         let (span, mut found) = (dial.span, Vec::new());
         let branch = |units: i64| self.branch(&dial.turned(lines, units));
-        let beside = written.iter().flat_map(|units| [units - 1, *units, units + 1]);
-        let even = (0..=4).map(|part| span.low + (span.high - span.low) / 4 * part).chain([span.high]);
+        let beside = written
+            .iter()
+            .flat_map(|units| [units - 1, *units, units + 1]);
+        let even = (0..=4)
+            .map(|part| span.low + (span.high - span.low) / 4 * part)
+            .chain([span.high]);
         let points: Vec<i64> = beside
             .chain(even)
             .filter(|units| span.has(*units) && self.has_branches)
@@ -257,10 +326,14 @@ impl Exercise {
             if first == branch(high)? {
                 continue;
             }
-            while let Some(middle) =
-                Some(low.midpoint(high)).filter(|middle| ![low, high].contains(middle) && span.has(*middle))
+            while let Some(middle) = Some(low.midpoint(high))
+                .filter(|middle| ![low, high].contains(middle) && span.has(*middle))
             {
-                *if branch(middle)? == first { &mut low } else { &mut high } = middle;
+                *if branch(middle)? == first {
+                    &mut low
+                } else {
+                    &mut high
+                } = middle;
             }
             found.extend([low, high]);
         }

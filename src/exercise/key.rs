@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use arbitro_base::{
-    Amount, Criterion, Due, Fact, FactSpec, Item, Outcome, Phrase, Series, Stake, Text, Truth, Value,
+    Amount, Criterion, Due, Fact, FactSpec, Item, Outcome, Phrase, Series, Stake, Text, Truth,
+    Value,
 };
 
 use super::facts::{self, Address, Context, Sample, Source};
@@ -75,12 +76,23 @@ fn sample(
     has_flow: bool,
     parts_options: bool,
 ) -> Sample {
-    let typed: Vec<String> = dialogue.steps[1..].iter().filter_map(|step| step.typed.clone()).collect();
-    let prompt =
-        |at: usize| if has_flow { prompts.find(dialogue, at) } else { Some(at) }.filter(|_| at < typed.len());
+    let typed: Vec<String> = dialogue.steps[1..]
+        .iter()
+        .filter_map(|step| step.typed.clone())
+        .collect();
+    let prompt = |at: usize| {
+        if has_flow {
+            prompts.find(dialogue, at)
+        } else {
+            Some(at)
+        }
+        .filter(|_| at < typed.len())
+    };
     let is_choice = |at: &usize| {
         parts_options
-            && prompts.find(dialogue, *at).is_some_and(|prompt| prompts.all[prompt].domain.is_choice())
+            && prompts
+                .find(dialogue, *at)
+                .is_some_and(|prompt| prompts.all[prompt].domain.is_choice())
     };
     let context = |step: usize| -> Context {
         (
@@ -89,7 +101,11 @@ fn sample(
             (0..step).rfind(is_choice).map(|at| typed[at].clone()),
         )
     };
-    Sample { contexts: (0..=typed.len()).map(context).collect(), answers: templates.read(dialogue), typed }
+    Sample {
+        contexts: (0..=typed.len()).map(context).collect(),
+        answers: templates.read(dialogue),
+        typed,
+    }
 }
 
 impl Source {
@@ -104,13 +120,19 @@ impl Source {
     fn templates(&self) -> Vec<&Template> {
         match self {
             Source::Verdict { lines, .. } => lines.iter().collect(),
-            _ => self.addresses().iter().map(|address| &address.template).collect(),
+            _ => self
+                .addresses()
+                .iter()
+                .map(|address| &address.template)
+                .collect(),
         }
     }
 
     /// The words that stand beside the value.
     fn label(&self, all: &[Source]) -> Vec<String> {
-        let Some(Address { template, hole, .. }) = self.addresses().first() else { return Vec::new() };
+        let Some(Address { template, hole, .. }) = self.addresses().first() else {
+            return Vec::new();
+        };
         let holes = || {
             all.iter()
                 .flat_map(Source::addresses)
@@ -118,7 +140,10 @@ impl Source {
                 .map(|other| other.hole.0)
         };
         let start = holes().filter(|at| *at < hole.0).max().unwrap_or(0);
-        let end = holes().filter(|at| *at > hole.0).min().unwrap_or(template.0.len());
+        let end = holes()
+            .filter(|at| *at > hole.0)
+            .min()
+            .unwrap_or(template.0.len());
         // Labels stand after their values only where the line ends with one.
         let trails = holes().count() > 1
             && holes().max() < Some(template.0.len())
@@ -130,7 +155,11 @@ impl Source {
         } else {
             start..hole.0
         };
-        template.0[range].iter().filter(|word| word.len() > 2).cloned().collect()
+        template.0[range]
+            .iter()
+            .filter(|word| word.len() > 2)
+            .cloned()
+            .collect()
     }
 }
 
@@ -157,7 +186,15 @@ fn names(source: &Source, all: &[Source], samples: &[Sample]) -> (String, Text) 
         .filter(|template| !template.0.is_empty())
         .filter_map(|template| first_line(samples, template))
         .collect();
-    let Some(first) = lines.first() else { return (id.into(), Text { es: es.into(), en: en.into() }) };
+    let Some(first) = lines.first() else {
+        return (
+            id.into(),
+            Text {
+                es: es.into(),
+                en: en.into(),
+            },
+        );
+    };
     let label = source.label(all);
     let spoken = words::of_text(&first.line.text);
     let labelled: Vec<&str> = spoken
@@ -167,7 +204,12 @@ fn names(source: &Source, all: &[Source], samples: &[Sample]) -> (String, Text) 
         .collect();
     let shares_line = all
         .iter()
-        .filter(|other| other.addresses().iter().any(|address| address.template == first.template))
+        .filter(|other| {
+            other
+                .addresses()
+                .iter()
+                .any(|address| address.template == first.template)
+        })
         .count()
         > 1;
     let mut title = match source {
@@ -177,22 +219,35 @@ fn names(source: &Source, all: &[Source], samples: &[Sample]) -> (String, Text) 
             .collect::<Vec<_>>()
             .join(" / "),
         _ if shares_line && !labelled.is_empty() => labelled.join(" "),
-        _ => first.outline().trim_end_matches([' ', '…', ':', '=', '.']).into(),
+        _ => first
+            .outline()
+            .trim_end_matches([' ', '…', ':', '=', '.'])
+            .into(),
     };
     if title.chars().count() > LONGEST_TITLE {
         title = title.chars().take(LONGEST_TITLE).chain(['…']).collect();
     }
-    let telling: Vec<&str> =
-        labelled.iter().copied().filter(|word| word.len() > 3 || labelled.len() == 1).take(3).collect();
+    let telling: Vec<&str> = labelled
+        .iter()
+        .copied()
+        .filter(|word| word.len() > 3 || labelled.len() == 1)
+        .take(3)
+        .collect();
     (
-        if telling.is_empty() { id.into() } else { telling.join("-").replace('ñ', "n") },
+        if telling.is_empty() {
+            id.into()
+        } else {
+            telling.join("-").replace('ñ', "n")
+        },
         Text::build(|_| title.clone()),
     )
 }
 
 impl AnswerKey {
     pub fn learn(dialogues: &[&Dialogue], prompts: &Prompts, literals: &Literals) -> AnswerKey {
-        let has_flow = dialogues.iter().any(|dialogue| dialogue.moves() != dialogues[0].moves());
+        let has_flow = dialogues
+            .iter()
+            .any(|dialogue| dialogue.moves() != dialogues[0].moves());
         let templates = Templates::learn(dialogues, literals, has_flow);
         let read = |parts_options| {
             dialogues
@@ -203,11 +258,20 @@ impl AnswerKey {
         // Where values are worked out, the words that only follow the option chosen are wording.
         let parts_options = facts::has_values(&read(false), &templates);
         let samples = read(parts_options);
-        let sources = facts::find(&samples, &templates, has_flow, &|number| literals.mentions(number));
-        let answers =
-            || samples.iter().flat_map(|sample| sample.answers.iter().map(move |answer| (sample, answer)));
+        let sources = facts::find(&samples, &templates, has_flow, &|number| {
+            literals.mentions(number)
+        });
+        let answers = || {
+            samples
+                .iter()
+                .flat_map(|sample| sample.answers.iter().map(move |answer| (sample, answer)))
+        };
         let (mut facts, mut labels): (Vec<Asked>, _) = (Vec::new(), Labels::new());
-        let mut manner = Manner { has_flow, lines: BTreeMap::new(), sayings: BTreeMap::new() };
+        let mut manner = Manner {
+            has_flow,
+            lines: BTreeMap::new(),
+            sayings: BTreeMap::new(),
+        };
         for source in &sources {
             let (name, title) = names(source, &sources, &samples);
             let is_free = |id: &String| {
@@ -221,8 +285,15 @@ impl AnswerKey {
                     .unwrap_or_default(),
             );
             let title = Phrase(lasting(title.es), lasting(title.en));
-            let criterion = Box::leak(Box::new(Criterion { id, title, weight: 1 }));
-            let spec = Box::leak(Box::new(FactSpec { is_core: true, ..FactSpec::new(id, title, criterion) }));
+            let criterion = Box::leak(Box::new(Criterion {
+                id,
+                title,
+                weight: 1,
+            }));
+            let spec = Box::leak(Box::new(FactSpec {
+                is_core: true,
+                ..FactSpec::new(id, title, criterion)
+            }));
             let cells: Vec<(&Sample, &Cell)> = answers()
                 .flat_map(|(sample, answer)| {
                     source
@@ -232,18 +303,28 @@ impl AnswerKey {
                         .map(move |cell| (sample, cell))
                 })
                 .collect();
-            let values: BTreeSet<u64> =
-                cells.iter().filter_map(|(_, cell)| Some(facts::number(cell)?.to_bits())).collect();
+            let values: BTreeSet<u64> = cells
+                .iter()
+                .filter_map(|(_, cell)| Some(facts::number(cell)?.to_bits()))
+                .collect();
             let is_recased = |(sample, cell): &(&Sample, &Cell)| match &cell.item {
                 Item::Word(word) => {
-                    sample.typed.iter().any(|line| line.to_lowercase().contains(&word.to_lowercase()))
+                    sample
+                        .typed
+                        .iter()
+                        .any(|line| line.to_lowercase().contains(&word.to_lowercase()))
                         && sample.typed.iter().all(|line| !line.contains(word))
                 }
                 Item::Number(_) => false,
             };
             let is_ragged = |(_, answer): (&Sample, &Answer)| {
                 source.addresses().iter().any(|address| {
-                    address.rows(answer).map(|(_, cells)| cells.len()).collect::<BTreeSet<_>>().len() > 2
+                    address
+                        .rows(answer)
+                        .map(|(_, cells)| cells.len())
+                        .collect::<BTreeSet<_>>()
+                        .len()
+                        > 2
                 })
             };
             let holds_it = |other: &Source| matches!(other, Source::Verdict { lines, .. } if source.addresses().iter().any(|address| lines.contains(&address.template)));
@@ -253,7 +334,13 @@ impl AnswerKey {
                 verdict: sources.iter().position(holds_it),
                 decimals: cells
                     .iter()
-                    .map(|(_, cell)| if let Item::Number(amount) = cell.item { amount.decimals } else { 0 })
+                    .map(|(_, cell)| {
+                        if let Item::Number(amount) = cell.item {
+                            amount.decimals
+                        } else {
+                            0
+                        }
+                    })
                     .max()
                     .unwrap_or(0),
                 is_stepwise: matches!(source, Source::Amount(_))
@@ -268,21 +355,33 @@ impl AnswerKey {
                 has_shape: answers().any(is_ragged),
                 values,
             });
-            let lines =
-                || source.templates().into_iter().filter_map(|template| first_line(&samples, template));
+            let lines = || {
+                source
+                    .templates()
+                    .into_iter()
+                    .filter_map(|template| first_line(&samples, template))
+            };
             let wordings = source
                 .templates()
                 .into_iter()
                 .filter(|template| !template.0.is_empty())
                 .map(|template| words::key(&template.0));
-            manner.lines.insert(id, lines().map(|said| said.row.shape).chain(wordings).collect());
+            manner.lines.insert(
+                id,
+                lines().map(|said| said.row.shape).chain(wordings).collect(),
+            );
             if matches!(source, Source::Verdict { .. }) {
                 let saying = |said: &Said| {
                     Saying::new(&said.row, &said.line.text, |word| {
-                        said.template.0.iter().any(|own| own == words::singular(word))
+                        said.template
+                            .0
+                            .iter()
+                            .any(|own| own == words::singular(word))
                     })
                 };
-                manner.sayings.insert(id, lines().map(saying).chain([Saying::default()]).collect());
+                manner
+                    .sayings
+                    .insert(id, lines().map(saying).chain([Saying::default()]).collect());
             }
             let others: Vec<String> = sources
                 .iter()
@@ -291,13 +390,22 @@ impl AnswerKey {
                 .collect();
             labels.insert(
                 id.into(),
-                source.label(&sources).into_iter().filter(|word| !others.contains(word)).collect(),
+                source
+                    .label(&sources)
+                    .into_iter()
+                    .filter(|word| !others.contains(word))
+                    .collect(),
             );
         }
         let kinds: Vec<&'static str> = facts.iter().map(|fact| fact.spec.id).collect();
-        let known =
-            answers().flat_map(|(_, answer)| &answer.said).map(|said| said.template.clone()).collect();
-        let house = House { exercise: Some(manner), ..House::default() };
+        let known = answers()
+            .flat_map(|(_, answer)| &answer.said)
+            .map(|said| said.template.clone())
+            .collect();
+        let house = House {
+            exercise: Some(manner),
+            ..House::default()
+        };
         AnswerKey {
             facts,
             has_flow,
@@ -311,13 +419,26 @@ impl AnswerKey {
 
     /// Never empty, unless there is nothing to judge.
     pub fn criteria(&self) -> Vec<&'static Criterion> {
-        self.facts.iter().map(|fact| fact.spec.criterion).chain(self.has_flow.then_some(&FLOW)).collect()
+        self.facts
+            .iter()
+            .map(|fact| fact.spec.criterion)
+            .chain(self.has_flow.then_some(&FLOW))
+            .collect()
     }
 
     pub fn expect(&self, dialogue: &Dialogue, prompts: &Prompts) -> Expectation {
-        let sample = sample(dialogue, &self.templates, prompts, self.has_flow, self.parts_options);
+        let sample = sample(
+            dialogue,
+            &self.templates,
+            prompts,
+            self.has_flow,
+            self.parts_options,
+        );
         let course = Stake::tests(
-            self.facts.first().filter(|_| !self.has_flow).map_or(&FLOW, |fact| fact.spec.criterion),
+            self.facts
+                .first()
+                .filter(|_| !self.has_flow)
+                .map_or(&FLOW, |fact| fact.spec.criterion),
         );
         let (mut truths, mut spots, mut branches) = (Vec::new(), Vec::new(), BTreeSet::new());
         for (step, (answer, context)) in sample.answers.iter().zip(&sample.contexts).enumerate() {
@@ -328,17 +449,25 @@ impl AnswerKey {
                     base: verdict.map(|verdict| verdict.spec.criterion),
                     ..Stake::tests(asked.spec.criterion)
                 };
-                let is_spoken_of = verdict.is_some_and(|verdict| verdict.value(answer, context).is_some());
+                let is_spoken_of =
+                    verdict.is_some_and(|verdict| verdict.value(answer, context).is_some());
                 match asked.value(answer, context) {
                     Some((value, spot)) => {
                         branches.extend(
-                            asked.is_stepwise.then(|| key_of(&format!("{} {value:?}", asked.spec.id))),
+                            asked
+                                .is_stepwise
+                                .then(|| key_of(&format!("{} {value:?}", asked.spec.id))),
                         );
                         spots.extend(spot.map(|spot| (step, asked.spec, spot)));
-                        truth.facts.push(Fact::new(asked.spec, value, stake, Text::default()));
+                        truth
+                            .facts
+                            .push(Fact::new(asked.spec, value, stake, Text::default()));
                     }
                     None if is_spoken_of && matches!(asked.source, Source::Amount(_)) => {
-                        let nothing = Value::Amount { amount: Amount::default(), is_percent: false };
+                        let nothing = Value::Amount {
+                            amount: Amount::default(),
+                            is_percent: false,
+                        };
                         truth.facts.push(Fact {
                             due: Due::Never,
                             ..Fact::new(asked.spec, nothing, stake, Text::default())
@@ -351,9 +480,15 @@ impl AnswerKey {
                 !said.template.0.is_empty() && !self.templates.repeated.contains(&said.template)
             });
             branches.extend(
-                worded.map(|said| key_of(&said.template.0.join(" "))).chain(context.2.as_deref().map(key_of)),
+                worded
+                    .map(|said| key_of(&said.template.0.join(" ")))
+                    .chain(context.2.as_deref().map(key_of)),
             );
-            truth.outcome = if step == sample.typed.len() { Outcome::Won } else { Outcome::Unfinished };
+            truth.outcome = if step == sample.typed.len() {
+                Outcome::Won
+            } else {
+                Outcome::Unfinished
+            };
             truths.push(truth);
         }
         let is_new = sample
@@ -361,25 +496,43 @@ impl AnswerKey {
             .iter()
             .flat_map(|answer| &answer.said)
             .any(|said| !self.known.contains(&said.template));
-        Expectation { truths, spots, behaviour: branches.into_iter().fold(0, join), is_new }
+        Expectation {
+            truths,
+            spots,
+            behaviour: branches.into_iter().fold(0, join),
+            is_new,
+        }
     }
 
     /// Whether a number is one of the few among which the solution chooses its answer.
     pub fn is_an_answer(&self, number: f64) -> bool {
-        self.facts.iter().any(|fact| fact.is_stepwise && fact.values.contains(&number.to_bits()))
+        self.facts
+            .iter()
+            .any(|fact| fact.is_stepwise && fact.values.contains(&number.to_bits()))
     }
 
     /// The numbers that a run works out, other than those chosen among a few.
     pub fn worked_out(&self, expectation: &Expectation) -> Vec<f64> {
         let is_smooth = |fact: &&Fact| {
             fact.due == Due::Always
-                && self.facts.iter().any(|asked| asked.spec == fact.spec && !asked.is_stepwise)
+                && self
+                    .facts
+                    .iter()
+                    .any(|asked| asked.spec == fact.spec && !asked.is_stepwise)
         };
-        let facts = expectation.truths.iter().flat_map(|truth| &truth.facts).filter(is_smooth);
+        let facts = expectation
+            .truths
+            .iter()
+            .flat_map(|truth| &truth.facts)
+            .filter(is_smooth);
         facts
-            .filter_map(
-                |fact| if let Value::Amount { amount, .. } = fact.value { Some(amount.value) } else { None },
-            )
+            .filter_map(|fact| {
+                if let Value::Amount { amount, .. } = fact.value {
+                    Some(amount.value)
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 }
@@ -388,31 +541,52 @@ impl Asked {
     /// Its value in one reply, and where that is printed.
     fn value(&self, answer: &Answer, context: &Context) -> Option<(Value, Option<Spot>)> {
         let item = |cell: &Cell| match &cell.item {
-            Item::Number(amount) => Item::Number(Amount { decimals: self.decimals, ..*amount }),
+            Item::Number(amount) => Item::Number(Amount {
+                decimals: self.decimals,
+                ..*amount
+            }),
             word => word.clone(),
         };
         match &self.source {
             Source::Amount(addresses) => {
-                let cell = addresses.iter().find_map(|address| address.cells(answer).first().copied())?;
-                let Item::Number(amount) = item(cell) else { return None };
-                Some((Value::Amount { amount, is_percent: cell.is_percent }, Some(cell.spot)))
+                let cell = addresses
+                    .iter()
+                    .find_map(|address| address.cells(answer).first().copied())?;
+                let Item::Number(amount) = item(cell) else {
+                    return None;
+                };
+                Some((
+                    Value::Amount {
+                        amount,
+                        is_percent: cell.is_percent,
+                    },
+                    Some(cell.spot),
+                ))
             }
             Source::Series(address) => {
                 let rows: Vec<(&Said, &[Cell])> = address.rows(answer).collect();
                 let spelling = |(said, cells): &(&Said, &[Cell])| {
-                    let text =
-                        &said.line.text[cells.first()?.spot.start as usize..cells.last()?.spot.end as usize];
-                    let has_words = pieces::split(text).iter().any(|piece| piece.sort == pieces::Sort::Word);
+                    let text = &said.line.text
+                        [cells.first()?.spot.start as usize..cells.last()?.spot.end as usize];
+                    let has_words = pieces::split(text)
+                        .iter()
+                        .any(|piece| piece.sort == pieces::Sort::Word);
                     (has_words
                         && !text.contains(' ')
-                        && text.contains(|sign: char| !sign.is_alphanumeric() && !matches!(sign, ',' | ';')))
+                        && text.contains(|sign: char| {
+                            !sign.is_alphanumeric() && !matches!(sign, ',' | ';')
+                        }))
                     .then(|| text.to_owned())
                 };
                 let series = Series {
                     items: address.cells(answer).into_iter().map(item).collect(),
                     is_cased: self.is_cased,
                     spelling: spelling(rows.first()?),
-                    widths: rows.iter().map(|(_, cells)| cells.len()).filter(|_| self.has_shape).collect(),
+                    widths: rows
+                        .iter()
+                        .map(|(_, cells)| cells.len())
+                        .filter(|_| self.has_shape)
+                        .collect(),
                 };
                 Some((
                     Value::Series(series),
@@ -421,12 +595,18 @@ impl Asked {
                         .first()
                         .zip(rows[0].1.last())
                         .filter(|_| rows.len() == 1)
-                        .map(|(first, last)| Spot { end: last.spot.end, ..first.spot }),
+                        .map(|(first, last)| Spot {
+                            end: last.spot.end,
+                            ..first.spot
+                        }),
                 ))
             }
             Source::Verdict { lines, contexts } => {
                 let said = lines.iter().enumerate().find_map(|(class, line)| {
-                    Some((class, answer.said.iter().find(|said| said.template == *line)?))
+                    Some((
+                        class,
+                        answer.said.iter().find(|said| said.template == *line)?,
+                    ))
                 });
                 contexts.contains(context).then(|| {
                     (
@@ -436,8 +616,10 @@ impl Asked {
                 })
             }
             Source::Figure { frame } => {
-                let rows: Vec<String> =
-                    facts::figure(answer, frame).into_iter().map(|line| line.text.clone()).collect();
+                let rows: Vec<String> = facts::figure(answer, frame)
+                    .into_iter()
+                    .map(|line| line.text.clone())
+                    .collect();
                 (!rows.is_empty()).then_some((Value::Figure(rows), None))
             }
             Source::Everything => {
@@ -446,9 +628,16 @@ impl Asked {
                     .iter()
                     .flat_map(|said| pieces::split(&said.line.text))
                     .filter(|piece| piece.sort != pieces::Sort::Other);
-                let items =
-                    pieces.map(|piece| piece.amount().map_or(Item::Word(piece.text), Item::Number)).collect();
-                Some((Value::Series(Series { items, ..Series::default() }), None))
+                let items = pieces
+                    .map(|piece| piece.amount().map_or(Item::Word(piece.text), Item::Number))
+                    .collect();
+                Some((
+                    Value::Series(Series {
+                        items,
+                        ..Series::default()
+                    }),
+                    None,
+                ))
             }
         }
     }

@@ -18,8 +18,14 @@ pub struct Literals {
 impl Literals {
     /// Whatever the language. A stray one, from a comment, only adds an input.
     pub fn of(code: &str) -> Literals {
-        let mut found = Literals { words: words::of_text(code).into_iter().collect(), ..Literals::default() };
-        for line in code.lines().filter(|line| !line.trim_start().starts_with(['#', '/', '*'])) {
+        let mut found = Literals {
+            words: words::of_text(code).into_iter().collect(),
+            ..Literals::default()
+        };
+        for line in code
+            .lines()
+            .filter(|line| !line.trim_start().starts_with(['#', '/', '*']))
+        {
             for (piece, position) in line.split(['"', '\'']).zip(0..) {
                 if position % 2 == 1 {
                     found.strings.push(piece.into());
@@ -28,11 +34,16 @@ impl Literals {
                 let piece = piece.replace('_', "");
                 let terms = piece.split(|sign: char| !sign.is_alphanumeric() && sign != '.');
                 found.numbers.extend(
-                    terms.filter_map(|term| Notation::Point.read("", term)).map(|(amount, _)| amount.value),
+                    terms
+                        .filter_map(|term| Notation::Point.read("", term))
+                        .map(|(amount, _)| amount.value),
                 );
             }
         }
-        let fixed_parts = found.strings.iter().flat_map(|string| string.split(['{', '}']).step_by(2));
+        let fixed_parts = found
+            .strings
+            .iter()
+            .flat_map(|string| string.split(['{', '}']).step_by(2));
         found.quoted = fixed_parts
             .flat_map(|part| words::of_text(&part.replace("\\n", " ").replace("\\t", " ")))
             .collect();
@@ -52,6 +63,8 @@ impl Literals {
 
     /// Whether the program names this text, and so may treat it unlike any other.
     pub fn has_string(&self, text: &str) -> bool {
-        self.strings.iter().any(|string| string.to_lowercase() == text.to_lowercase())
+        self.strings
+            .iter()
+            .any(|string| string.to_lowercase() == text.to_lowercase())
     }
 }

@@ -120,15 +120,37 @@ impl Exercise {
     pub fn trial(&self, name: &str, origin: Origin, run: Run) -> Trial {
         let dialogue = self.without_pauses(&run);
         let expected = self.key.expect(&dialogue, &self.prompts);
-        let values: Vec<f64> = self.prompts.dials(&run).iter().map(|dial| dial.value()).collect();
+        let values: Vec<f64> = self
+            .prompts
+            .dials(&run)
+            .iter()
+            .map(|dial| dial.value())
+            .collect();
         // A formula may change past a limit with no change of words.
         let total: f64 = values.iter().filter(|value| **value > 0.0).sum();
-        let passed =
-            self.literals.numbers.iter().filter(|number| **number > 100.0 && total > **number).count();
-        let region =
-            join(join(expected.behaviour, passed as u64), values.iter().any(|value| *value < 0.0).into());
-        let lines = dialogue.steps[1..].iter().filter_map(|step| step.typed.clone()).collect();
-        Trial { name: name.into(), origin, run, dialogue, lines, expected, region }
+        let passed = self
+            .literals
+            .numbers
+            .iter()
+            .filter(|number| **number > 100.0 && total > **number)
+            .count();
+        let region = join(
+            join(expected.behaviour, passed as u64),
+            values.iter().any(|value| *value < 0.0).into(),
+        );
+        let lines = dialogue.steps[1..]
+            .iter()
+            .filter_map(|step| step.typed.clone())
+            .collect();
+        Trial {
+            name: name.into(),
+            origin,
+            run,
+            dialogue,
+            lines,
+            expected,
+            region,
+        }
     }
 
     /// The trial of some lines, if the solution takes exactly those and says nothing unheard of.
@@ -147,10 +169,13 @@ impl Exercise {
     /// Whether each loop of a trial has some item, and each line was typed at a prompt that takes the like.
     pub fn is_in_span(&self, trial: &Trial) -> bool {
         let run = &trial.run;
-        let places: Vec<Option<usize>> =
-            (0..run.typed.len()).map(|at| self.prompts.find(&run.dialogue, at)).collect();
+        let places: Vec<Option<usize>> = (0..run.typed.len())
+            .map(|at| self.prompts.find(&run.dialogue, at))
+            .collect();
         let fits = |(at, place): (usize, &Option<usize>)| {
-            let Some(prompt) = place.map(|place| &self.prompts.all[place]) else { return false };
+            let Some(prompt) = place.map(|place| &self.prompts.all[place]) else {
+                return false;
+            };
             let is_empty_loop = prompt.closing.is_some()
                 && prompt.repeats.0 > 0
                 && places.iter().filter(|other| *other == place).count() == 1;
@@ -209,18 +234,19 @@ impl Exercise {
                 .find(&base.run.dialogue, *at)
                 .is_some_and(|prompt| self.prompts.all[prompt].domain.takes_a_word())
         };
-        if let Some(at) = (0..typed.len()).find(is_guarded).filter(|_| self.key.facts.is_empty()) {
+        if let Some(at) = (0..typed.len())
+            .find(is_guarded)
+            .filter(|_| self.key.facts.is_empty())
+        {
             let is_word = |text: &&String| {
                 text.chars().count() > 2
                     && text.chars().all(char::is_lowercase)
                     && !self.literals.has_string(text)
             };
             inputs.extend(
-                theirs
-                    .strings
-                    .iter()
-                    .filter(is_word)
-                    .map(|word| [&typed[..at], std::slice::from_ref(word), &typed[at + 1..]].concat()),
+                theirs.strings.iter().filter(is_word).map(|word| {
+                    [&typed[..at], std::slice::from_ref(word), &typed[at + 1..]].concat()
+                }),
             );
         }
         inputs.retain(|input| self.trials.iter().all(|trial| trial.run.typed != *input));
@@ -273,8 +299,17 @@ fn without_pauses(prompts: &Prompts, run: &Run) -> Dialogue {
     let (mut transcriber, mut at) = (Transcriber::default(), 0..);
     for exchange in &run.exchanges {
         let is_pause = matches!(exchange, Exchange::Move { .. })
-            && at.next().is_some_and(|at| prompts.is_pause(&run.dialogue, at));
-        transcriber.add(&if is_pause { Exchange::Aside(String::new()) } else { exchange.clone() }, 0);
+            && at
+                .next()
+                .is_some_and(|at| prompts.is_pause(&run.dialogue, at));
+        transcriber.add(
+            &if is_pause {
+                Exchange::Aside(String::new())
+            } else {
+                exchange.clone()
+            },
+            0,
+        );
     }
     transcriber.finish(Ending::Exited).0
 }

@@ -19,7 +19,10 @@ pub struct Piece {
 
 impl Piece {
     pub fn amount(&self) -> Option<Amount> {
-        Notation::Point.read("", &self.text).filter(|_| self.sort == Sort::Number).map(|(amount, _)| amount)
+        Notation::Point
+            .read("", &self.text)
+            .filter(|_| self.sort == Sort::Number)
+            .map(|(amount, _)| amount)
     }
 }
 
@@ -28,12 +31,25 @@ pub fn split(line: &str) -> Vec<Piece> {
     while let Some(first) = line[at..].chars().next() {
         let (sort, length) = match Notation::Point.read(&line[..at], &line[at..]) {
             Some((_, length)) => (Sort::Number, length),
-            None => (if first.is_alphabetic() { Sort::Word } else { Sort::Other }, first.len_utf8()),
+            None => (
+                if first.is_alphabetic() {
+                    Sort::Word
+                } else {
+                    Sort::Other
+                },
+                first.len_utf8(),
+            ),
         };
         let text = &line[at..at + length];
-        match pieces.last_mut().filter(|last| last.sort == sort && sort != Sort::Number) {
+        match pieces
+            .last_mut()
+            .filter(|last| last.sort == sort && sort != Sort::Number)
+        {
             Some(last) => last.text.push_str(text),
-            None => pieces.push(Piece { sort, text: text.into() }),
+            None => pieces.push(Piece {
+                sort,
+                text: text.into(),
+            }),
         }
         at += length;
     }
@@ -54,5 +70,9 @@ pub fn numbers<S: AsRef<str>>(lines: &[S]) -> Vec<f64> {
 }
 
 pub fn words(line: &str) -> Vec<String> {
-    split(line).into_iter().filter(|piece| piece.sort == Sort::Word).map(|piece| piece.text).collect()
+    split(line)
+        .into_iter()
+        .filter(|piece| piece.sort == Sort::Word)
+        .map(|piece| piece.text)
+        .collect()
 }

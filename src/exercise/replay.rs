@@ -21,8 +21,12 @@ pub struct Solutions {
 impl Solutions {
     fn open(&self, path: &Path) -> Result<Arc<Solution>, Problem> {
         let start = || {
-            Runner::new(Languages::with_overrides(&BTreeMap::new())?, Limits::default(), Fallback::Refuse)
-                .map(Arc::new)
+            Runner::new(
+                Languages::with_overrides(&BTreeMap::new())?,
+                Limits::default(),
+                Fallback::Refuse,
+            )
+            .map(Arc::new)
         };
         let runner = self.runner.get_or_init(start).clone().map_err(|_| {
             text!(
@@ -39,11 +43,17 @@ impl Solutions {
 
     /// What the solution does with a scenario's lines, which may stop before it does.
     pub fn replay(&self, document: &Document<'_>, script: &Script) -> Result<Run, Problem> {
-        let run = self.open(&document.solution_of(script)?)?.run(&script.input)?;
+        let run = self
+            .open(&document.solution_of(script)?)?
+            .run(&script.input)?;
         match fault(&run, &script.input).filter(|_| run.end != End::Waiting) {
             Some(fault) => Err(document.problem(
                 &[Step::Key("input")],
-                text!("con estas líneas, la solución", "on these lines, the solution").then(&fault),
+                text!(
+                    "con estas líneas, la solución",
+                    "on these lines, the solution"
+                )
+                .then(&fault),
             )),
             None => Ok(run),
         }
@@ -56,14 +66,20 @@ impl Run {
         match view {
             View::Stdout => self.replies().collect(),
             View::Stdin => typed.collect(),
-            View::Screen => {
-                self.replies().zip(typed.chain([String::new()])).flat_map(<[String; 2]>::from).collect()
-            }
+            View::Screen => self
+                .replies()
+                .zip(typed.chain([String::new()]))
+                .flat_map(<[String; 2]>::from)
+                .collect(),
         }
     }
 
     /// Its name in the JSON of `replay`.
     pub fn outcome(&self) -> &'static str {
-        if self.end == End::Exited { "finished" } else { "unfinished" }
+        if self.end == End::Exited {
+            "finished"
+        } else {
+            "unfinished"
+        }
     }
 }

@@ -13,18 +13,39 @@ const REPEATS: usize = 12;
 pub fn listed(lines: &[String]) -> String {
     const SHOWN: usize = 12;
     let quoted = |line: &String| {
-        let is_plain =
-            !line.is_empty() && line.chars().all(|sign| sign.is_alphanumeric() || matches!(sign, '-' | '.'));
-        if is_plain { line.clone() } else { format!("{line:?}") }
+        let is_plain = !line.is_empty()
+            && line
+                .chars()
+                .all(|sign| sign.is_alphanumeric() || matches!(sign, '-' | '.'));
+        if is_plain {
+            line.clone()
+        } else {
+            format!("{line:?}")
+        }
     };
     let more = (lines.len() > SHOWN).then(|| "…".to_owned());
-    format!("[{}]", lines.iter().take(SHOWN).map(quoted).chain(more).collect::<Vec<_>>().join(", "))
+    format!(
+        "[{}]",
+        lines
+            .iter()
+            .take(SHOWN)
+            .map(quoted)
+            .chain(more)
+            .collect::<Vec<_>>()
+            .join(", ")
+    )
 }
 
 /// What is wrong with a run that was to take `lines`, as the end of a sentence about the solution.
 pub fn fault(run: &Run, lines: &[String]) -> Option<Text> {
-    let last =
-        || run.dialogue.latest().lines.iter().rfind(|line| !line.is_blank()).map(|line| line.text.trim());
+    let last = || {
+        run.dialogue
+            .latest()
+            .lines
+            .iter()
+            .rfind(|line| !line.is_blank())
+            .map(|line| line.text.trim())
+    };
     Some(match &run.end {
         End::Failed { cause, .. } => text!("falla.", "fails.").then(cause).then(&text!(
             "Arregla la solución o cambia esas líneas.",
@@ -36,7 +57,9 @@ pub fn fault(run: &Run, lines: &[String]) -> Option<Text> {
             MOST_BYTES / 1024
         ),
         End::Waiting => {
-            let asked = last().map(|prompt| format!(" («{prompt}»)")).unwrap_or_default();
+            let asked = last()
+                .map(|prompt| format!(" («{prompt}»)"))
+                .unwrap_or_default();
             text!(
                 "pide más líneas{asked}. Añade lo que teclearías hasta que termine; \"\" es pulsar Intro.",
                 "wants more lines{asked}. Add what you would type until it ends; \"\" is pressing Enter."
@@ -55,7 +78,9 @@ pub fn fault(run: &Run, lines: &[String]) -> Option<Text> {
 /// The run of an example or a fixture, which is called `name`.
 pub fn given_run(solution: &Solution, name: &Text, lines: &[String]) -> Result<Run, Problem> {
     let run = solution.run(lines)?;
-    let Some(fault) = fault(&run, lines) else { return Ok(run) };
+    let Some(fault) = fault(&run, lines) else {
+        return Ok(run);
+    };
     let opening = Text::build(|lang| {
         format!(
             "{} {}, {}, {}",
@@ -71,12 +96,16 @@ pub fn given_run(solution: &Solution, name: &Text, lines: &[String]) -> Result<R
 /// Fails if the solution answers some input in two ways.
 pub fn rule_out_chance(solution: &Solution, runs: &[Run]) -> Result<(), Problem> {
     for (run, seed) in runs.iter().cycle().take(REPEATS).zip(1..) {
-        let again = solution
-            .converse(Some(Entropy::Seeded(seed)), |dialogue| run.typed.get(dialogue.moves()).cloned())?;
+        let again = solution.converse(Some(Entropy::Seeded(seed)), |dialogue| {
+            run.typed.get(dialogue.moves()).cloned()
+        })?;
         let (first, second) = (run.screen(), again.screen());
         if first != second {
-            let (one, other) =
-                first.lines().zip(second.lines()).find(|(one, other)| one != other).unwrap_or_default();
+            let (one, other) = first
+                .lines()
+                .zip(second.lines())
+                .find(|(one, other)| one != other)
+                .unwrap_or_default();
             return Err(solution.problem(text!(
                 "la solución responde de dos maneras a {}: «{one}» y «{other}». Depende del azar o del reloj, así que no hay una respuesta con la que comparar. Haz que ese valor se teclee, o fíjalo.",
                 "the solution answers {} in two ways: \"{one}\" and \"{other}\". It is random or depends on the clock, so there is no one answer to compare with. Have that value typed in, or fix it.",

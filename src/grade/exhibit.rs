@@ -22,8 +22,14 @@ pub struct Exhibit<'a> {
 
 /// Whether the program's other faults make no difference to a game as far as `lapse`.
 pub fn is_by_the_right_rules(judge: &Judge, bout: &Bout, fit: &Fit, lapse: &Lapse) -> bool {
-    let (start, right) = (&fit.starts[lapse.game], Hypothesis::right(fit.hypothesis.options.clone()));
-    let turns = judge.truths(&bout.record, start, &right, false).into_iter().zip(&fit.truths[lapse.game]);
+    let (start, right) = (
+        &fit.starts[lapse.game],
+        Hypothesis::right(fit.hypothesis.options.clone()),
+    );
+    let turns = judge
+        .truths(&bout.record, start, &right, false)
+        .into_iter()
+        .zip(&fit.truths[lapse.game]);
     turns
         .take((lapse.step + 1).saturating_sub(start.lead_lines))
         .all(|(right, theirs)| right.shows_the_same_as(theirs))
@@ -31,9 +37,15 @@ pub fn is_by_the_right_rules(judge: &Judge, bout: &Bout, fit: &Fit, lapse: &Laps
 
 /// Some lines as one text, and the bytes of `spot` in it.
 pub fn joined(lines: &[Line], spot: Option<Spot>) -> (String, Option<[usize; 2]>) {
-    let marked = spot.and_then(|spot| lines.iter().position(|line| line.index == spot.line)).unwrap_or(0);
+    let marked = spot
+        .and_then(|spot| lines.iter().position(|line| line.index == spot.line))
+        .unwrap_or(0);
     let (mut text, mut bytes) = (String::new(), None);
-    for line in lines.iter().skip((marked + 1).saturating_sub(LONGEST_STEP)).take(LONGEST_STEP) {
+    for line in lines
+        .iter()
+        .skip((marked + 1).saturating_sub(LONGEST_STEP))
+        .take(LONGEST_STEP)
+    {
         bytes = bytes.or(spot
             .filter(|spot| spot.line == line.index && spot.end as usize <= line.text.len())
             .map(|spot| [spot.start, spot.end].map(|at| text.len() + at as usize)));
@@ -45,23 +57,45 @@ pub fn joined(lines: &[Line], spot: Option<Spot>) -> (String, Option<[usize; 2]>
 
 impl Exhibit<'_> {
     pub fn proof(&self) -> Proof {
-        let Exhibit { judge, bout, fit, lapse } = *self;
+        let Exhibit {
+            judge,
+            bout,
+            fit,
+            lapse,
+        } = *self;
         let start = &fit.starts[lapse.game];
         let mut moves = bout.record.moves(start);
         moves.truncate(lapse.step.saturating_sub(start.lead_lines));
         let is_possible = fit.secrets[lapse.game] != Secret::Impossible;
-        let expected = Expected::new(judge.game, start, &moves, &fit.hypothesis).filter(|_| is_possible);
-        let steps = bout.record.dialogue.steps.iter().zip(0..=lapse.step).map(|(step, position)| {
-            let due = expected.as_ref().and_then(|expected| expected.dialogue.steps.get(position));
-            let plain = Step {
-                typed: step.typed.clone(),
-                expected: due.map(|due| joined(&due.lines, None).0),
-                actual: joined(&step.lines, None).0,
-                ..Step::default()
-            };
-            if position == lapse.step { self.marked(plain, expected.as_ref()) } else { plain }
-        });
-        let secret = start.setup.secrets.first().filter(|_| is_possible && judge.game.info().draws_secret());
+        let expected =
+            Expected::new(judge.game, start, &moves, &fit.hypothesis).filter(|_| is_possible);
+        let steps =
+            bout.record
+                .dialogue
+                .steps
+                .iter()
+                .zip(0..=lapse.step)
+                .map(|(step, position)| {
+                    let due = expected
+                        .as_ref()
+                        .and_then(|expected| expected.dialogue.steps.get(position));
+                    let plain = Step {
+                        typed: step.typed.clone(),
+                        expected: due.map(|due| joined(&due.lines, None).0),
+                        actual: joined(&step.lines, None).0,
+                        ..Step::default()
+                    };
+                    if position == lapse.step {
+                        self.marked(plain, expected.as_ref())
+                    } else {
+                        plain
+                    }
+                });
+        let secret = start
+            .setup
+            .secrets
+            .first()
+            .filter(|_| is_possible && judge.game.info().draws_secret());
         let preparation = secret.map(|secret| {
             let drawn = match fit.secrets[lapse.game] {
                 Secret::Known => text!(
@@ -90,30 +124,53 @@ impl Exhibit<'_> {
 
     /// The step of the lapse, with the wrong value and the right one set apart.
     fn marked(&self, plain: Step, expected: Option<&Expected>) -> Step {
-        let Exhibit { judge, bout, fit, lapse } = *self;
+        let Exhibit {
+            judge,
+            bout,
+            fit,
+            lapse,
+        } = *self;
         let Some(fact) = lapse.fact.filter(|_| expected.is_some()) else {
             let shows_value = matches!(lapse.slip, Slip::Wrong | Slip::GivesAway);
             let (actual, actual_mark) = joined(
                 &bout.record.dialogue.steps[lapse.step].lines,
                 Some(lapse.spot).filter(|_| shows_value),
             );
-            return Step { wrong: true, actual, actual_mark, in_words: self.in_words(), ..plain };
+            return Step {
+                wrong: true,
+                actual,
+                actual_mark,
+                in_words: self.in_words(),
+                ..plain
+            };
         };
         // The assignment may print the fact a few lines later than this program does.
         let start = &fit.starts[lapse.game];
-        let whole = Expected::new(judge.game, start, &bout.record.moves(start), &fit.hypothesis);
-        let right = whole.and_then(|whole| judge.locate(whole, start, &fit.hypothesis, fact, lapse.due));
+        let whole = Expected::new(
+            judge.game,
+            start,
+            &bout.record.moves(start),
+            &fit.hypothesis,
+        );
+        let right =
+            whole.and_then(|whole| judge.locate(whole, start, &fit.hypothesis, fact, lapse.due));
         let (due, expected_mark) = match &right {
             Some((step, lines, spot)) if *step == lapse.step => joined(lines, Some(*spot)),
             Some((_, lines, spot)) => joined(
-                &lines.iter().filter(|line| line.index == spot.line).cloned().collect::<Vec<_>>(),
+                &lines
+                    .iter()
+                    .filter(|line| line.index == spot.line)
+                    .cloned()
+                    .collect::<Vec<_>>(),
                 Some(*spot),
             ),
             None => (plain.expected.unwrap_or_default(), None),
         };
         let shows_value = matches!(lapse.slip, Slip::Wrong | Slip::Crossed | Slip::Misordered);
-        let (actual, actual_mark) =
-            joined(&bout.record.dialogue.steps[lapse.step].lines, Some(lapse.spot).filter(|_| shows_value));
+        let (actual, actual_mark) = joined(
+            &bout.record.dialogue.steps[lapse.step].lines,
+            Some(lapse.spot).filter(|_| shows_value),
+        );
         Step {
             typed: plain.typed,
             expected: Some(due),
@@ -138,18 +195,26 @@ impl Exhibit<'_> {
         });
         let actual: Text = match self.lapse.slip {
             _ if is_on_screen => {
-                let expected =
-                    text!("Lo tecleado ya no se ve.", "What was typed is no longer on the screen.");
+                let expected = text!(
+                    "Lo tecleado ya no se ve.",
+                    "What was typed is no longer on the screen."
+                );
                 return Some(Contrast {
                     expected,
-                    actual: text!("Lo tecleado sigue en pantalla.", "What was typed is still on the screen."),
+                    actual: text!(
+                        "Lo tecleado sigue en pantalla.",
+                        "What was typed is still on the screen."
+                    ),
                 });
             }
             Slip::EndsEarly => text!("La partida termina.", "The game ends."),
             Slip::GoesOn => text!("Pide otra jugada.", "It asks for another move."),
             Slip::Dies if self.bout.is_slow() => text!("Se queda colgado.", "It hangs."),
             Slip::Dies => text!("Se interrumpe con un error.", "It stops with an error."),
-            Slip::FallsSilent => text!("Sigue leyendo sin responder.", "It keeps reading without answering."),
+            Slip::FallsSilent => text!(
+                "Sigue leyendo sin responder.",
+                "It keeps reading without answering."
+            ),
             _ => return None,
         };
         let expected = if is_over {
@@ -162,14 +227,20 @@ impl Exhibit<'_> {
 
     /// The game as a scenario, if replaying that types these very lines and prints what is expected here.
     fn scenario(&self, moves: &[&str]) -> Option<String> {
-        let Exhibit { judge, bout, fit, lapse } = *self;
+        let Exhibit {
+            judge,
+            bout,
+            fit,
+            lapse,
+        } = *self;
         let (game, start, options) = (judge.game, &fit.starts[lapse.game], &fit.hypothesis.options);
         let inputs = game.scenario(start, moves, options);
-        let lines = game.script(&inputs, options).ok()?.lead.len() + inputs.list(game.info().moves).len();
-        let is_faithful =
-            lines == start.lead.len() + moves.len() && is_by_the_right_rules(judge, bout, fit, lapse);
-        let (inputs, outcome) =
-            within_game(game, &inputs, &Hypothesis::right(options.clone())).filter(|_| is_faithful)?;
+        let lines =
+            game.script(&inputs, options).ok()?.lead.len() + inputs.list(game.info().moves).len();
+        let is_faithful = lines == start.lead.len() + moves.len()
+            && is_by_the_right_rules(judge, bout, fit, lapse);
+        let (inputs, outcome) = within_game(game, &inputs, &Hypothesis::right(options.clone()))
+            .filter(|_| is_faithful)?;
         let mut scenario = Scenario::new(game, None, options.clone(), inputs);
         scenario.expect.outcome = (outcome == Outcome::Aborted).then_some(outcome);
         Some(to_yaml(&scenario))

@@ -51,11 +51,19 @@ impl Examiner for GameExaminer<'_> {
     fn traits(&self) -> Traits {
         let Judge { game, options, .. } = &self.judge;
         let right = Hypothesis::right(options.clone());
-        let screens =
-            game.suite(options).into_iter().take(1).filter_map(|plan| behaviour(*game, &plan.inputs, &right));
-        let texts: Vec<String> =
-            screens.map(|(screen, _)| screen).chain(game.info().names().map(String::from)).collect();
-        Traits { prose: texts.join(" "), ..Traits::default() }
+        let screens = game
+            .suite(options)
+            .into_iter()
+            .take(1)
+            .filter_map(|plan| behaviour(*game, &plan.inputs, &right));
+        let texts: Vec<String> = screens
+            .map(|(screen, _)| screen)
+            .chain(game.info().names().map(String::from))
+            .collect();
+        Traits {
+            prose: texts.join(" "),
+            ..Traits::default()
+        }
     }
 
     fn draws_secret(&self) -> bool {
@@ -63,11 +71,19 @@ impl Examiner for GameExaminer<'_> {
     }
 
     fn begin(&self, entrant: Entrant) -> Result<Box<dyn Sitting + '_>, NotRunnable> {
-        let mut exam = Exam::begin(&self.judge, &self.syllabus, entrant.program, &entrant.opening)?;
+        let mut exam = Exam::begin(
+            &self.judge,
+            &self.syllabus,
+            entrant.program,
+            &entrant.opening,
+        )?;
         if entrant.is_glanced_at {
             exam.confirm_understanding()?;
         }
-        Ok(Box::new(GameSitting { exam, assignment: self.assignment }))
+        Ok(Box::new(GameSitting {
+            exam,
+            assignment: self.assignment,
+        }))
     }
 }
 
@@ -83,7 +99,12 @@ impl Sitting for GameSitting<'_> {
 
     fn closeness(&self) -> Closeness {
         let is_exact = self.exam.is_understood;
-        Closeness { answers: u8::from(is_exact).into(), reading: 1.0, growth: 1.0, is_exact }
+        Closeness {
+            answers: u8::from(is_exact).into(),
+            reading: 1.0,
+            growth: 1.0,
+            is_exact,
+        }
     }
 
     fn way_through(&mut self) -> io::Result<Option<Opening>> {
@@ -99,7 +120,10 @@ impl Sitting for GameSitting<'_> {
         let recording = |(bout, number): (&Bout, usize)| {
             let name = &bout.game.plan.name;
             let saved = Saved::of_game(&self.exam.judge, bout.record.dialogue.ending);
-            (format!("{number:02}-{name}.cast"), saved.write(name, &bout.exchanges))
+            (
+                format!("{number:02}-{name}.cast"),
+                saved.write(name, &bout.exchanges),
+            )
         };
         self.exam.bouts.iter().zip(1..).map(recording).collect()
     }

@@ -27,7 +27,9 @@ pub fn inquire(exam: &mut Exam<'_>) -> io::Result<Findings> {
             .iter()
             .flat_map(|charge| charge.lapses())
             .chain(findings.doubts.iter().flat_map(|doubt| &doubt.lapses));
-        let spoilt = lapses.min_by_key(|lapse| (lapse.is_in_step, lapse.step)).map(|lapse| lapse.game);
+        let spoilt = lapses
+            .min_by_key(|lapse| (lapse.is_in_step, lapse.step))
+            .map(|lapse| lapse.game);
         if flaws(&findings) == 0
             || !findings.fit.binding.is_understood
             || !exam.try_other_routes(spoilt, &|exam| flaws(&weigh(exam)))?
@@ -46,7 +48,10 @@ pub fn inquire(exam: &mut Exam<'_>) -> io::Result<Findings> {
                 .game
                 .detours(&exam.judge.options)
                 .into_iter()
-                .map(|plan| Match { plan, hidden: false }),
+                .map(|plan| Match {
+                    plan,
+                    hidden: false,
+                }),
         )?;
     }
     let is_replayed = info.draws_secret() && confirm_draws(exam, &findings)?;
@@ -54,13 +59,18 @@ pub fn inquire(exam: &mut Exam<'_>) -> io::Result<Findings> {
         findings = weigh(exam);
     }
     if let Some(criterion) = info.drawing {
-        let games = exam.judge.secrets_given_away(&exam.records(), &findings.fit);
+        let games = exam
+            .judge
+            .secrets_given_away(&exam.records(), &findings.fit);
         if !games.is_empty() {
             findings.doubt(criterion, Reason::ShowsSecret, games);
         }
     }
     // A mistake may well have kept the games from a rule. Without one, that needs a person.
-    for criterion in untested(&findings, exam).filter(|_| findings.charges.is_empty()).collect::<Vec<_>>() {
+    for criterion in untested(&findings, exam)
+        .filter(|_| findings.charges.is_empty())
+        .collect::<Vec<_>>()
+    {
         findings.doubt(criterion, Reason::Untested, Vec::new());
     }
     Ok(findings)
@@ -87,10 +97,18 @@ fn untested<'a>(
 fn weigh(exam: &Exam<'_>) -> Findings {
     let mut findings = exam.judge.weigh(&exam.records());
     let has_chosen = exam.bouts.first().is_some_and(|bout| bout.has_chosen());
-    if let Some(criterion) = exam.judge.game.info().drawing.filter(|_| findings.fit.binding.is_understood) {
+    if let Some(criterion) = exam
+        .judge
+        .game
+        .info()
+        .drawing
+        .filter(|_| findings.fit.binding.is_understood)
+    {
         findings.weigh_draws(criterion, exam.draws(&findings.fit));
     }
-    exam.variant.iter().for_each(|variant| findings.weigh_variant(variant, has_chosen));
+    exam.variant
+        .iter()
+        .for_each(|variant| findings.weigh_variant(variant, has_chosen));
     findings
 }
 
@@ -98,14 +116,19 @@ fn weigh(exam: &Exam<'_>) -> Findings {
 /// so a fault must last through fresh starts, some in different seconds of the real clock.
 /// Returns whether the earlier games were played again.
 fn confirm_draws(exam: &mut Exam<'_>, findings: &Findings) -> io::Result<bool> {
-    let draws = |exam: &Exam<'_>| exam.draws(&exam.judge.fit(&exam.records(), &findings.fit.hypothesis));
+    let draws =
+        |exam: &Exam<'_>| exam.draws(&exam.judge.fit(&exam.records(), &findings.fit.hypothesis));
     let gather = |exam: &mut Exam<'_>, mut seen: Draws| -> io::Result<Draws> {
         const AT_A_TIME: u64 = 6;
         for first in (FIRST_ADDED..FIRST_ADDED + MORE_SECRETS).step_by(AT_A_TIME as usize) {
             if seen != Draws::TooFew || exam.is_cut_short {
                 break;
             }
-            exam.play((first..first + AT_A_TIME).map(|number| exam.generated(number)).collect::<Vec<_>>())?;
+            exam.play(
+                (first..first + AT_A_TIME)
+                    .map(|number| exam.generated(number))
+                    .collect::<Vec<_>>(),
+            )?;
             seen = draws(exam);
         }
         Ok(seen)
@@ -121,7 +144,9 @@ fn confirm_draws(exam: &mut Exam<'_>, findings: &Findings) -> io::Result<bool> {
             break;
         }
         if number > 0 {
-            let into_second = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.subsec_millis());
+            let into_second = SystemTime::UNIX_EPOCH
+                .elapsed()
+                .map_or(0, |since| since.subsec_millis());
             std::thread::sleep(Duration::from_millis((1020 - into_second).into()));
         }
         let mut game = exam.generated(number);

@@ -8,9 +8,14 @@ use crate::results::{Mark, MarkStatus, Submission, Verdict, WordingDifference};
 
 /// The result of a program that never got as far as any rule.
 pub fn nothing_earned(assignment: &Assignment, submission: Submission) -> Submission {
-    let unreached =
-        assignment.weights.iter().map(|(criterion, _)| Mark::new(criterion.id, MarkStatus::Unreached, 0.0));
-    Submission { criteria: unreached.collect(), ..submission }
+    let unreached = assignment
+        .weights
+        .iter()
+        .map(|(criterion, _)| Mark::new(criterion.id, MarkStatus::Unreached, 0.0));
+    Submission {
+        criteria: unreached.collect(),
+        ..submission
+    }
 }
 
 /// Fills in the share of each criterion of a game, the differences of wording and the verdict.
@@ -23,7 +28,11 @@ pub fn award(
     for (criterion, _) in &assignment.weights {
         let id = criterion.id;
         submission.criteria.push(
-            match (**criterion == WORDING, wording.share(), findings.evidence(criterion)) {
+            match (
+                **criterion == WORDING,
+                wording.share(),
+                findings.evidence(criterion),
+            ) {
                 (true, None, _) | (false, _, Evidence::Unknown(None)) => {
                     Mark::new(id, MarkStatus::Unreached, 0.0)
                 }
@@ -39,14 +48,21 @@ pub fn award(
         .into_iter()
         .filter(|difference| difference.is_graded && difference.likeness == Likeness::Different);
     submission.wording = costly
-        .map(|difference| WordingDifference { expected: difference.expected, actual: difference.printed })
+        .map(|difference| WordingDifference {
+            expected: difference.expected,
+            actual: difference.printed,
+        })
         .collect();
     conclude(submission)
 }
 
 /// The verdict and the summary that follow from the mistakes and the doubts.
 pub fn conclude(mut submission: Submission) -> Submission {
-    submission.faults = submission.mistakes.iter().filter_map(|mistake| mistake.fault.clone()).collect();
+    submission.faults = submission
+        .mistakes
+        .iter()
+        .filter_map(|mistake| mistake.fault.clone())
+        .collect();
     submission.faults.sort();
     let listed = |titles: Vec<&Text>| {
         let is_first = |(at, title): &(usize, &&Text)| !titles[..*at].contains(title);
@@ -61,20 +77,34 @@ pub fn conclude(mut submission: Submission) -> Submission {
                 + "."
         })
     };
-    let open: Vec<&Text> = submission.open_doubts().map(|doubt| &doubt.subject).collect();
+    let open: Vec<&Text> = submission
+        .open_doubts()
+        .map(|doubt| &doubt.subject)
+        .collect();
     let (verdict, summary) = match submission.verdict {
         failure if failure < Verdict::Wrong => return submission,
-        _ if !submission.mistakes.is_empty() => {
-            (Verdict::Wrong, listed(submission.mistakes.iter().map(|mistake| &mistake.title).collect()))
-        }
+        _ if !submission.mistakes.is_empty() => (
+            Verdict::Wrong,
+            listed(
+                submission
+                    .mistakes
+                    .iter()
+                    .map(|mistake| &mistake.title)
+                    .collect(),
+            ),
+        ),
         _ if !open.is_empty() => (
             Verdict::Review,
-            text!("Pendiente de una pregunta al profesor:", "Waits on a question to the teacher:")
-                .then(&listed(open)),
+            text!(
+                "Pendiente de una pregunta al profesor:",
+                "Waits on a question to the teacher:"
+            )
+            .then(&listed(open)),
         ),
-        _ if submission.wording.is_empty() => {
-            (Verdict::Pass, text!("Sigue todas las reglas.", "Follows every rule."))
-        }
+        _ if submission.wording.is_empty() => (
+            Verdict::Pass,
+            text!("Sigue todas las reglas.", "Follows every rule."),
+        ),
         _ => (
             Verdict::Pass,
             text!(
@@ -83,5 +113,9 @@ pub fn conclude(mut submission: Submission) -> Submission {
             ),
         ),
     };
-    Submission { verdict, summary, ..submission }
+    Submission {
+        verdict,
+        summary,
+        ..submission
+    }
 }

@@ -81,12 +81,21 @@ impl<'a> Grader<'a> {
                 (Subject::Game(game), _) => Box::new(GameExaminer::new(assignment, game)),
                 (_, exercise) => Box::new(ExerciseExaminer::new(assignment, exercise.as_ref()?)),
             };
-            Some(Task { part, assignment, examiner })
+            Some(Task {
+                part,
+                assignment,
+                examiner,
+            })
         };
         let languages = Languages::with_overrides(&assignment.languages)?;
         Ok(Grader {
             assignment,
-            tasks: assignment.programs().into_iter().zip(exercises).filter_map(task).collect(),
+            tasks: assignment
+                .programs()
+                .into_iter()
+                .zip(exercises)
+                .filter_map(task)
+                .collect(),
             runner: Runner::new(languages, assignment.limits.clone(), fallback)?,
             digest: assignment.digest(),
             store,
@@ -96,14 +105,31 @@ impl<'a> Grader<'a> {
 
     /// One student's result, and whether it was already saved. Fails only if it cannot be saved.
     pub fn grade(&self, student: &Student, watch: &Arc<Watch>) -> Result<(Submission, bool), Text> {
-        let settings = self.assignment.rulings.students.get(&student.id).cloned().unwrap_or_default();
-        let mut blank = labelled(Submission { id: student.id.clone(), ..Submission::default() }, student);
+        let settings = self
+            .assignment
+            .rulings
+            .students
+            .get(&student.id)
+            .cloned()
+            .unwrap_or_default();
+        let mut blank = labelled(
+            Submission {
+                id: student.id.clone(),
+                ..Submission::default()
+            },
+            student,
+        );
         let scratch = self.unpack(student, &mut blank)?;
         let found = scratch.and_then(|(scratch, set_aside)| {
-            Ok((self.identify(&settings, scratch.path(), set_aside, &mut blank)?, scratch))
+            Ok((
+                self.identify(&settings, scratch.path(), set_aside, &mut blank)?,
+                scratch,
+            ))
         });
         if let Some(store) = self.store.filter(|_| found.is_ok())
-            && let Some(saved) = store.saved(&student.id, &blank.fingerprint).filter(is_the_programs_own)
+            && let Some(saved) = store
+                .saved(&student.id, &blank.fingerprint)
+                .filter(is_the_programs_own)
         {
             let current = labelled(saved.clone(), student);
             if current != saved {
@@ -123,9 +149,18 @@ impl<'a> Grader<'a> {
             let examine = || match found {
                 Found::Entry(source) => self.examine(&whole, &settings, *source, scratch.path()),
                 Found::Parts(inventory) => {
-                    let hearings: Vec<_> =
-                        self.tasks.iter().map(|task| hearing(task, parts::blank(task))).collect();
-                    parts::examine(&hearings, &settings, &inventory, scratch.path(), blank.clone())
+                    let hearings: Vec<_> = self
+                        .tasks
+                        .iter()
+                        .map(|task| hearing(task, parts::blank(task)))
+                        .collect();
+                    parts::examine(
+                        &hearings,
+                        &settings,
+                        &inventory,
+                        scratch.path(),
+                        blank.clone(),
+                    )
                 }
             };
             // A fault of ours on one program must not cost the rest of the class their marks.
@@ -136,9 +171,14 @@ impl<'a> Grader<'a> {
                 )))
             })
         });
-        let Version { submission, dialogues, .. } =
-            examined.unwrap_or_else(|cause| Version::unplayed(whole.not_run(blank, cause)));
-        self.store.map(|store| store.save(&submission, &dialogues)).transpose()?;
+        let Version {
+            submission,
+            dialogues,
+            ..
+        } = examined.unwrap_or_else(|cause| Version::unplayed(whole.not_run(blank, cause)));
+        self.store
+            .map(|store| store.save(&submission, &dialogues))
+            .transpose()?;
         Ok((self.marker.mark(submission), false))
     }
 
@@ -170,7 +210,9 @@ impl<'a> Grader<'a> {
                 Ok(Ok((scratch, unpacked.set_aside)))
             }
             Ok((Err(UnpackError::Refused(reason)), _)) => {
-                self.store.map(|store| store.keep_nothing(&student.id)).transpose()?;
+                self.store
+                    .map(|store| store.keep_nothing(&student.id))
+                    .transpose()?;
                 blank.files = student.digest_as_handed();
                 Ok(Err(NotRunnable::Review { reason, log: None }))
             }
@@ -179,10 +221,12 @@ impl<'a> Grader<'a> {
     }
 
     fn withhold_solutions(&self, submission: &Path) -> std::io::Result<()> {
-        self.tasks.iter().try_for_each(|task| match &task.assignment.subject {
-            Subject::Exercise(exercise) => exercise.withhold_solution(submission),
-            _ => Ok(()),
-        })
+        self.tasks
+            .iter()
+            .try_for_each(|task| match &task.assignment.subject {
+                Subject::Exercise(exercise) => exercise.withhold_solution(submission),
+                _ => Ok(()),
+            })
     }
 
     /// Also gives `blank` the fingerprint of all that its result depends on.
@@ -193,12 +237,23 @@ impl<'a> Grader<'a> {
         set_aside: Vec<String>,
         blank: &mut Submission,
     ) -> Result<Found, NotRunnable> {
-        let assignment::Student { entry, opening, parts, .. } = settings;
-        let inventory = self.tasks[0].part.map(|_| self.runner.inventory(scratch)).transpose()?;
+        let assignment::Student {
+            entry,
+            opening,
+            parts,
+            ..
+        } = settings;
+        let inventory = self.tasks[0]
+            .part
+            .map(|_| self.runner.inventory(scratch))
+            .transpose()?;
         let (circumstances, found) = match inventory {
             Some(mut inventory) if !inventory.programs.is_empty() => {
                 inventory.others.extend(set_aside);
-                (json!([inventory.toolchains, inventory.others]), Found::Parts(inventory))
+                (
+                    json!([inventory.toolchains, inventory.others]),
+                    Found::Parts(inventory),
+                )
             }
             Some(inventory) => {
                 // This says why there is nothing to run, where it can.
@@ -207,7 +262,8 @@ impl<'a> Grader<'a> {
             }
             None => {
                 let source = self.source(scratch, entry.as_deref())?;
-                (blank.language, blank.entry) = (Some(source.language.clone()), Some(source.entry()));
+                (blank.language, blank.entry) =
+                    (Some(source.language.clone()), Some(source.entry()));
                 (json!(source.toolchain), Found::Entry(source.into()))
             }
         };
@@ -226,7 +282,8 @@ impl<'a> Grader<'a> {
     }
 
     fn source(&self, scratch: &Path, entry: Option<&str>) -> Result<Source, NotRunnable> {
-        self.runner.identify(scratch, entry, &self.tasks[0].examiner.hints())
+        self.runner
+            .identify(scratch, entry, &self.tasks[0].examiner.hints())
     }
 
     /// Examines a submission of one program.
@@ -237,16 +294,33 @@ impl<'a> Grader<'a> {
         likeliest: Source,
         scratch: &Path,
     ) -> Result<Version, NotRunnable> {
-        let opening = Opening { lines: settings.opening.clone().unwrap_or_default(), entropy: None };
-        let contender = |source| Contender { source, built: None, opening: opening.clone() };
-        let names = if settings.entry.is_some() { Vec::new() } else { likeliest.alternatives() };
-        let others = names.iter().flat_map(|name| self.source(scratch, Some(name)));
+        let opening = Opening {
+            lines: settings.opening.clone().unwrap_or_default(),
+            entropy: None,
+        };
+        let contender = |source| Contender {
+            source,
+            built: None,
+            opening: opening.clone(),
+        };
+        let names = if settings.entry.is_some() {
+            Vec::new()
+        } else {
+            likeliest.alternatives()
+        };
+        let others = names
+            .iter()
+            .flat_map(|name| self.source(scratch, Some(name)));
         hearing.examine(contender(likeliest), others.map(contender))
     }
 
     pub fn results(&self, submissions: results::Submissions, shard: Option<Shard>) -> Results {
         let (assignment, scheme) = (self.assignment, &self.marker.scheme);
-        let game = if self.tasks[0].part.is_some() { results::PARTS } else { self.tasks[0].examiner.id() };
+        let game = if self.tasks[0].part.is_some() {
+            results::PARTS
+        } else {
+            self.tasks[0].examiner.id()
+        };
         Results {
             format: results::FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -277,5 +351,8 @@ fn labelled(submission: Submission, student: &Student) -> Submission {
 /// have lacked something that has been installed since.
 fn is_the_programs_own(saved: &Submission) -> bool {
     let was_played = |program: &Submission| !program.criteria.is_empty() || program.is_unread;
-    saved.programs().iter().all(|program| program.verdict != Verdict::Error && was_played(program))
+    saved
+        .programs()
+        .iter()
+        .all(|program| program.verdict != Verdict::Error && was_played(program))
 }

@@ -12,9 +12,10 @@ use crate::results::{Doubt, Mistake};
 /// that programs with the same one share it. `mistake` is what the student is told if it is rejected.
 pub fn ask(exam: &Exam<'_>, doubt: &judge::Doubt, mut mistake: Mistake) -> Doubt {
     let (claim, lapse) = (&doubt.claim, doubt.lapses.first());
-    let fact = lapse
-        .and_then(|lapse| lapse.fact)
-        .map_or(Phrase("el curso de la partida", "the course of the game"), |fact| fact.title);
+    let fact = lapse.and_then(|lapse| lapse.fact).map_or(
+        Phrase("el curso de la partida", "the course of the game"),
+        |fact| fact.title,
+    );
     let say = |es: String, en: String| Text { es, en };
     let (Phrase(es, en), Phrase(criterion_es, criterion_en)) = (fact, claim.criterion.title);
     let (subject, account) = match (doubt.reason, claim.fault) {
@@ -33,7 +34,10 @@ pub fn ask(exam: &Exam<'_>, doubt: &judge::Doubt, mut mistake: Mistake) -> Doubt
             ),
         ),
         (Reason::Untested, _) => (
-            say(format!("{criterion_es}: sin probar"), format!("{criterion_en}: not tested")),
+            say(
+                format!("{criterion_es}: sin probar"),
+                format!("{criterion_en}: not tested"),
+            ),
             text!(
                 "Ninguna partida llegó a poner a prueba esta regla.",
                 "No game got as far as testing this rule."
@@ -76,11 +80,16 @@ pub fn ask(exam: &Exam<'_>, doubt: &judge::Doubt, mut mistake: Mistake) -> Doubt
                 format!(
                     "En alguna partida no se ve con claridad {es}: puede ser un error, o una mala lectura."
                 ),
-                format!("In some game {en} cannot be made out: it may be a mistake, or a misreading."),
+                format!(
+                    "In some game {en} cannot be made out: it may be a mistake, or a misreading."
+                ),
             ),
         ),
     };
-    if matches!(doubt.reason, Reason::NeverShown | Reason::ShowsSecret | Reason::Untested) {
+    if matches!(
+        doubt.reason,
+        Reason::NeverShown | Reason::ShowsSecret | Reason::Untested
+    ) {
         (mistake.title, mistake.explanation) = (subject.clone(), account.clone());
     }
     if doubt.reason == Reason::NeverShown {
@@ -89,8 +98,10 @@ pub fn ask(exam: &Exam<'_>, doubt: &judge::Doubt, mut mistake: Mistake) -> Doubt
             format!("I could not find {en} in your output."),
         );
     }
-    let asked =
-        say(format!("¿Se da por bueno «{criterion_es}»?"), format!("Accept it for \"{criterion_en}\"?"));
+    let asked = say(
+        format!("¿Se da por bueno «{criterion_es}»?"),
+        format!("Accept it for \"{criterion_en}\"?"),
+    );
     let kind = json!([
         exam.judge.game.info().id,
         claim.criterion.id,

@@ -26,17 +26,33 @@ pub fn transcripts(
 ) -> Vec<Played> {
     let (faulty, clean): (Vec<usize>, Vec<usize>) =
         (0..runs.len()).partition(|run| binding.lapses.iter().any(|lapse| lapse.game == *run));
-    let chosen = [faulty, clean].into_iter().flat_map(|runs| runs.into_iter().take(MOST_OF_EACH));
-    chosen.map(|run| transcript(run, &runs[run], binding, expected(run).as_ref())).collect()
+    let chosen = [faulty, clean]
+        .into_iter()
+        .flat_map(|runs| runs.into_iter().take(MOST_OF_EACH));
+    chosen
+        .map(|run| transcript(run, &runs[run], binding, expected(run).as_ref()))
+        .collect()
 }
 
-fn transcript(game: usize, run: &Run<'_>, binding: &Binding, expected: Option<&Dialogue>) -> Played {
+fn transcript(
+    game: usize,
+    run: &Run<'_>,
+    binding: &Binding,
+    expected: Option<&Dialogue>,
+) -> Played {
     let step = |(position, step): (usize, &crate::dialogue::Step)| {
-        let hits = binding.hits.iter().filter(|hit| (hit.game, hit.step) == (game, position));
+        let hits = binding
+            .hits
+            .iter()
+            .filter(|hit| (hit.game, hit.step) == (game, position));
         let read = hits.filter_map(|hit| {
             let line = step.lines.iter().find(|line| line.index == hit.spot.line)?;
-            let value = line.text.get(hit.spot.start as usize..hit.spot.end as usize)?.trim();
-            (!value.is_empty()).then(|| Text::build(|lang| format!("{}: {value}", hit.fact.title.get(lang))))
+            let value = line
+                .text
+                .get(hit.spot.start as usize..hit.spot.end as usize)?
+                .trim();
+            (!value.is_empty())
+                .then(|| Text::build(|lang| format!("{}: {value}", hit.fact.title.get(lang))))
         });
         Step {
             typed: step.typed.clone(),
@@ -45,11 +61,24 @@ fn transcript(game: usize, run: &Run<'_>, binding: &Binding, expected: Option<&D
                 .map(|due| joined(&due.lines, None).0),
             actual: joined(&step.lines, None).0,
             wrong: binding.is_understood
-                && binding.lapses.iter().any(|lapse| (lapse.game, lapse.step) == (game, position)),
+                && binding
+                    .lapses
+                    .iter()
+                    .any(|lapse| (lapse.game, lapse.step) == (game, position)),
             read: read.collect(),
             ..Step::default()
         }
     };
-    let steps = run.dialogue.steps.iter().take(LONGEST_RUN).enumerate().map(step);
-    Played { name: run.name.into(), hidden: run.is_hidden, steps: steps.collect() }
+    let steps = run
+        .dialogue
+        .steps
+        .iter()
+        .take(LONGEST_RUN)
+        .enumerate()
+        .map(step);
+    Played {
+        name: run.name.into(),
+        hidden: run.is_hidden,
+        steps: steps.collect(),
+    }
 }

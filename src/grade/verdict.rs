@@ -19,20 +19,34 @@ use crate::results::{Mistake, Played, Proof, Submission, Verdict};
 use crate::run::Stop;
 
 /// Judges an exam whose games have been played, and fills in `blank`.
-pub fn conclude(exam: &mut Exam<'_>, assignment: &Assignment, blank: Submission) -> io::Result<Submission> {
+pub fn conclude(
+    exam: &mut Exam<'_>,
+    assignment: &Assignment,
+    blank: Submission,
+) -> io::Result<Submission> {
     let mut findings = inquire(exam)?;
-    let blank = Submission { played: played(exam, &findings), ..blank };
+    let blank = Submission {
+        played: played(exam, &findings),
+        ..blank
+    };
     if let Some((failure, is_hidden)) = unplayed(exam, &findings) {
         let lacks = |bout: &Bout| matches!(bout.stop, Some(Stop::Lacks { .. }));
         let is_unread = failure.verdict == Verdict::Review && !exam.bouts.iter().any(lacks);
         return Ok(failure.result(
             assignment,
             is_hidden,
-            Submission { games: exam.runs, is_unread, ..blank },
+            Submission {
+                games: exam.runs,
+                is_unread,
+                ..blank
+            },
         ));
     }
-    let was_forked =
-        findings.charges.iter().any(|charge| !charge.lapses().is_empty()) && exam.start_afresh_from_now();
+    let was_forked = findings
+        .charges
+        .iter()
+        .any(|charge| !charge.lapses().is_empty())
+        && exam.start_afresh_from_now();
     let mut shown = repeat(exam, &findings.charges)?;
     // Forked games may draw other secrets than fresh ones, and so meet a rare mistake in other games.
     if was_forked
@@ -52,10 +66,18 @@ pub fn conclude(exam: &mut Exam<'_>, assignment: &Assignment, blank: Submission)
             findings.doubts.push(charge.withdrawn());
             continue;
         }
-        let mut told =
-            mistake(charge.claim(), charge.account(), shown.as_ref().map(|shown| shown.proof(exam)));
+        let mut told = mistake(
+            charge.claim(),
+            charge.account(),
+            shown.as_ref().map(|shown| shown.proof(exam)),
+        );
         if let Some(shown) = &shown {
-            let failure = failure(&shown.bout, &shown.lapse, shown.is_after_bad_input(), &assignment.limits);
+            let failure = failure(
+                &shown.bout,
+                &shown.lapse,
+                shown.is_after_bad_input(),
+                &assignment.limits,
+            );
             failure.iter().for_each(|failure| {
                 (told.title, told.explanation) = (failure.title.clone(), failure.summary.clone())
             });
@@ -68,10 +90,17 @@ pub fn conclude(exam: &mut Exam<'_>, assignment: &Assignment, blank: Submission)
         findings.charges.push(charge);
     }
     findings.doubts.retain(|doubt| {
-        findings.charges.iter().all(|charge| charge.claim().criterion != doubt.claim.criterion)
+        findings
+            .charges
+            .iter()
+            .all(|charge| charge.claim().criterion != doubt.claim.criterion)
     });
     for doubt in &findings.doubts {
-        let told = mistake(&doubt.claim, None, illustrate(exam, &doubt.claim, &doubt.lapses));
+        let told = mistake(
+            &doubt.claim,
+            None,
+            illustrate(exam, &doubt.claim, &doubt.lapses),
+        );
         submission.doubts.push(questions::ask(exam, doubt, told));
     }
     if let Some(failure) = failures.into_iter().min_by_key(|failure| failure.verdict) {
@@ -80,7 +109,12 @@ pub fn conclude(exam: &mut Exam<'_>, assignment: &Assignment, blank: Submission)
     }
     submission.games = exam.runs;
     submission.notes.extend(notes(exam, &findings));
-    Ok(marks::award(assignment, &findings, wording(exam, &findings), submission))
+    Ok(marks::award(
+        assignment,
+        &findings,
+        wording(exam, &findings),
+        submission,
+    ))
 }
 
 fn played(exam: &Exam<'_>, Findings { fit, .. }: &Findings) -> Vec<Played> {
@@ -93,7 +127,12 @@ fn played(exam: &Exam<'_>, Findings { fit, .. }: &Findings) -> Vec<Played> {
     transcripts(&runs.collect::<Vec<_>>(), &fit.binding, |game| {
         let is_unknown = exam.judge.game.info().draws_secret() && fit.drawn_secret(game).is_none();
         let start = fit.starts.get(game).filter(|_| !is_unknown)?;
-        let expected = Expected::new(exam.judge.game, start, &exam.bouts[game].record.moves(start), &right)?;
+        let expected = Expected::new(
+            exam.judge.game,
+            start,
+            &exam.bouts[game].record.moves(start),
+            &right,
+        )?;
         Some(expected.dialogue)
     })
 }
@@ -102,15 +141,13 @@ fn played(exam: &Exam<'_>, Findings { fit, .. }: &Findings) -> Vec<Played> {
 fn repeat(exam: &mut Exam<'_>, charges: &[Charge]) -> io::Result<Vec<Option<Shown>>> {
     charges
         .iter()
-        .map(
-            |charge| {
-                if charge.lapses().is_empty() {
-                    Ok(None)
-                } else {
-                    prove(exam, charge.claim(), charge.lapses())
-                }
-            },
-        )
+        .map(|charge| {
+            if charge.lapses().is_empty() {
+                Ok(None)
+            } else {
+                prove(exam, charge.claim(), charge.lapses())
+            }
+        })
         .collect()
 }
 
@@ -133,7 +170,9 @@ fn mistake(claim: &Claim, account: Option<&Text>, proof: Option<Proof>) -> Mista
     if let Some(fault) = claim.fault {
         let explanation = account
             .iter()
-            .fold(Text::from(fault.explanation), |explanation, account| explanation.then(account));
+            .fold(Text::from(fault.explanation), |explanation, account| {
+                explanation.then(account)
+            });
         return Mistake {
             fault: Some(fault.id.into()),
             hint: Some(fault.hint.into()),
@@ -153,13 +192,16 @@ fn mistake(claim: &Claim, account: Option<&Text>, proof: Option<Proof>) -> Mista
         "En al menos una partida, tu programa no hace lo que dice el enunciado.",
         "In at least one game, your program does not do what the assignment says."
     );
-    Mistake { proof, ..Mistake::new(criterion, title, explanation) }
+    Mistake {
+        proof,
+        ..Mistake::new(criterion, title, explanation)
+    }
 }
 
 fn notes(exam: &Exam<'_>, findings: &Findings) -> impl Iterator<Item = Text> {
     let lingers = (0..exam.bouts.len()).any(|game| {
-        let is_finished =
-            findings.fit.lapses(game).count() == 0 && findings.fit.outcome(game) != Outcome::Aborted;
+        let is_finished = findings.fit.lapses(game).count() == 0
+            && findings.fit.outcome(game) != Outcome::Aborted;
         is_finished && exam.bouts[game].record.dialogue.ending == Ending::Died
     });
     let lingers = lingers.then(|| {

@@ -37,12 +37,25 @@ pub struct Version {
 
 impl Version {
     fn caption(&self) -> String {
-        let merit = if self.is_understood { format!("{:.0}%", self.merit * 100.0) } else { "?".into() };
-        format!("{}: {merit}", self.submission.entry.as_deref().unwrap_or_default())
+        let merit = if self.is_understood {
+            format!("{:.0}%", self.merit * 100.0)
+        } else {
+            "?".into()
+        };
+        format!(
+            "{}: {merit}",
+            self.submission.entry.as_deref().unwrap_or_default()
+        )
     }
 
     pub fn unplayed(submission: Submission) -> Version {
-        Version { submission, dialogues: Vec::new(), is_understood: false, is_spare: false, merit: 0.0 }
+        Version {
+            submission,
+            dialogues: Vec::new(),
+            is_understood: false,
+            is_spare: false,
+            merit: 0.0,
+        }
     }
 }
 
@@ -64,8 +77,10 @@ impl Hearing<'_> {
         likeliest: Contender,
         others: impl Iterator<Item = Contender>,
     ) -> Result<Version, NotRunnable> {
-        let (mut texts, mut versions) =
-            (vec![likeliest.source.text()], Vec::from_iter(self.at_its_best(&likeliest, true)?));
+        let (mut texts, mut versions) = (
+            vec![likeliest.source.text()],
+            Vec::from_iter(self.at_its_best(&likeliest, true)?),
+        );
         for other in others.take(MOST_ALTERNATIVES) {
             if !texts.contains(&other.source.text()) {
                 texts.push(other.source.text());
@@ -74,10 +89,19 @@ impl Hearing<'_> {
             }
         }
         let rank = |version: &Version| {
-            (version.is_understood, version.merit, version.submission.verdict != Verdict::Review)
+            (
+                version.is_understood,
+                version.merit,
+                version.submission.verdict != Verdict::Review,
+            )
         };
-        let best = (1..versions.len())
-            .fold(0, |best, at| if rank(&versions[at]) > rank(&versions[best]) { at } else { best });
+        let best = (1..versions.len()).fold(0, |best, at| {
+            if rank(&versions[at]) > rank(&versions[best]) {
+                at
+            } else {
+                best
+            }
+        });
         let mut chosen = versions.remove(best);
         if best > 0 {
             let entry = chosen.submission.entry.as_deref().unwrap_or_default();
@@ -90,7 +114,10 @@ impl Hearing<'_> {
             let is_whole = other.is_understood && other.merit >= WHOLE_ANSWER;
             is_whole && other.merit < chosen.merit && (chosen.is_spare || !other.is_spare)
         };
-        if let Some(worst) = versions.into_iter().filter(is_rival).min_by(|a, b| a.merit.total_cmp(&b.merit))
+        if let Some(worst) = versions
+            .into_iter()
+            .filter(is_rival)
+            .min_by(|a, b| a.merit.total_cmp(&b.merit))
         {
             chosen.submission = self.ask_which(&chosen, worst);
         }
@@ -105,7 +132,8 @@ impl Hearing<'_> {
         neighbours: Vec<Contender>,
     ) -> Result<Version, NotRunnable> {
         let mut own = self.examine(likeliest, std::iter::empty())?;
-        let is_flawed = own.submission.verdict != Verdict::Pass && (own.merit < 1.0 || !own.is_understood);
+        let is_flawed =
+            own.submission.verdict != Verdict::Pass && (own.merit < 1.0 || !own.is_understood);
         let mut others = neighbours
             .iter()
             .filter(|_| is_flawed)
@@ -120,32 +148,59 @@ impl Hearing<'_> {
                 ),
                 detail: format!("{} · {}", own.caption(), right.caption()),
             };
-            let Submission { entry, shape, played, .. } = own.submission.clone();
-            own.submission =
-                Submission { entry, shape, played, ..self.ask(choice, [right.submission, own.submission]) };
+            let Submission {
+                entry,
+                shape,
+                played,
+                ..
+            } = own.submission.clone();
+            own.submission = Submission {
+                entry,
+                shape,
+                played,
+                ..self.ask(choice, [right.submission, own.submission])
+            };
         }
         Ok(own)
     }
 
     /// Where a program may have been written for other tools than the usual ones, it is tried with those too.
-    fn at_its_best(&self, contender: &Contender, is_wanted: bool) -> Result<Option<Version>, NotRunnable> {
+    fn at_its_best(
+        &self,
+        contender: &Contender,
+        is_wanted: bool,
+    ) -> Result<Option<Version>, NotRunnable> {
         let usual = self.version(contender, is_wanted)?;
         let other = match usual.as_ref().map(|usual| &usual.submission) {
-            Some(result) if result.criteria.is_empty() => self.runner.with_newer_tools(&contender.source),
-            Some(result) if result.verdict != Verdict::Pass => contender.source.with_other_keyboard(),
+            Some(result) if result.criteria.is_empty() => {
+                self.runner.with_newer_tools(&contender.source)
+            }
+            Some(result) if result.verdict != Verdict::Pass => {
+                contender.source.with_other_keyboard()
+            }
             _ => None,
         };
-        let other = other.map(|source| Contender { source, built: None, opening: contender.opening.clone() });
+        let other = other.map(|source| Contender {
+            source,
+            built: None,
+            opening: contender.opening.clone(),
+        });
         let other = other.and_then(|other| self.version(&other, false).ok().flatten());
         let is_better = |other: &Version| {
-            usual.as_ref().is_none_or(|usual| !usual.is_understood || other.merit > usual.merit)
+            usual
+                .as_ref()
+                .is_none_or(|usual| !usual.is_understood || other.merit > usual.merit)
         };
         Ok(other.filter(is_better).or(usual))
     }
 
     pub fn entrant(&self, source: &Source, program: Program, opening: &Opening) -> Entrant {
         Entrant {
-            program: Box::new(Escorted { program, watch: Arc::clone(self.watch), entropy: opening.entropy }),
+            program: Box::new(Escorted {
+                program,
+                watch: Arc::clone(self.watch),
+                entropy: opening.entropy,
+            }),
             code: source.text(),
             opening: opening.lines.clone(),
             may_be_followed: self.task.part.is_some(),
@@ -156,7 +211,11 @@ impl Hearing<'_> {
     /// None if the program does not do what is set, unless its result `is_wanted` whatever it is.
     fn version(
         &self,
-        Contender { source, built, opening }: &Contender,
+        Contender {
+            source,
+            built,
+            opening,
+        }: &Contender,
         is_wanted: bool,
     ) -> Result<Option<Version>, NotRunnable> {
         self.watch.check()?;
@@ -166,24 +225,33 @@ impl Hearing<'_> {
             shape: shape(&source.listings()),
             ..self.blank.clone()
         };
-        let (submission, dialogues, is_understood) =
-            match built.clone().map_or_else(|| self.runner.build(source.clone()), Ok) {
-                Err(error @ NotRunnable::Error(_)) => return Err(error),
-                Err(cause) => (self.not_run(blank, cause), Vec::new(), false),
-                Ok(program) => {
-                    let mut sitting = self.task.examiner.begin(self.entrant(source, program, opening))?;
-                    if !is_wanted && !sitting.is_understood() {
-                        return Ok(None);
-                    }
-                    let submission = sitting.conclude(blank)?;
-                    let is_understood = sitting.is_understood() && !submission.criteria.is_empty();
-                    (
-                        submission,
-                        if self.keeps_dialogues { sitting.dialogues() } else { Vec::new() },
-                        is_understood,
-                    )
+        let (submission, dialogues, is_understood) = match built
+            .clone()
+            .map_or_else(|| self.runner.build(source.clone()), Ok)
+        {
+            Err(error @ NotRunnable::Error(_)) => return Err(error),
+            Err(cause) => (self.not_run(blank, cause), Vec::new(), false),
+            Ok(program) => {
+                let mut sitting = self
+                    .task
+                    .examiner
+                    .begin(self.entrant(source, program, opening))?;
+                if !is_wanted && !sitting.is_understood() {
+                    return Ok(None);
                 }
-            };
+                let submission = sitting.conclude(blank)?;
+                let is_understood = sitting.is_understood() && !submission.criteria.is_empty();
+                (
+                    submission,
+                    if self.keeps_dialogues {
+                        sitting.dialogues()
+                    } else {
+                        Vec::new()
+                    },
+                    is_understood,
+                )
+            }
+        };
         let (merit, is_spare) = (self.merit(&submission), source.is_spare());
         Ok((is_wanted || is_understood).then_some(Version {
             submission,
@@ -197,27 +265,55 @@ impl Hearing<'_> {
     fn merit(&self, submission: &Submission) -> f64 {
         let weights = &self.task.assignment.weights;
         let earned = weights.iter().filter_map(|(criterion, weight)| {
-            let mark = submission.criteria.iter().find(|mark| mark.id == criterion.id)?;
-            Some(weight * if mark.status == MarkStatus::Open { 1.0 } else { mark.share? })
+            let mark = submission
+                .criteria
+                .iter()
+                .find(|mark| mark.id == criterion.id)?;
+            Some(
+                weight
+                    * if mark.status == MarkStatus::Open {
+                        1.0
+                    } else {
+                        mark.share?
+                    },
+            )
         });
-        crate::results::rounded(earned.sum::<f64>() / weights.iter().map(|(_, weight)| weight).sum::<f64>())
+        crate::results::rounded(
+            earned.sum::<f64>() / weights.iter().map(|(_, weight)| weight).sum::<f64>(),
+        )
     }
 
     pub fn not_run(&self, blank: Submission, cause: NotRunnable) -> Submission {
         match cause {
             NotRunnable::Build { reason, log } => marks::nothing_earned(
                 self.task.assignment,
-                Submission { verdict: Verdict::Build, summary: reason, log: Some(log), ..blank },
+                Submission {
+                    verdict: Verdict::Build,
+                    summary: reason,
+                    log: Some(log),
+                    ..blank
+                },
             ),
-            NotRunnable::Review { reason, log } => Submission { summary: reason, log, ..blank },
-            NotRunnable::Error(reason) => Submission { verdict: Verdict::Error, summary: reason, ..blank },
+            NotRunnable::Review { reason, log } => Submission {
+                summary: reason,
+                log,
+                ..blank
+            },
+            NotRunnable::Error(reason) => Submission {
+                verdict: Verdict::Error,
+                summary: reason,
+                ..blank
+            },
         }
     }
 
     fn ask_which(&self, best: &Version, worst: Version) -> Submission {
         let choice = Choice {
             kind: "versions",
-            subject: text!("Hay varias versiones del programa", "There are several versions of the program"),
+            subject: text!(
+                "Hay varias versiones del programa",
+                "There are several versions of the program"
+            ),
             question: text!(
                 "La entrega tiene más de un archivo que resuelve la tarea, con notas distintas. ¿Cuenta el mejor? Con `reject` cuenta el peor, y con `entry`, en `students`, el que tú digas.",
                 "The submission has more than one file that answers the assignment, and their marks differ. Does the best one count? With `reject` the worst does, and with `entry`, under `students`, the one that you name."
@@ -230,7 +326,12 @@ impl Hearing<'_> {
     /// A result that waits for the teacher to accept the first of `outcomes`, or to reject it for the second.
     pub fn ask(
         &self,
-        Choice { kind, subject, question, detail }: Choice,
+        Choice {
+            kind,
+            subject,
+            question,
+            detail,
+        }: Choice,
         outcomes: [Submission; 2],
     ) -> Submission {
         let open = self
@@ -242,7 +343,10 @@ impl Hearing<'_> {
         let (criteria, accepted): (Vec<Mark>, _) = (open.collect(), &outcomes[0]);
         let doubt = Doubt {
             id: short_digest(&kind.into()),
-            criterion: criteria.first().map(|mark| mark.id.clone()).unwrap_or_default(),
+            criterion: criteria
+                .first()
+                .map(|mark| mark.id.clone())
+                .unwrap_or_default(),
             mistake: Mistake::new(None, subject.clone(), Text::default()),
             subject: subject.clone(),
             question,
@@ -276,6 +380,16 @@ pub struct Choice {
 }
 
 fn shape(listings: &[Listing]) -> Option<Shape> {
-    let tokens: Vec<&str> = listings.iter().flat_map(Listing::skeleton).map(|(token, _)| token).collect();
-    Shape::new(listings.iter().map(|listing| listing.path.clone()).collect(), &tokens)
+    let tokens: Vec<&str> = listings
+        .iter()
+        .flat_map(Listing::skeleton)
+        .map(|(token, _)| token)
+        .collect();
+    Shape::new(
+        listings
+            .iter()
+            .map(|listing| listing.path.clone())
+            .collect(),
+        &tokens,
+    )
 }

@@ -7,21 +7,29 @@ use crate::bind::{Hit, Lapse, Slip};
 
 impl Judge {
     /// At most one lapse for each game, of the same kind as some in `like`, and the fit that has them.
-    pub fn bearing_out(&self, records: &[&Record], claim: &Claim, like: &[Lapse]) -> (Fit, Vec<Lapse>) {
+    pub fn bearing_out(
+        &self,
+        records: &[&Record],
+        claim: &Claim,
+        like: &[Lapse],
+    ) -> (Fit, Vec<Lapse>) {
         let Some(follows) = &claim.follows else {
             let fit = self.fit(records, &claim.against);
             let is_alike = |lapse: &Lapse, known: &Lapse| {
-                let is_as_sound =
-                    lapse.is_in_step >= known.is_in_step && lapse.ground.is_some() >= known.ground.is_some();
+                let is_as_sound = lapse.is_in_step >= known.is_in_step
+                    && lapse.ground.is_some() >= known.ground.is_some();
                 lapse.fact.map(|fact| fact.title) == known.fact.map(|fact| fact.title)
                     && lapse.slip == known.slip
                     && is_as_sound
             };
             let is_shown = |lapse: &&Lapse| {
-                lapse.stake.criterion == claim.criterion && like.iter().any(|known| is_alike(lapse, known))
+                lapse.stake.criterion == claim.criterion
+                    && like.iter().any(|known| is_alike(lapse, known))
             };
-            let lapses =
-                (0..records.len()).filter_map(|game| fit.lapses(game).find(is_shown)).copied().collect();
+            let lapses = (0..records.len())
+                .filter_map(|game| fit.lapses(game).find(is_shown))
+                .copied()
+                .collect();
             return (fit, lapses);
         };
         // The secrets and the places that the program had are those that fit its own rules.
@@ -33,7 +41,9 @@ impl Judge {
         let first = |game: usize| {
             let is_explained = |lapse: &&Lapse| {
                 lapse.is_in_step
-                    && with.lapses(game).all(|left| left.fact != lapse.fact || left.due > lapse.due)
+                    && with
+                        .lapses(game)
+                        .all(|left| left.fact != lapse.fact || left.due > lapse.due)
             };
             let seen = fit
                 .lapses(game)
@@ -46,7 +56,9 @@ impl Judge {
                 .iter()
                 .filter(|hit| hit.game == game)
                 .filter_map(|hit| departure(&fit, &with, hit));
-            departures.chain(seen).min_by_key(|lapse| (lapse.due, lapse.fact.is_some()))
+            departures
+                .chain(seen)
+                .min_by_key(|lapse| (lapse.due, lapse.fact.is_some()))
         };
         let lapses = (0..records.len()).filter_map(first).collect();
         (fit, lapses)
@@ -55,13 +67,22 @@ impl Judge {
 
 /// A value that is right by the program's own rules, as a lapse if it is not by those of `fit`.
 fn departure(fit: &Fit, with: &Fit, hit: &Hit) -> Option<Lapse> {
-    let [due, shown] =
-        [fit, with].map(|fit| fit.truth(hit.game, hit.due)?.facts.iter().find(|fact| fact.spec == hit.fact));
+    let [due, shown] = [fit, with].map(|fit| {
+        fit.truth(hit.game, hit.due)?
+            .facts
+            .iter()
+            .find(|fact| fact.spec == hit.fact)
+    });
     let is_plain = |fact: &&Fact| {
-        matches!(fact.value, Value::Number(_) | Value::Mask(_)) && (hit.is_telling || fact.spec.carries_on)
+        matches!(fact.value, Value::Number(_) | Value::Mask(_))
+            && (hit.is_telling || fact.spec.carries_on)
     };
-    let due = due.filter(is_plain).filter(|due| shown.is_some_and(|shown| shown.value != due.value))?;
-    let Hit { game, step, spot, .. } = *hit;
+    let due = due
+        .filter(is_plain)
+        .filter(|due| shown.is_some_and(|shown| shown.value != due.value))?;
+    let Hit {
+        game, step, spot, ..
+    } = *hit;
     Some(Lapse {
         game,
         due: hit.due,

@@ -26,8 +26,11 @@ enum Testimony {
 
 impl Witness {
     fn among(lapses: &[Lapse], is_sound: impl Fn(&Lapse) -> bool) -> Option<Witness> {
-        let sound: Vec<Lapse> =
-            lapses.iter().copied().filter(|lapse| lapse.is_in_step && is_sound(lapse)).collect();
+        let sound: Vec<Lapse> = lapses
+            .iter()
+            .copied()
+            .filter(|lapse| lapse.is_in_step && is_sound(lapse))
+            .collect();
         (!sound.is_empty()).then_some(Witness(Testimony::Lapses(sound)))
     }
 }
@@ -57,7 +60,11 @@ impl<C> Charge<C> {
     }
 
     pub fn lapses(&self) -> &[Lapse] {
-        if let Testimony::Lapses(lapses) = &self.witness.0 { lapses } else { &[] }
+        if let Testimony::Lapses(lapses) = &self.witness.0 {
+            lapses
+        } else {
+            &[]
+        }
     }
 }
 
@@ -78,11 +85,18 @@ impl<'a> Charge<&'a Criterion> {
         lapses: &[Lapse],
         standing: impl Fn(&Lapse) -> Standing,
     ) -> Option<Self> {
-        let witness = Witness::among(lapses, |lapse| has_ground(lapse) && standing(lapse) != Standing::Edge)?;
-        let charge = Charge { claim: criterion, witness };
+        let witness = Witness::among(lapses, |lapse| {
+            has_ground(lapse) && standing(lapse) != Standing::Edge
+        })?;
+        let charge = Charge {
+            claim: criterion,
+            witness,
+        };
         let first = charge.lapses()[0].game;
-        let stands =
-            charge.lapses().iter().any(|lapse| standing(lapse) == Standing::Given || lapse.game != first);
+        let stands = charge
+            .lapses()
+            .iter()
+            .any(|lapse| standing(lapse) == Standing::Given || lapse.game != first);
         stands.then_some(charge)
     }
 }
@@ -90,12 +104,20 @@ impl<'a> Charge<&'a Criterion> {
 impl Charge {
     /// What the games show as a whole, if no single lapse shows it.
     pub fn account(&self) -> Option<&Text> {
-        if let Testimony::Whole(account) = &self.witness.0 { Some(account) } else { None }
+        if let Testimony::Whole(account) = &self.witness.0 {
+            Some(account)
+        } else {
+            None
+        }
     }
 
     /// What is left of it when it cannot be shown again.
     pub fn withdrawn(self) -> Doubt {
-        Doubt { reason: Reason::Unrepeatable, lapses: self.lapses().to_vec(), claim: self.claim }
+        Doubt {
+            reason: Reason::Unrepeatable,
+            lapses: self.lapses().to_vec(),
+            claim: self.claim,
+        }
     }
 }
 
@@ -147,10 +169,18 @@ impl fmt::Display for Evidence<'_> {
                 write!(
                     formatter,
                     "contradicted by {}",
-                    charge.claim.fault.map_or("an unlisted mistake", |fault| fault.id)
+                    charge
+                        .claim
+                        .fault
+                        .map_or("an unlisted mistake", |fault| fault.id)
                 )?;
                 charge.lapses().iter().take(1).try_for_each(|lapse| {
-                    write!(formatter, " in game {}, step {}", lapse.game + 1, lapse.step)
+                    write!(
+                        formatter,
+                        " in game {}, step {}",
+                        lapse.game + 1,
+                        lapse.step
+                    )
                 })
             }
             Evidence::Unknown(Some(doubt)) => write!(formatter, "unknown: {:?}", doubt.reason),
@@ -170,8 +200,15 @@ pub struct Findings {
 
 impl Findings {
     pub fn evidence(&self, criterion: &Criterion) -> Evidence<'_> {
-        let doubt = self.doubts.iter().find(|doubt| doubt.claim.criterion == criterion);
-        match self.charges.iter().find(|charge| charge.claim.criterion == criterion) {
+        let doubt = self
+            .doubts
+            .iter()
+            .find(|doubt| doubt.claim.criterion == criterion);
+        match self
+            .charges
+            .iter()
+            .find(|charge| charge.claim.criterion == criterion)
+        {
             Some(charge) => Evidence::Contradicted(charge),
             None if doubt.is_none() && self.confirmed.contains(&criterion) => Evidence::Confirmed,
             None => Evidence::Unknown(doubt),
@@ -179,11 +216,20 @@ impl Findings {
     }
 
     fn claim(&self, criterion: &'static Criterion, fault: Option<&'static FaultSpec>) -> Claim {
-        Claim { criterion, fault, against: self.fit.hypothesis.clone(), follows: None }
+        Claim {
+            criterion,
+            fault,
+            against: self.fit.hypothesis.clone(),
+            follows: None,
+        }
     }
 
     pub fn doubt(&mut self, criterion: &'static Criterion, reason: Reason, lapses: Vec<Lapse>) {
-        self.doubts.push(Doubt { claim: self.claim(criterion, None), reason, lapses });
+        self.doubts.push(Doubt {
+            claim: self.claim(criterion, None),
+            reason,
+            lapses,
+        });
     }
 
     /// Takes in what the secrets that the program drew show about `criterion`.
@@ -216,11 +262,21 @@ impl Findings {
     }
 
     fn file(&mut self, claim: Claim, witness: Option<Witness>, lapses: Vec<Lapse>) {
-        let is_lookalike = claim.fault.is_some_and(|fault| fault.kind == FaultKind::Lookalike);
-        let reason = if is_lookalike { Reason::Words } else { Reason::of(&lapses) };
+        let is_lookalike = claim
+            .fault
+            .is_some_and(|fault| fault.kind == FaultKind::Lookalike);
+        let reason = if is_lookalike {
+            Reason::Words
+        } else {
+            Reason::of(&lapses)
+        };
         match witness {
             Some(witness) => self.charges.push(Charge { claim, witness }),
-            None => self.doubts.push(Doubt { claim, reason, lapses }),
+            None => self.doubts.push(Doubt {
+                claim,
+                reason,
+                lapses,
+            }),
         }
     }
 }
@@ -243,11 +299,18 @@ impl Judge {
             .iter()
             .copied()
             .chain(self.game.info().criteria.iter().copied().filter(is_moot));
-        let mut findings =
-            Findings { confirmed: confirmed.collect(), fit, charges: Vec::new(), doubts: Vec::new() };
+        let mut findings = Findings {
+            confirmed: confirmed.collect(),
+            fit,
+            charges: Vec::new(),
+            doubts: Vec::new(),
+        };
         let hypothesis = findings.fit.hypothesis.clone();
         for fault in hypothesis.faults.iter() {
-            let against = Hypothesis { faults: hypothesis.faults.without(fault), ..hypothesis.clone() };
+            let against = Hypothesis {
+                faults: hypothesis.faults.without(fault),
+                ..hypothesis.clone()
+            };
             let lapses = explained(&self.fit(records, &against), &findings.fit).unwrap_or_default();
             let is_left = |left: &Lapse| {
                 !left.is_excused
@@ -255,8 +318,8 @@ impl Judge {
                     && left.stake.criterion == fault.criterion
                     && lapses.iter().any(|lapse| lapse.fact == left.fact)
             };
-            let is_exact =
-                findings.fit.binding.is_understood && !findings.fit.binding.lapses.iter().any(is_left);
+            let is_exact = findings.fit.binding.is_understood
+                && !findings.fit.binding.lapses.iter().any(is_left);
             let needs_own_words =
                 fault.kind == FaultKind::Lookalike && hypothesis.faults.form(fault) == Some(0);
             let witness = Witness::among(&lapses, |lapse| match lapse.ground {
@@ -283,12 +346,21 @@ impl Judge {
         if !findings.fit.binding.is_understood {
             // Where the game itself was never seen, only breaking off at the assignment's own prompts tells.
             let is_ours = |lapse: &Lapse| {
-                lapse.step == 0 || model.house.prompts.contains(&records[lapse.game].replies[0].prompt)
+                lapse.step == 0
+                    || model
+                        .house
+                        .prompts
+                        .contains(&records[lapse.game].replies[0].prompt)
             };
             let breaks_off = |lapse: &Lapse| {
-                lapse.fact.is_none() && lapse.slip != Slip::GoesOn && lapse.ground.is_some() && is_ours(lapse)
+                lapse.fact.is_none()
+                    && lapse.slip != Slip::GoesOn
+                    && lapse.ground.is_some()
+                    && is_ours(lapse)
             };
-            findings.charges.retain(|charge| charge.lapses().iter().any(breaks_off));
+            findings
+                .charges
+                .retain(|charge| charge.lapses().iter().any(breaks_off));
             findings.confirmed.clear();
         }
         findings
@@ -298,7 +370,11 @@ impl Judge {
     fn weigh_unlisted(&self, findings: &mut Findings) {
         let fit = &findings.fit;
         // In a program that plays on after a win, a guess with no answer may have been the secret.
-        let plays_on = fit.binding.lapses.iter().any(|lapse| lapse.slip == Slip::GoesOn && has_ground(lapse));
+        let plays_on = fit
+            .binding
+            .lapses
+            .iter()
+            .any(|lapse| lapse.slip == Slip::GoesOn && has_ground(lapse));
         let may_have_won = |lapse: &Lapse| {
             plays_on && lapse.slip == Slip::Absent && !fit.starts[lapse.game].hidden.is_empty()
         };
@@ -316,7 +392,9 @@ impl Judge {
             };
             lapses.iter().any(|cause| {
                 is_cause(cause)
-                    && (has_ground(cause) && cause.is_in_step || !has_ground(lapse) || !lapse.is_in_step)
+                    && (has_ground(cause) && cause.is_in_step
+                        || !has_ground(lapse)
+                        || !lapse.is_in_step)
             })
         };
         for criterion in self.game.info().criteria {
@@ -327,18 +405,22 @@ impl Judge {
                 .collect();
             let witness = Witness::among(&own, has_ground);
             let is_shown_by = |fault: &&FaultSpec| match fault.kind {
-                FaultKind::Any(fact) => {
-                    own.iter().all(|lapse| lapse.fact.is_some_and(|spec| spec.id == fact))
-                }
+                FaultKind::Any(fact) => own
+                    .iter()
+                    .all(|lapse| lapse.fact.is_some_and(|spec| spec.id == fact)),
                 FaultKind::Misordered => own.iter().all(|lapse| lapse.slip == Slip::Misordered),
                 _ => false,
             };
             let is_settled = findings.charges.iter().any(|charge| {
-                charge.claim.criterion == *criterion && (witness.is_none() || charge.claim.fault.is_none())
+                charge.claim.criterion == *criterion
+                    && (witness.is_none() || charge.claim.fault.is_none())
             });
             if !own.is_empty() && !is_settled {
                 findings.file(
-                    findings.claim(criterion, self.game.info().faults.iter().copied().find(is_shown_by)),
+                    findings.claim(
+                        criterion,
+                        self.game.info().faults.iter().copied().find(is_shown_by),
+                    ),
                     witness,
                     own,
                 );

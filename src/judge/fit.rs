@@ -35,7 +35,10 @@ pub struct Fit {
 
 impl Fit {
     pub fn lapses(&self, game: usize) -> impl Iterator<Item = &Lapse> {
-        self.binding.lapses.iter().filter(move |lapse| lapse.game == game)
+        self.binding
+            .lapses
+            .iter()
+            .filter(move |lapse| lapse.game == game)
     }
 
     pub fn truth(&self, game: usize, step: usize) -> Option<&Truth> {
@@ -43,7 +46,9 @@ impl Fit {
     }
 
     pub fn outcome(&self, game: usize) -> Outcome {
-        self.truths[game].last().map_or(Outcome::Unfinished, |truth| truth.outcome)
+        self.truths[game]
+            .last()
+            .map_or(Outcome::Unfinished, |truth| truth.outcome)
     }
 
     pub fn is_clean(&self) -> bool {
@@ -54,7 +59,10 @@ impl Fit {
     pub fn misfit(&self) -> impl Ord + Copy + use<> {
         let Binding { lapses, hits, .. } = &self.binding;
         (
-            lapses.iter().filter(|lapse| !lapse.is_excused && lapse.slip != Slip::Crossed).count(),
+            lapses
+                .iter()
+                .filter(|lapse| !lapse.is_excused && lapse.slip != Slip::Crossed)
+                .count(),
             lapses.len(),
             Reverse(hits.len()),
         )
@@ -74,12 +82,16 @@ impl Judge {
             .zip(&starts)
             .map(|(record, start)| self.truths(record, start, hypothesis, false))
             .collect();
-        let cases = records.iter().zip(&starts).zip(&truths).map(|((record, start), truths)| Case {
-            dialogue: &record.dialogue,
-            replies: &record.replies,
-            truths,
-            lead: start.lead_lines,
-        });
+        let cases = records
+            .iter()
+            .zip(&starts)
+            .zip(&truths)
+            .map(|((record, start), truths)| Case {
+                dialogue: &record.dialogue,
+                replies: &record.replies,
+                truths,
+                lead: start.lead_lines,
+            });
         let binding = bind(&cases.collect::<Vec<_>>(), house);
         Fit {
             hypothesis: hypothesis.clone(),
@@ -98,26 +110,49 @@ impl Judge {
         explains: bool,
     ) -> Vec<Truth> {
         let moves: Vec<_> = record.moves(start).into_iter().map(normal_form).collect();
-        self.game.truth(start, &moves.iter().map(|line| &**line).collect::<Vec<_>>(), hypothesis, explains)
+        self.game.truth(
+            start,
+            &moves.iter().map(|line| &**line).collect::<Vec<_>>(),
+            hypothesis,
+            explains,
+        )
     }
 
     /// The games under `hypothesis`, each begun in the way that suits it best.
     pub fn fit(&self, records: &[&Record], hypothesis: &Hypothesis) -> Fit {
         let begun = |choice: &dyn Fn(usize) -> usize| {
             let starts = records.iter().zip(0..).map(|(record, game)| {
-                self.won_by_last_guess(record, &record.starts[choice(game) % record.starts.len()], hypothesis)
+                self.won_by_last_guess(
+                    record,
+                    &record.starts[choice(game) % record.starts.len()],
+                    hypothesis,
+                )
             });
-            self.with_secrets(records, self.bind_with(records, starts.collect(), hypothesis, self.house()))
+            self.with_secrets(
+                records,
+                self.bind_with(records, starts.collect(), hypothesis, self.house()),
+            )
         };
         let (mut fit, mut choices) = (begun(&|_| 0), vec![0; records.len()]);
-        let most = records.iter().map(|record| record.starts.len()).max().unwrap_or(1).min(MOST_STARTS);
+        let most = records
+            .iter()
+            .map(|record| record.starts.len())
+            .max()
+            .unwrap_or(1)
+            .min(MOST_STARTS);
         // Where games begin in different ways, no one choice finds the places, so each is first tried alone.
         if most > 1 && records.len() > 1 && !fit.is_clean() {
             let alone = |record: &&Record| {
                 let best = self.fit(&[record], hypothesis).starts.remove(0);
-                record.starts.iter().position(|start| start.setup == best.setup)
+                record
+                    .starts
+                    .iter()
+                    .position(|start| start.setup == best.setup)
             };
-            let own: Vec<usize> = records.iter().map(|record| alone(record).unwrap_or(0)).collect();
+            let own: Vec<usize> = records
+                .iter()
+                .map(|record| alone(record).unwrap_or(0))
+                .collect();
             let other = begun(&|game| own[game]);
             if other.misfit() < fit.misfit() {
                 (fit, choices) = (other, own);
@@ -127,7 +162,14 @@ impl Judge {
             if fit.binding.lapses.is_empty() {
                 break;
             }
-            let other = begun(&|game| choices[game] + if fit.lapses(game).count() > 0 { shift } else { 0 });
+            let other = begun(&|game| {
+                choices[game]
+                    + if fit.lapses(game).count() > 0 {
+                        shift
+                    } else {
+                        0
+                    }
+            });
             // Where a game ends says more of who began it than one count does.
             let weight = |lapse: &Lapse| match lapse.slip {
                 Slip::Crossed => 0,
@@ -136,8 +178,9 @@ impl Judge {
                 _ => 4,
             };
             let badness = |fit: &Fit, game| fit.lapses(game).map(weight).sum::<usize>();
-            let gaining: Vec<usize> =
-                (0..records.len()).filter(|game| badness(&other, *game) < badness(&fit, *game)).collect();
+            let gaining: Vec<usize> = (0..records.len())
+                .filter(|game| badness(&other, *game) < badness(&fit, *game))
+                .collect();
             gaining.iter().for_each(|game| choices[*game] += shift);
             if !gaining.is_empty() {
                 fit = begun(&|game| choices[game]);
@@ -150,7 +193,13 @@ impl Judge {
     pub fn best_reading(&self, records: &[&Record], mut fit: Fit) -> Fit {
         while !fit.binding.lapses.is_empty() {
             let mut others = Vec::new();
-            for spec in self.game.info().options.iter().filter(|spec| self.options.pinned(spec).is_none()) {
+            for spec in self
+                .game
+                .info()
+                .options
+                .iter()
+                .filter(|spec| self.options.pinned(spec).is_none())
+            {
                 let mut values = spec.other_readings();
                 if let OptionKind::Limit { least_own } = spec.kind {
                     let lengths = || {
@@ -181,7 +230,11 @@ impl Judge {
                 others.extend(values.into_iter().map(reading).filter_map(fits));
             }
             // A reading that only trades one lapse for another would hide the fault behind them.
-            let is_unbound = fit.binding.lapses.iter().any(|lapse| lapse.slip == Slip::Unbound);
+            let is_unbound = fit
+                .binding
+                .lapses
+                .iter()
+                .any(|lapse| lapse.slip == Slip::Unbound);
             let is_better = |other: &Fit| {
                 is_unbound && 2 * other.binding.lapses.len() <= fit.binding.lapses.len()
                     || explained(&fit, other).is_some()
@@ -201,10 +254,15 @@ impl Judge {
     /// The fit under another hypothesis, unless that changes nothing in any game that has a lapse.
     pub(super) fn refit(&self, records: &[&Record], fit: &Fit, other: &Hypothesis) -> Option<Fit> {
         let differs = |game: &usize| {
-            let (ours, theirs) =
-                (&fit.truths[*game], self.truths(records[*game], &fit.starts[*game], other, false));
+            let (ours, theirs) = (
+                &fit.truths[*game],
+                self.truths(records[*game], &fit.starts[*game], other, false),
+            );
             ours.len() != theirs.len()
-                || ours.iter().zip(&theirs).any(|(ours, theirs)| !ours.shows_the_same_as(theirs))
+                || ours
+                    .iter()
+                    .zip(&theirs)
+                    .any(|(ours, theirs)| !ours.shows_the_same_as(theirs))
         };
         (0..records.len())
             .filter(|game| fit.lapses(*game).count() > 0)
@@ -214,6 +272,9 @@ impl Judge {
 
     /// The fit of the right rules.
     pub fn fairest_fit(&self, records: &[&Record]) -> Fit {
-        self.best_reading(records, self.fit(records, &Hypothesis::right(self.options.clone())))
+        self.best_reading(
+            records,
+            self.fit(records, &Hypothesis::right(self.options.clone())),
+        )
     }
 }

@@ -34,9 +34,16 @@ impl Model {
             starts.push(start);
             graded.push(expected.graded);
         }
-        let fit =
-            judge.bind_with(&records.iter().collect::<Vec<&Record>>(), starts, &right, &House::default());
-        let mut model = Model { testable: fit.binding.proven.clone(), ..Model::default() };
+        let fit = judge.bind_with(
+            &records.iter().collect::<Vec<&Record>>(),
+            starts,
+            &right,
+            &House::default(),
+        );
+        let mut model = Model {
+            testable: fit.binding.proven.clone(),
+            ..Model::default()
+        };
         let house = &mut model.house;
         house.places = fit
             .binding
@@ -45,35 +52,60 @@ impl Model {
             .map(|(fact, places)| (*fact, places.iter().copied().collect()))
             .collect();
         for (record, start) in records.iter().zip(&fit.starts) {
-            house
-                .prompts
-                .extend(record.replies.iter().map(|reply| reply.prompt).filter(|prompt| *prompt != 0));
-            house
-                .openers
-                .extend(record.replies.iter().take(start.lead_lines.max(1)).map(|reply| reply.prompt));
+            house.prompts.extend(
+                record
+                    .replies
+                    .iter()
+                    .map(|reply| reply.prompt)
+                    .filter(|prompt| *prompt != 0),
+            );
+            house.openers.extend(
+                record
+                    .replies
+                    .iter()
+                    .take(start.lead_lines.max(1))
+                    .map(|reply| reply.prompt),
+            );
         }
         for hit in &fit.binding.hits {
-            let (step, reply) =
-                (&records[hit.game].dialogue.steps[hit.step], &records[hit.game].replies[hit.step]);
-            let Some(truth) = fit.truths[hit.game].get(hit.step - fit.starts[hit.game].lead_lines) else {
+            let (step, reply) = (
+                &records[hit.game].dialogue.steps[hit.step],
+                &records[hit.game].replies[hit.step],
+            );
+            let Some(truth) = fit.truths[hit.game].get(hit.step - fit.starts[hit.game].lead_lines)
+            else {
                 continue;
             };
-            let row =
-                step.lines.iter().position(|line| line.index == hit.spot.line).map(|row| &reply.rows[row]);
-            house.answers.extend(row.filter(|row| hit.fact.is_core && row.words > 1).map(|row| row.shape));
+            let row = step
+                .lines
+                .iter()
+                .position(|line| line.index == hit.spot.line)
+                .map(|row| &reply.rows[row]);
+            house.answers.extend(
+                row.filter(|row| hit.fact.is_core && row.words > 1)
+                    .map(|row| row.shape),
+            );
             let mut height = 1;
             house.for_moves.extend(
                 (hit.fact.is_core && hit.step > fit.starts[hit.game].lead_lines)
                     .then(|| records[hit.game].replies[hit.step - 1].prompt),
             );
-            match truth.facts.iter().find(|fact| fact.spec == hit.fact).map(|fact| &fact.value) {
+            match truth
+                .facts
+                .iter()
+                .find(|fact| fact.spec == hit.fact)
+                .map(|fact| &fact.value)
+            {
                 Some(Value::Message(label))
                     if !matches!(truth.outcome, Outcome::Unfinished | Outcome::Aborted) =>
                 {
                     house.endings.extend(row.map(|row| (row.shape, *label)));
                 }
                 Some(Value::Drawing { level, .. }) => {
-                    let rows = figure(reply, step).into_iter().map(|(row, _)| row).collect();
+                    let rows = figure(reply, step)
+                        .into_iter()
+                        .map(|(row, _)| row)
+                        .collect();
                     height = house.figures.entry(*level).or_insert(rows).len() as u32;
                 }
                 Some(Value::OffScreen) => continue,
@@ -90,12 +122,20 @@ impl Model {
 }
 
 fn play(judge: &Judge, plan: &Plan, right: &Hypothesis) -> Option<(Start, Expected)> {
-    let (script, lines) =
-        (judge.game.script(&plan.inputs, &judge.options).ok()?, judge.game.lines(plan, &judge.options, 0)?);
+    let (script, lines) = (
+        judge.game.script(&plan.inputs, &judge.options).ok()?,
+        judge.game.lines(plan, &judge.options, 0)?,
+    );
     let typed: Vec<&str> = lines.iter().map(|line| &**line).collect();
     let seen: Vec<Option<&str>> = typed.iter().copied().map(Some).collect();
-    let start =
-        Start { setup: script.setup.clone(), ..judge.game.starts(&seen, &judge.options).into_iter().next()? };
+    let start = Start {
+        setup: script.setup.clone(),
+        ..judge
+            .game
+            .starts(&seen, &judge.options)
+            .into_iter()
+            .next()?
+    };
     let expected = Expected::new(judge.game, &start, &typed[start.lead_lines..], right)?;
     Some((start, expected))
 }

@@ -80,24 +80,45 @@ impl Judge {
 
     pub fn record(&self, dialogue: Dialogue) -> Record {
         let starts = self.starts(&dialogue);
-        Record { replies: self.reader.dialogue(&dialogue, &starts[0].terms), dialogue, starts }
+        Record {
+            replies: self.reader.dialogue(&dialogue, &starts[0].terms),
+            dialogue,
+            starts,
+        }
     }
 
     /// The ways in which a dialogue may have begun. Never empty.
     pub fn starts(&self, dialogue: &Dialogue) -> Vec<Start> {
         let mut starts = self.game.starts(&dialogue.typed(), &self.options);
         if starts.is_empty() {
-            starts.push(Start { lead_lines: dialogue.moves(), ..Start::default() });
+            starts.push(Start {
+                lead_lines: dialogue.moves(),
+                ..Start::default()
+            });
         }
         // Players who gave their names to an extra question are called by them from then on.
-        let answers =
-            dialogue.steps.iter().flat_map(|step| &step.asides).flat_map(|line| line.split_whitespace());
+        let answers = dialogue
+            .steps
+            .iter()
+            .flat_map(|step| &step.asides)
+            .flat_map(|line| line.split_whitespace());
         let is_name = |word: &&str| {
             word.starts_with(char::is_uppercase)
-                && word.chars().skip(1).filter(|next| next.is_lowercase()).count() >= 2
+                && word
+                    .chars()
+                    .skip(1)
+                    .filter(|next| next.is_lowercase())
+                    .count()
+                    >= 2
         };
-        let names: Vec<Vec<String>> = answers.filter(is_name).map(|name| vec![name.into()]).collect();
-        for start in starts.iter_mut().filter(|start| start.terms.names.is_empty()) {
+        let names: Vec<Vec<String>> = answers
+            .filter(is_name)
+            .map(|name| vec![name.into()])
+            .collect();
+        for start in starts
+            .iter_mut()
+            .filter(|start| start.terms.names.is_empty())
+        {
             start.terms.names.clone_from(&names);
         }
         starts

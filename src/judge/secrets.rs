@@ -31,8 +31,11 @@ pub fn observed(clues: &[Clue<'_>], as_steps: bool) -> KeyMap<Series> {
     let (mut series, mut before) = (KeyMap::<Series>::default(), KeyMap::<i64>::default());
     for (position, clue) in clues.iter().enumerate().take(LONGEST_SERIES) {
         for sighting in &clue.reply.numbers {
-            let base =
-                if as_steps { before.insert(sighting.address, sighting.value).unwrap_or(0) } else { 0 };
+            let base = if as_steps {
+                before.insert(sighting.address, sighting.value).unwrap_or(0)
+            } else {
+                0
+            };
             if !clue.is_open {
                 *series.entry(sighting.address).or_default() |=
                     packed(sighting.value.saturating_sub(base), position);
@@ -49,17 +52,18 @@ impl Sieve {
     pub fn new(all: &BTreeSet<Series>) -> Sieve {
         let mut sieve = [[0; 16]; LONGEST_SERIES];
         for (series, bit) in all.iter().zip((0..u128::BITS).cycle()) {
-            sieve
-                .iter_mut()
-                .zip(0..)
-                .for_each(|(values, position)| values[(series >> (4 * position) & 15) as usize] |= 1 << bit);
+            sieve.iter_mut().zip(0..).for_each(|(values, position)| {
+                values[(series >> (4 * position) & 15) as usize] |= 1 << bit
+            });
         }
         Sieve(sieve)
     }
 
     /// A bit for each series that has `value` in the answer at `position`.
     pub fn showing(&self, position: usize, value: u32) -> u128 {
-        self.0.get(position).map_or(u128::MAX, |values| values[value.min(15) as usize])
+        self.0
+            .get(position)
+            .map_or(u128::MAX, |values| values[value.min(15) as usize])
     }
 }
 
@@ -68,7 +72,11 @@ pub fn traced(book: &dyn Codebook, secret: Code, clues: &[Clue<'_>]) -> [Series;
     let (mut series, mut counts) = ([0; 3], Counts::default());
     for (position, clue) in clues.iter().enumerate().take(LONGEST_SERIES) {
         counts = book.answer(secret, clue.guess, counts).0;
-        let values = [counts.exact, counts.misplaced, counts.exact + counts.misplaced];
+        let values = [
+            counts.exact,
+            counts.misplaced,
+            counts.exact + counts.misplaced,
+        ];
         for (series, value) in series.iter_mut().zip(values).filter(|_| !clue.is_open) {
             *series |= packed(value.into(), position);
         }
@@ -97,34 +105,65 @@ impl Solution {
 
 /// The two counts of an answer, read at those of their `places` that hold as firmly as `grip`.
 fn shown(reply: &Reply, places: [&[Key]; 2], grip: Grip) -> Option<Counts> {
-    let at =
-        |place: &Key| reply.number_at(*place).filter(|seen| seen.grip >= grip).map(|seen| seen.value as u32);
+    let at = |place: &Key| {
+        reply
+            .number_at(*place)
+            .filter(|seen| seen.grip >= grip)
+            .map(|seen| seen.value as u32)
+    };
     let [exact, misplaced] = places.map(|places| places.iter().take(24).find_map(at));
-    exact.or(misplaced).map(|_| Counts { exact: exact.unwrap_or(0), misplaced: misplaced.unwrap_or(0) })
+    exact.or(misplaced).map(|_| Counts {
+        exact: exact.unwrap_or(0),
+        misplaced: misplaced.unwrap_or(0),
+    })
 }
 
 /// Of the secrets that do best, takes one on which the last guess wins only if the game `has_ended`,
 /// and that is not the last guess itself.
-pub fn solve(book: &dyn Codebook, clues: &[Clue<'_>], places: [&[Key]; 2], has_ended: bool) -> Solution {
+pub fn solve(
+    book: &dyn Codebook,
+    clues: &[Clue<'_>],
+    places: [&[Key]; 2],
+    has_ended: bool,
+) -> Solution {
     let is_placed = places.iter().any(|places| !places.is_empty());
     let is_same = |shown: Counts, due: Counts| {
         (places[0].is_empty() || shown.exact == due.exact)
             && (places[1].is_empty() || shown.misplaced == due.misplaced)
     };
     // The words that end a game may put another number where a count loosely was.
-    let grip = |number: usize| if has_ended && number == clues.len() { Grip::Firm } else { Grip::Count };
-    let answers: Vec<_> =
-        clues.iter().zip(1..).map(|(clue, number)| shown(clue.reply, places, grip(number))).collect();
+    let grip = |number: usize| {
+        if has_ended && number == clues.len() {
+            Grip::Firm
+        } else {
+            Grip::Count
+        }
+    };
+    let answers: Vec<_> = clues
+        .iter()
+        .zip(1..)
+        .map(|(clue, number)| shown(clue.reply, places, grip(number)))
+        .collect();
     let loosely: Vec<Clue<'_>> = clues
         .iter()
         .zip(1..)
-        .map(|(clue, number)| Clue { is_open: clue.is_open || has_ended && number == clues.len(), ..*clue })
+        .map(|(clue, number)| Clue {
+            is_open: clue.is_open || has_ended && number == clues.len(),
+            ..*clue
+        })
         .collect();
     let sieve = Sieve::new(
-        &observed(if is_placed { &[] } else { &loosely }, false).into_values().chain([0]).collect(),
+        &observed(if is_placed { &[] } else { &loosely }, false)
+            .into_values()
+            .chain([0])
+            .collect(),
     );
     // A program that ends a lost game may say what the secret was.
-    let last = clues.last().filter(|_| has_ended).into_iter().flat_map(|last| &last.reply.numbers);
+    let last = clues
+        .last()
+        .filter(|_| has_ended)
+        .into_iter()
+        .flat_map(|last| &last.reply.numbers);
     let width = usize::from(book.space().length);
     let told: Vec<Code> = last
         .filter(|seen| (seen.spot.end - seen.spot.start) as usize == width && width > 2)
@@ -142,11 +181,16 @@ pub fn solve(book: &dyn Codebook, clues: &[Clue<'_>], places: [&[Key]; 2], has_e
                     alive[1] & sieve.showing(*position, counts.misplaced),
                 ];
             }
-            let is_free = answer.is_none() && (clue.is_open || has_ended && position + 1 == clues.len());
-            !was_won && !alive.contains(&0) && (is_free || is_same(answer.unwrap_or_default(), counts))
+            let is_free =
+                answer.is_none() && (clue.is_open || has_ended && position + 1 == clues.len());
+            !was_won
+                && !alive.contains(&0)
+                && (is_free || is_same(answer.unwrap_or_default(), counts))
         };
         let explained = (0..clues.len()).take_while(is_explained).count();
-        candidates[..=explained].iter_mut().for_each(|count| *count += 1);
+        candidates[..=explained]
+            .iter_mut()
+            .for_each(|count| *count += 1);
         let is_last_guess = clues.last().is_some_and(|last| last.guess == secret);
         best = best.max(Some((
             explained,
@@ -156,8 +200,16 @@ pub fn solve(book: &dyn Codebook, clues: &[Clue<'_>], places: [&[Key]; 2], has_e
             std::cmp::Reverse(secret),
         )));
     });
-    let scores_a_miss =
-        answers.last().copied().flatten().is_some_and(|last| last.exact < book.space().length.into());
+    let scores_a_miss = answers
+        .last()
+        .copied()
+        .flatten()
+        .is_some_and(|last| last.exact < book.space().length.into());
     let secret = best.map(|best| best.4.0).unwrap_or_default();
-    Solution { secret, is_told: told.contains(&secret), candidates, scores_a_miss }
+    Solution {
+        secret,
+        is_told: told.contains(&secret),
+        candidates,
+        scores_a_miss,
+    }
 }

@@ -45,7 +45,8 @@ impl WordingCheck {
     /// The share of the assignment's lines that were right, if any were due.
     pub fn share(&self) -> Option<f64> {
         (!self.graded.is_empty()).then(|| {
-            self.graded.values().filter(|is_right| **is_right).count() as f64 / self.graded.len() as f64
+            self.graded.values().filter(|is_right| **is_right).count() as f64
+                / self.graded.len() as f64
         })
     }
 
@@ -53,9 +54,12 @@ impl WordingCheck {
     /// wrong value, so that a wrong number is not also wrong wording.
     pub fn compare(&mut self, judge: &Judge, record: &Record, fit: &Fit, game: usize) {
         let start = &fit.starts[game];
-        let as_printed =
-            Hypothesis { options: fit.hypothesis.options.as_the_sample_prints(), ..fit.hypothesis.clone() };
-        let Some(expected) = Expected::new(judge.game, start, &record.moves(start), &as_printed) else {
+        let as_printed = Hypothesis {
+            options: fit.hypothesis.options.as_the_sample_prints(),
+            ..fit.hypothesis.clone()
+        };
+        let Some(expected) = Expected::new(judge.game, start, &record.moves(start), &as_printed)
+        else {
             return;
         };
         let wrong = fit
@@ -63,8 +67,12 @@ impl WordingCheck {
             .filter(|lapse| !matches!(lapse.slip, Slip::Unbound | Slip::Crossed | Slip::Absent));
         let until = wrong.map(|lapse| lapse.step).min().unwrap_or(usize::MAX);
         let (mut printed, mut is_first): (Vec<&Line>, bool) = (Vec::new(), true);
-        for ((due, step), position) in
-            expected.dialogue.steps.iter().zip(&record.dialogue.steps).zip(0..until)
+        for ((due, step), position) in expected
+            .dialogue
+            .steps
+            .iter()
+            .zip(&record.dialogue.steps)
+            .zip(0..until)
         {
             // A program may print part of an answer sooner than the rules do.
             printed.extend(&step.lines);
@@ -72,16 +80,25 @@ impl WordingCheck {
                 continue;
             }
             // A title may come before the game, and anything after it.
-            let (surplus, is_last) =
-                (printed.len().saturating_sub(due.lines.len()), position == expected.dialogue.moves());
+            let (surplus, is_last) = (
+                printed.len().saturating_sub(due.lines.len()),
+                position == expected.dialogue.moves(),
+            );
             let inside = if is_first {
                 &printed[surplus..]
             } else {
                 &printed[..printed.len() - if is_last { surplus } else { 0 }]
             };
-            let wanted: Vec<(&Line, Option<Graded>)> =
-                due.lines.iter().map(|line| (line, expected.graded[line.index as usize])).collect();
-            if inside.iter().map(|line| &line.text).eq(due.lines.iter().map(|line| &line.text)) {
+            let wanted: Vec<(&Line, Option<Graded>)> = due
+                .lines
+                .iter()
+                .map(|line| (line, expected.graded[line.index as usize]))
+                .collect();
+            if inside
+                .iter()
+                .map(|line| &line.text)
+                .eq(due.lines.iter().map(|line| &line.text))
+            {
                 wanted
                     .iter()
                     .filter_map(|(_, name)| *name)
@@ -98,19 +115,35 @@ impl WordingCheck {
                     let spots = hits.chain(
                         fit.lapses(game)
                             .filter(|lapse| {
-                                lapse.slip == Slip::Crossed && lapse.fact.is_some_and(|spec| spec.id == *fact)
+                                lapse.slip == Slip::Crossed
+                                    && lapse.fact.is_some_and(|spec| spec.id == *fact)
                             })
                             .map(|lapse| lapse.spot),
                     );
-                    let lines = spots.filter(|spot| *spot != step.spot).map(|spot| spot.line + below);
+                    let lines = spots
+                        .filter(|spot| *spot != step.spot)
+                        .map(|spot| spot.line + below);
                     Some(
                         lines
-                            .filter_map(|index| printed.iter().copied().find(|line| line.index == index))
+                            .filter_map(|index| {
+                                printed.iter().copied().find(|line| line.index == index)
+                            })
                             .last(),
                     )
                 };
-                let fallback = if position == 0 { record.dialogue.end_of(0) } else { step.spot };
-                self.compare_step(judge, &wanted, &printed, &carrier, fallback, is_first || is_last);
+                let fallback = if position == 0 {
+                    record.dialogue.end_of(0)
+                } else {
+                    step.spot
+                };
+                self.compare_step(
+                    judge,
+                    &wanted,
+                    &printed,
+                    &carrier,
+                    fallback,
+                    is_first || is_last,
+                );
             }
             (printed, is_first) = (Vec::new(), false);
         }
@@ -127,16 +160,23 @@ impl WordingCheck {
         is_edge: bool,
     ) {
         const MOST_COMPARED: usize = 200;
-        let mut unmatched: Vec<&Line> =
-            printed.iter().rev().filter(|line| !line.is_blank()).take(MOST_COMPARED).copied().collect();
+        let mut unmatched: Vec<&Line> = printed
+            .iter()
+            .rev()
+            .filter(|line| !line.is_blank())
+            .take(MOST_COMPARED)
+            .copied()
+            .collect();
         unmatched.reverse();
         let (mut missing, mut is_same) = (Vec::new(), true);
         for (line, name) in wanted.iter().filter(|(line, _)| !line.text.is_empty()) {
-            let find = |fits: &dyn Fn(&str) -> bool| unmatched.iter().position(|other| fits(&other.text));
-            let found =
-                find(&|other| other == line.text).or_else(|| find(&|other| other.trim() == line.text.trim()));
-            let found =
-                found.or_else(|| find(&|other| judge.game.words_as_well(line.text.trim(), other.trim())));
+            let find =
+                |fits: &dyn Fn(&str) -> bool| unmatched.iter().position(|other| fits(&other.text));
+            let found = find(&|other| other == line.text)
+                .or_else(|| find(&|other| other.trim() == line.text.trim()));
+            let found = found.or_else(|| {
+                find(&|other| judge.game.words_as_well(line.text.trim(), other.trim()))
+            });
             let found = found.map(|position| unmatched.remove(position));
             if let Some(name) = name {
                 *self.graded.entry(*name).or_insert(true) &= found.is_some();
@@ -163,9 +203,21 @@ impl WordingCheck {
             .filter(|line| line.is_prompt || line.text.trim_end().ends_with([':', '?']));
         let paired: Vec<Option<Option<&Line>>> = missing
             .iter()
-            .map(|(line, name)| if line.is_prompt { Some(asked) } else { name.and_then(carrier) })
+            .map(|(line, name)| {
+                if line.is_prompt {
+                    Some(asked)
+                } else {
+                    name.and_then(carrier)
+                }
+            })
             .collect();
-        unmatched.retain(|line| !paired.iter().flatten().flatten().any(|taken| taken.index == line.index));
+        unmatched.retain(|line| {
+            !paired
+                .iter()
+                .flatten()
+                .flatten()
+                .any(|taken| taken.index == line.index)
+        });
         for ((line, name), paired) in missing.into_iter().zip(paired) {
             let found = paired.unwrap_or_else(|| {
                 nearest(&line.text, &unmatched).map(|position| unmatched.remove(position))
@@ -173,8 +225,12 @@ impl WordingCheck {
             self.report(Likeness::Different, name, &line.text, found, fallback);
         }
         match unmatched.first() {
-            Some(extra) if !is_edge => self.report(Likeness::Extra, None, "", Some(extra), fallback),
-            None if is_same && !is_edge => self.report(Likeness::BlankLines, None, "", None, fallback),
+            Some(extra) if !is_edge => {
+                self.report(Likeness::Extra, None, "", Some(extra), fallback)
+            }
+            None if is_same && !is_edge => {
+                self.report(Likeness::BlankLines, None, "", None, fallback)
+            }
             _ => {}
         }
     }
@@ -194,10 +250,16 @@ impl WordingCheck {
             spot: printed.map_or(fallback, Line::whole),
             is_graded: name.is_some(),
         };
-        match self.reported.iter().position(|reported| *reported == (likeness, name)) {
+        match self
+            .reported
+            .iter()
+            .position(|reported| *reported == (likeness, name))
+        {
             // A later turn may show the line that an earlier one had no need of.
             Some(known)
-                if self.differences[known].printed.is_none() && printed.is_some() && name.is_some() =>
+                if self.differences[known].printed.is_none()
+                    && printed.is_some()
+                    && name.is_some() =>
             {
                 self.differences[known] = difference()
             }
@@ -213,11 +275,14 @@ impl WordingCheck {
 /// The position of the line most like `expected`, for a line that carries no fact.
 fn nearest(expected: &str, lines: &[&Line]) -> Option<usize> {
     const LEAST_LIKENESS: f64 = 0.3;
-    let likeness = |line: &Line| strsim::sorensen_dice(&expected.to_lowercase(), &line.text.to_lowercase());
+    let likeness =
+        |line: &Line| strsim::sorensen_dice(&expected.to_lowercase(), &line.text.to_lowercase());
     let ranked = lines
         .iter()
         .map(|line| likeness(line))
         .enumerate()
         .filter(|(_, likeness)| *likeness >= LEAST_LIKENESS);
-    ranked.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(position, _)| position)
+    ranked
+        .max_by(|one, other| one.1.total_cmp(&other.1))
+        .map(|(position, _)| position)
 }

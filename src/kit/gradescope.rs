@@ -42,8 +42,17 @@ pub fn autograder(assignment: &Assignment, lang: Lang) -> io::Result<Vec<u8>> {
     ];
     let data = data.iter().map(|(name, bytes)| (&**name, &**bytes, 0o600));
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes, mode) in programs.into_iter().map(|(name, bytes)| (name, bytes, 0o755)).chain(data) {
-        zip.start_file(name, SimpleFileOptions::default().compression_level(Some(1)).unix_permissions(mode))?;
+    for (name, bytes, mode) in programs
+        .into_iter()
+        .map(|(name, bytes)| (name, bytes, 0o755))
+        .chain(data)
+    {
+        zip.start_file(
+            name,
+            SimpleFileOptions::default()
+                .compression_level(Some(1))
+                .unix_permissions(mode),
+        )?;
         zip.write_all(bytes)?;
     }
     Ok(zip.finish()?.into_inner())
@@ -55,49 +64,74 @@ fn keys(assignment: &Assignment, folder: &str, data: &mut Files) -> io::Result<V
         Subject::Parts(parts) => {
             let part = |(part, number): (&Part, usize)| {
                 let mut file = keys(&part.assignment, &format!("parte-{number}/"), data)?;
-                (file["id"], file["file"], file["weight"]) =
-                    (json!(part.id), json!(part.names[0]), json!(part.assignment.max_score));
+                (file["id"], file["file"], file["weight"]) = (
+                    json!(part.id),
+                    json!(part.names[0]),
+                    json!(part.assignment.max_score),
+                );
                 Ok(file)
             };
             let parts: Vec<Value> = parts.iter().zip(1..).map(part).collect::<io::Result<_>>()?;
             return Ok(json!({ "title": assignment.title, "parts": parts }));
         }
         Subject::Game(task) => {
-            let rules: BTreeMap<_, _> = written_rules(task.game.info(), &task.options).into_iter().collect();
-            let fixtures = [false, true].map(|hidden| documents(&task.scenarios(hidden).collect::<Vec<_>>()));
-            (json!({ "game": task.game.info().id, "rules": rules, "labels": task.labels }), fixtures)
+            let rules: BTreeMap<_, _> = written_rules(task.game.info(), &task.options)
+                .into_iter()
+                .collect();
+            let fixtures =
+                [false, true].map(|hidden| documents(&task.scenarios(hidden).collect::<Vec<_>>()));
+            (
+                json!({ "game": task.game.info().id, "rules": rules, "labels": task.labels }),
+                fixtures,
+            )
         }
         Subject::Exercise(ExerciseTask { brief, .. }) => {
             let scripts = |hidden: bool| {
-                let chosen = brief.fixtures.iter().filter(|fixture| fixture.hidden == hidden);
+                let chosen = brief
+                    .fixtures
+                    .iter()
+                    .filter(|fixture| fixture.hidden == hidden);
                 let scripts = chosen.map(|fixture| Script {
                     solution: None,
                     name: fixture.name.clone(),
                     input: fixture.input.clone(),
                 });
-                scripts.map(|script| script.to_yaml()).collect::<Vec<_>>().join("---\n")
+                scripts
+                    .map(|script| script.to_yaml())
+                    .collect::<Vec<_>>()
+                    .join("---\n")
             };
-            let ranges: serde_json::Map<_, _> =
-                brief.ranges.iter().map(|(prompt, values)| (prompt.clone(), json!(values))).collect();
+            let ranges: serde_json::Map<_, _> = brief
+                .ranges
+                .iter()
+                .map(|(prompt, values)| (prompt.clone(), json!(values)))
+                .collect();
             let solution = format!("{folder}{SOLUTION}");
             let files = exercise::files(&brief.solution)?.into_iter();
-            data.extend(files.map(|(path, bytes)| (format!("{solution}/{}", path.display()), bytes)));
+            data.extend(
+                files.map(|(path, bytes)| (format!("{solution}/{}", path.display()), bytes)),
+            );
             (
                 json!({ "solution": solution, "examples": brief.examples, "ranges": ranges }),
                 [false, true].map(scripts),
             )
         }
     };
-    for (key, name, text) in
-        [("fixtures", "visible.yaml", visible), ("hidden_fixtures", "hidden.yaml", hidden)]
-    {
+    for (key, name, text) in [
+        ("fixtures", "visible.yaml", visible),
+        ("hidden_fixtures", "hidden.yaml", hidden),
+    ] {
         if !text.is_empty() {
             file[key] = json!([format!("{folder}{name}")]);
             data.push((format!("{folder}{name}"), text.into()));
         }
     }
     file["title"] = json!(assignment.title);
-    file["criteria"] = assignment.weights.iter().map(|(criterion, weight)| (criterion.id, *weight)).collect();
+    file["criteria"] = assignment
+        .weights
+        .iter()
+        .map(|(criterion, weight)| (criterion.id, *weight))
+        .collect();
     file["generated"] = json!(assignment.generated);
     Ok(file)
 }

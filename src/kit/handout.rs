@@ -19,20 +19,36 @@ pub fn sample(task: &GameTask, seed: u64) -> Option<Scenario<'static>> {
     const CANDIDATES: usize = 60;
     let (game, options) = (task.game, &task.options);
     let right = Hypothesis::right(options.clone());
-    let suite_sample = game.suite(options).into_iter().take(1).map(|plan| plan.inputs);
+    let suite_sample = game
+        .suite(options)
+        .into_iter()
+        .take(1)
+        .map(|plan| plan.inputs);
     let games = suite_sample.chain(pool(game, options, seed).skip(game.suite(options).len()));
     let won = games
         .filter_map(|inputs| within_game(game, &inputs, &right))
         .filter(|(_, outcome)| *outcome == Outcome::Won);
     let lines_left_out = |(inputs, _): &(Inputs<'static>, Outcome)| {
-        let mut output = Output { passages: Some(Vec::new()), ..Output::default() };
+        let mut output = Output {
+            passages: Some(Vec::new()),
+            ..Output::default()
+        };
         let _ = play_inputs(game, inputs, &right, View::Stdout, &mut output);
-        let shown: BTreeSet<_> =
-            output.passages.iter().flatten().filter_map(|passage| passage.graded_as).collect();
+        let shown: BTreeSet<_> = output
+            .passages
+            .iter()
+            .flatten()
+            .filter_map(|passage| passage.graded_as)
+            .collect();
         Reverse(shown.len())
     };
     let (inputs, _) = won.take(CANDIDATES).min_by_key(lines_left_out)?;
-    Some(Scenario::new(game, Some("ejemplo".into()), options.clone(), inputs))
+    Some(Scenario::new(
+        game,
+        Some("ejemplo".into()),
+        options.clone(),
+        inputs,
+    ))
 }
 
 /// `exercises` are what [`Assignment::learn_all`] gave.
@@ -47,10 +63,9 @@ pub fn handout(assignment: &Assignment, exercises: &[Option<Exercise>]) -> Strin
             );
             marks.push((program.title.as_str(), program.max_score));
         } else {
-            let weighted = program
-                .weights
-                .iter()
-                .map(|(criterion, weight)| (criterion.title.get(Lang::Es), program.points(*weight)));
+            let weighted = program.weights.iter().map(|(criterion, weight)| {
+                (criterion.title.get(Lang::Es), program.points(*weight))
+            });
             marks.extend(weighted);
         }
         match (&program.subject, exercise) {
@@ -59,11 +74,26 @@ pub fn handout(assignment: &Assignment, exercises: &[Option<Exercise>]) -> Strin
             _ => {}
         }
     }
-    marks.extend(assignment.by_hand.iter().map(|(id, points)| (id.as_str(), *points)));
-    let rows = marks.into_iter().filter(|(_, points)| *points > 0.0).map(|(title, points)| {
-        format!("| {} | {} |\n", title.replace('|', "\\|"), rounded(points).to_string().replace('.', ","))
-    });
-    format!("{text}## Calificación\n\n| Criterio | Puntos |\n|---|--:|\n{}", rows.collect::<String>())
+    marks.extend(
+        assignment
+            .by_hand
+            .iter()
+            .map(|(id, points)| (id.as_str(), *points)),
+    );
+    let rows = marks
+        .into_iter()
+        .filter(|(_, points)| *points > 0.0)
+        .map(|(title, points)| {
+            format!(
+                "| {} | {} |\n",
+                title.replace('|', "\\|"),
+                rounded(points).to_string().replace('.', ",")
+            )
+        });
+    format!(
+        "{text}## Calificación\n\n| Criterio | Puntos |\n|---|--:|\n{}",
+        rows.collect::<String>()
+    )
 }
 
 fn game(task: &GameTask, seed: u64, heading: &str) -> String {
@@ -81,11 +111,21 @@ fn game(task: &GameTask, seed: u64, heading: &str) -> String {
 
 /// The examples as they look on the screen. The statement is the teacher's to add.
 fn examples(assignment: &Assignment, exercise: &Exercise, heading: &str) -> String {
-    let examples = exercise.trials.iter().filter(|trial| trial.origin == Origin::Teacher { hidden: false });
-    let screens = examples
-        .take(3)
-        .map(|trial| format!("```text\n{}\n```\n\n", trial.run.view(View::Screen).trim_end()));
-    let wording = match assignment.weights.iter().any(|(criterion, _)| **criterion == WORDING) {
+    let examples = exercise
+        .trials
+        .iter()
+        .filter(|trial| trial.origin == Origin::Teacher { hidden: false });
+    let screens = examples.take(3).map(|trial| {
+        format!(
+            "```text\n{}\n```\n\n",
+            trial.run.view(View::Screen).trim_end()
+        )
+    });
+    let wording = match assignment
+        .weights
+        .iter()
+        .any(|(criterion, _)| **criterion == WORDING)
+    {
         true => "Escribe los mensajes tal como aparecen",
         false => "Puedes usar tus propias palabras en los mensajes",
     };

@@ -18,5 +18,9 @@ pub const SLURM_SCRIPT: &str = include_str!("slurm.sh");
 
 /// Scenarios as one YAML file.
 pub fn documents(scenarios: &[Scenario<'_>]) -> String {
-    scenarios.iter().map(to_yaml).collect::<Vec<_>>().join("---\n")
+    scenarios
+        .iter()
+        .map(to_yaml)
+        .collect::<Vec<_>>()
+        .join("---\n")
 }

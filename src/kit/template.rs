@@ -19,13 +19,21 @@ fn heading(assignment: &Assignment) -> Section {
             "El encabezado de los informes, y la nota máxima.",
             "The heading of the reports, and the highest mark.",
         ),
-        format!("title: {}\nmax_score: {}\n", yaml_scalar(&assignment.title), assignment.max_score),
+        format!(
+            "title: {}\nmax_score: {}\n",
+            yaml_scalar(&assignment.title),
+            assignment.max_score
+        ),
     )
 }
 
 fn criteria(assignment: &Assignment, lang: Lang, more: &str) -> Section {
     let weights = assignment.weights.iter().map(|(criterion, weight)| {
-        format!("  {}: {weight}  # {}\n", criterion.id, inert_line(criterion.title.get(lang)))
+        format!(
+            "  {}: {weight}  # {}\n",
+            criterion.id,
+            inert_line(criterion.title.get(lang))
+        )
     });
     (
         Phrase(
@@ -38,10 +46,17 @@ fn criteria(assignment: &Assignment, lang: Lang, more: &str) -> Section {
 
 fn limits(assignment: &Assignment) -> Section {
     let limits = serde_json::to_value(&assignment.limits).unwrap_or_default();
-    let limits: String =
-        limits.as_object().into_iter().flatten().map(|(key, value)| format!("  {key}: {value}\n")).collect();
+    let limits: String = limits
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, value)| format!("  {key}: {value}\n"))
+        .collect();
     (
-        Phrase("Lo que puede gastar un programa en cada ejecución.", "What a program may use in each run."),
+        Phrase(
+            "Lo que puede gastar un programa en cada ejecución.",
+            "What a program may use in each run.",
+        ),
         format!("limits:\n{limits}"),
     )
 }
@@ -63,7 +78,10 @@ fn file(subject: &str, own: impl IntoIterator<Item = Section>, lang: Lang) -> St
             "# late_penalty: 20%\n",
         ),
         (
-            Phrase("Lenguajes que añadir o cambiar.", "Languages to add or change."),
+            Phrase(
+                "Lenguajes que añadir o cambiar.",
+                "Languages to add or change.",
+            ),
             "languages:\n  # perl: {extensions: [pl], run: [perl, \"{entry}\"]}\n",
         ),
         (
@@ -81,8 +99,12 @@ fn file(subject: &str, own: impl IntoIterator<Item = Section>, lang: Lang) -> St
             "students:\n  # \"4821\": {entry: juego.py, opening: [\"1\"], score: 7.5, comment: \"Revisado a mano.\"}\n",
         ),
     ];
-    let sections = own.into_iter().chain(shared.map(|(comment, keys)| (comment, keys.into())));
-    let body: String = sections.map(|(comment, keys)| format!("\n# {}\n{keys}", comment.get(lang))).collect();
+    let sections = own
+        .into_iter()
+        .chain(shared.map(|(comment, keys)| (comment, keys.into())));
+    let body: String = sections
+        .map(|(comment, keys)| format!("\n# {}\n{keys}", comment.get(lang)))
+        .collect();
     format!("# yaml-language-server: $schema={SCHEMA}\nformat: 1\n{subject}\n{body}")
 }
 
@@ -90,7 +112,11 @@ pub fn game_file(assignment: &Assignment, task: &GameTask, lang: Lang) -> String
     let (info, options) = (task.game.info(), &task.options);
     let mut rules = String::new();
     for spec in settable(info) {
-        let mark = if options.pinned(spec).is_some() { "" } else { "# " };
+        let mark = if options.pinned(spec).is_some() {
+            ""
+        } else {
+            "# "
+        };
         let _ = writeln!(
             rules,
             "  # {}\n  {mark}{}: {}",
@@ -99,7 +125,11 @@ pub fn game_file(assignment: &Assignment, task: &GameTask, lang: Lang) -> String
             spec.show(options.get(spec))
         );
     }
-    let labels: String = info.labels.iter().map(|kind| format!("  # {kind}: []\n")).collect();
+    let labels: String = info
+        .labels
+        .iter()
+        .map(|kind| format!("  # {kind}: []\n"))
+        .collect();
     let sections = [
         heading(assignment),
         (
@@ -122,7 +152,10 @@ pub fn game_file(assignment: &Assignment, task: &GameTask, lang: Lang) -> String
                 "Cuántas partidas se generan además, y con qué semilla. Cámbiala cada curso.",
                 "How many more games are generated, and from which seed. Change it each term.",
             ),
-            format!("generated: {}\nseed: {}\n", assignment.generated, assignment.seed),
+            format!(
+                "generated: {}\nseed: {}\n",
+                assignment.generated, assignment.seed
+            ),
         ),
         limits(assignment),
         (
@@ -144,7 +177,14 @@ pub fn exercise_file(
     lang: Lang,
 ) -> String {
     let example = |lines: &Vec<String>| {
-        format!("  - [{}]\n", lines.iter().map(|line| yaml_scalar(line)).collect::<Vec<_>>().join(", "))
+        format!(
+            "  - [{}]\n",
+            lines
+                .iter()
+                .map(|line| yaml_scalar(line))
+                .collect::<Vec<_>>()
+                .join(", ")
+        )
     };
     let exact = lang.pick(
         "  # wording: 1  # para exigir tus mensajes exactos\n",
@@ -156,7 +196,10 @@ pub fn exercise_file(
                 "Las líneas de cada ejecución. Solo se prueban valores entre los de estos ejemplos.\n# Tras cambiarlos: arbitro audit tarea.yaml",
                 "The lines of each run. Only values between those of these examples are tried.\n# After changing them: arbitro audit tarea.yaml",
             ),
-            format!("examples:\n{}", examples.iter().map(example).collect::<String>()),
+            format!(
+                "examples:\n{}",
+                examples.iter().map(example).collect::<String>()
+            ),
         ),
         (
             Phrase(
@@ -179,7 +222,10 @@ pub fn exercise_file(
                 "Cuántas entradas se generan además, y con qué semilla.",
                 "How many more inputs are generated, and from which seed.",
             ),
-            format!("generated: {}\nseed: {}\n", assignment.generated, assignment.seed),
+            format!(
+                "generated: {}\nseed: {}\n",
+                assignment.generated, assignment.seed
+            ),
         ),
         limits(assignment),
         (
@@ -190,5 +236,9 @@ pub fn exercise_file(
             "comments:\n  # 7c02be: \"Repasa la condición del bucle.\"\n".into(),
         ),
     ];
-    file(&format!("solution: {}", yaml_scalar(solution)), sections, lang)
+    file(
+        &format!("solution: {}", yaml_scalar(solution)),
+        sections,
+        lang,
+    )
 }

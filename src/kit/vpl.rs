@@ -22,9 +22,14 @@ pub fn vpl_cases(game: &dyn Game, scenarios: &[Scenario<'_>]) -> Result<String, 
     let mut cases = String::new();
     for scenario in scenarios {
         let play = |view, hypothesis: &Hypothesis| {
-            let mut output = Output { passages: Some(Vec::new()), ..Output::default() };
-            let outcome =
-                play_inputs(game, &scenario.inputs, hypothesis, view, &mut output).ok()?.table.outcome();
+            let mut output = Output {
+                passages: Some(Vec::new()),
+                ..Output::default()
+            };
+            let outcome = play_inputs(game, &scenario.inputs, hypothesis, view, &mut output)
+                .ok()?
+                .table
+                .outcome();
             Some((output, outcome))
         };
         let Some((input, Outcome::Won | Outcome::Lost | Outcome::Tie)) =
@@ -32,11 +37,21 @@ pub fn vpl_cases(game: &dyn Game, scenarios: &[Scenario<'_>]) -> Result<String, 
         else {
             continue;
         };
-        let name = scenario.name.as_deref().unwrap_or_default().replace(char::is_control, " ");
+        let name = scenario
+            .name
+            .as_deref()
+            .unwrap_or_default()
+            .replace(char::is_control, " ");
         let _ = write!(cases, "case={name}\ninput={}", input.text);
         let mut outputs: Vec<String> = Vec::new();
-        for reading in scenario.options.readings(game.info().options).into_iter().map(Hypothesis::right) {
-            let Some((output, Outcome::Won | Outcome::Lost | Outcome::Tie)) = play(View::Stdout, &reading)
+        for reading in scenario
+            .options
+            .readings(game.info().options)
+            .into_iter()
+            .map(Hypothesis::right)
+        {
+            let Some((output, Outcome::Won | Outcome::Lost | Outcome::Tie)) =
+                play(View::Stdout, &reading)
             else {
                 continue;
             };
@@ -75,8 +90,16 @@ pub fn exercise_cases(exercise: &Exercise) -> Result<String, Problem> {
             continue;
         }
         let (name, run) = (trial.name.replace(char::is_control, " "), &trial.run);
-        let _ = writeln!(cases, "case={name}\ninput={}", run.view(View::Stdin).trim_end_matches('\n'));
-        let _ = writeln!(cases, "output=\"{}\"", run.view(View::Stdout).trim_end_matches('\n'));
+        let _ = writeln!(
+            cases,
+            "case={name}\ninput={}",
+            run.view(View::Stdin).trim_end_matches('\n')
+        );
+        let _ = writeln!(
+            cases,
+            "output=\"{}\"",
+            run.view(View::Stdout).trim_end_matches('\n')
+        );
         let last = run.replies().last().filter(|last| !last.trim().is_empty());
         cases.extend(last.map(|last| format!("output={}\n", last.trim())));
     }

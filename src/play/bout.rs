@@ -54,13 +54,18 @@ impl Bout {
 
     /// Whether some answer of ours chose among several.
     pub fn has_chosen(&self) -> bool {
-        self.asked.iter().any(|asked| matches!(&asked.answer, Answer::Line(line) if !line.is_empty()))
+        self.asked
+            .iter()
+            .any(|asked| matches!(&asked.answer, Answer::Line(line) if !line.is_empty()))
     }
 
     /// Every line that was typed before the move that follows `step`.
     pub fn typed_until(&self, step: usize) -> Vec<String> {
         let mut moves = 0;
-        let typed = self.exchanges.iter().filter(|exchange| !matches!(exchange, Exchange::Printed(_)));
+        let typed = self
+            .exchanges
+            .iter()
+            .filter(|exchange| !matches!(exchange, Exchange::Printed(_)));
         let before = typed.take_while(|exchange| {
             moves += usize::from(matches!(exchange, Exchange::Move { .. }));
             moves <= step
@@ -71,7 +76,13 @@ impl Bout {
     pub fn printed(&self) -> String {
         self.exchanges
             .iter()
-            .filter_map(|exchange| if let Exchange::Printed(text) = exchange { Some(&**text) } else { None })
+            .filter_map(|exchange| {
+                if let Exchange::Printed(text) = exchange {
+                    Some(&**text)
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 }
@@ -105,7 +116,9 @@ pub(super) fn play(
     game: Match,
     entropy: Entropy,
 ) -> io::Result<Option<Bout>> {
-    let Some(lines) = judge.game.lines(&game.plan, &judge.options, route.manner) else { return Ok(None) };
+    let Some(lines) = judge.game.lines(&game.plan, &judge.options, route.manner) else {
+        return Ok(None);
+    };
     let book = judge
         .game
         .codebook(&Hypothesis::right(judge.options.clone()))
@@ -123,16 +136,30 @@ pub(super) fn play(
         typed: Vec::new(),
         after_winning: None,
     };
-    let (mut session, mut transcriber, mut exchanges) =
-        (contestant.start(entropy)?, Transcriber::default(), Vec::new());
+    let (mut session, mut transcriber, mut exchanges) = (
+        contestant.start(entropy)?,
+        Transcriber::default(),
+        Vec::new(),
+    );
     let (ending, stop) = loop {
         let (bytes, pause) = session.wait()?;
         exchanges.push(Exchange::Printed(decoded(&bytes)));
         transcriber.add(&exchanges[exchanges.len() - 1], 0);
         if let Pause::Ended(stop) = pause {
-            break (if matches!(stop, Stop::Exited(_)) { Ending::Exited } else { Ending::Died }, Some(stop));
+            break (
+                if matches!(stop, Stop::Exited(_)) {
+                    Ending::Exited
+                } else {
+                    Ending::Died
+                },
+                Some(stop),
+            );
         }
-        let exchange = match player.queued.pop_front().map_or_else(|| player.reply(&transcriber), Ok) {
+        let exchange = match player
+            .queued
+            .pop_front()
+            .map_or_else(|| player.reply(&transcriber), Ok)
+        {
             Ok(exchange) => exchange,
             Err(ending) => break (ending, None),
         };
@@ -143,19 +170,34 @@ pub(super) fn play(
     };
     let (dialogue, _) = transcriber.finish(ending);
     let mut after_input = None;
-    if ending == Ending::Waiting && dialogue.moves() > 1 && dialogue.steps[1..].iter().all(Step::is_blank) {
+    if ending == Ending::Waiting
+        && dialogue.moves() > 1
+        && dialogue.steps[1..].iter().all(Step::is_blank)
+    {
         session.end_input()?;
         if let (bytes, Pause::Ended(Stop::Exited(_))) = session.wait()? {
             after_input = Some(decoded(&bytes)).filter(|printed| !printed.trim().is_empty());
         }
     }
-    let Player { guesser, asked, after_winning, .. } = player;
+    let Player {
+        guesser,
+        asked,
+        after_winning,
+        ..
+    } = player;
     lore.after_winning.extend(after_winning);
     guesser
         .filter(|guesser| ending != Ending::Waiting || guesser.has_won())
         .into_iter()
         .for_each(|guesser| guesser.teach(lore));
-    Ok(Some(Bout { game, record: judge.record(dialogue), exchanges, asked, stop, after_input }))
+    Ok(Some(Bout {
+        game,
+        record: judge.record(dialogue),
+        exchanges,
+        asked,
+        stop,
+        after_input,
+    }))
 }
 
 /// How far a game has got by the right rules.
@@ -171,32 +213,59 @@ struct Progress {
 impl Player<'_> {
     fn progress(&self, dialogue: &Dialogue) -> Progress {
         if let Some(guesser) = &self.guesser {
-            let outcome = if guesser.has_won() { Outcome::Won } else { Outcome::Unfinished };
-            let began_with_question = self.asked.first().is_some_and(|first| first.answer != Answer::Move);
+            let outcome = if guesser.has_won() {
+                Outcome::Won
+            } else {
+                Outcome::Unfinished
+            };
+            let began_with_question = self
+                .asked
+                .first()
+                .is_some_and(|first| first.answer != Answer::Move);
             return Progress {
                 begun: (dialogue.moves() > 0).then_some(1),
                 outcome,
                 is_between_moves: began_with_question,
             };
         }
-        let (game, typed, starts) = (self.judge.game, dialogue.typed(), self.judge.starts(dialogue));
+        let (game, typed, starts) = (
+            self.judge.game,
+            dialogue.typed(),
+            self.judge.starts(dialogue),
+        );
         let truths = |start: &Start, options: &Options| {
-            let moves: Vec<&str> = typed[start.lead_lines..].iter().flatten().copied().collect();
+            let moves: Vec<&str> = typed[start.lead_lines..]
+                .iter()
+                .flatten()
+                .copied()
+                .collect();
             game.truth(start, &moves, &Hypothesis::right(options.clone()), false)
         };
-        let (likeliest, readings) =
-            (truths(&starts[0], &self.judge.options), self.judge.options.readings(game.info().options));
+        let (likeliest, readings) = (
+            truths(&starts[0], &self.judge.options),
+            self.judge.options.readings(game.info().options),
+        );
         let is_over = |truth: &Truth| truth.outcome != Outcome::Unfinished;
         let answers = |truth: &Truth| {
-            truth.facts.iter().any(|fact| fact.spec.is_core && fact.due == Due::Always) || is_over(truth)
+            truth
+                .facts
+                .iter()
+                .any(|fact| fact.spec.is_core && fact.due == Due::Always)
+                || is_over(truth)
         };
         let is_surely_over = || {
             starts.iter().all(|start| {
-                readings.iter().all(|reading| truths(start, reading).last().is_some_and(is_over))
+                readings
+                    .iter()
+                    .all(|reading| truths(start, reading).last().is_some_and(is_over))
             })
         };
         Progress {
-            begun: likeliest.iter().skip(1).position(answers).map(|turn| starts[0].lead_lines + 1 + turn),
+            begun: likeliest
+                .iter()
+                .skip(1)
+                .position(answers)
+                .map(|turn| starts[0].lead_lines + 1 + turn),
             outcome: likeliest
                 .last()
                 .filter(|last| is_over(last) && is_surely_over())
@@ -208,19 +277,35 @@ impl Player<'_> {
     /// What to type next, or how the game has ended.
     fn reply(&mut self, transcriber: &Transcriber) -> Result<Exchange, Ending> {
         let (judge, dialogue) = (self.judge, transcriber.dialogue());
-        let (step, terms) = (dialogue.moves(), judge.starts(dialogue).swap_remove(0).terms);
+        let (step, terms) = (
+            dialogue.moves(),
+            judge.starts(dialogue).swap_remove(0).terms,
+        );
         if let Some(guesser) = &mut self.guesser {
             guesser.hear(judge.reader.step(dialogue.latest(), &terms), self.lore);
         }
         let progress = self.progress(dialogue);
-        let length =
-            judge.game.codebook(&Hypothesis::right(judge.options.clone())).map(|book| book.space().length);
-        let counts_next =
-            step == 0 && self.lines.front().is_some_and(|next| next.len() <= 2 && next.parse::<u8>().is_ok());
-        let situation = Situation { terms: &terms, has_begun: progress.begun.is_some(), counts_next, length };
+        let length = judge
+            .game
+            .codebook(&Hypothesis::right(judge.options.clone()))
+            .map(|book| book.space().length);
+        let counts_next = step == 0
+            && self
+                .lines
+                .front()
+                .is_some_and(|next| next.len() <= 2 && next.parse::<u8>().is_ok());
+        let situation = Situation {
+            terms: &terms,
+            has_begun: progress.begun.is_some(),
+            counts_next,
+            length,
+        };
         let prompt = prompt::read(judge, transcriber.unanswered(), &situation);
         let earlier = |fits: &dyn Fn(&Asked) -> bool| {
-            self.asked.iter().filter(|asked| asked.prompt.key == prompt.key && fits(asked)).count()
+            self.asked
+                .iter()
+                .filter(|asked| asked.prompt.key == prompt.key && fits(asked))
+                .count()
         };
         let is_new = earlier(&|asked| {
             progress.begun.is_some_and(|begun| {
@@ -234,12 +319,18 @@ impl Player<'_> {
         }) > 0
             && prompt.key != 0;
         let answer = match (
-            self.route.answers.get(&prompt.key).filter(|_| prompt.key != 0 || self.asked.is_empty()),
+            self.route
+                .answers
+                .get(&prompt.key)
+                .filter(|_| prompt.key != 0 || self.asked.is_empty()),
             &prompt.refusal,
         ) {
             (Some(Answer::Repeat), _) | (None, None)
                 if prompt.answers[0] == Answer::Repeat
-                    && self.asked.last().is_none_or(|last| last.answer != Answer::Move) =>
+                    && self
+                        .asked
+                        .last()
+                        .is_none_or(|last| last.answer != Answer::Move) =>
             {
                 Answer::Move
             }
@@ -253,15 +344,21 @@ impl Player<'_> {
         let has_left = is_over
             && (answer != Answer::Move || progress.outcome != Outcome::Aborted)
             && (!prompt.is_pause || answer == Answer::Move);
-        let is_back_at_start =
-            self.asked.first().is_some_and(|first| first.prompt.key == prompt.key && !first.prompt.is_pause)
-                && (progress.is_between_moves || is_over)
-                && progress.begun.is_some_and(|begun| step > begun || is_over);
-        let has_won_by_luck =
-            situation.has_begun && answer == Answer::Move && self.lore.after_winning.contains(&prompt.key);
+        let is_back_at_start = self
+            .asked
+            .first()
+            .is_some_and(|first| first.prompt.key == prompt.key && !first.prompt.is_pause)
+            && (progress.is_between_moves || is_over)
+            && progress.begun.is_some_and(|begun| step > begun || is_over);
+        let has_won_by_luck = situation.has_begun
+            && answer == Answer::Move
+            && self.lore.after_winning.contains(&prompt.key);
         if is_new && (has_left || is_back_at_start || has_won_by_luck) {
-            self.after_winning =
-                self.guesser.as_ref().filter(|guesser| guesser.has_won()).map(|_| prompt.key);
+            self.after_winning = self
+                .guesser
+                .as_ref()
+                .filter(|guesser| guesser.has_won())
+                .map(|_| prompt.key);
             // That a guess has won is our own inference, and must not pass for the program's doing.
             return Err(if is_back_at_start || self.guesser.is_none() {
                 Ending::Exited
@@ -275,14 +372,22 @@ impl Player<'_> {
         {
             return Err(Ending::Waiting);
         }
-        let unused = NAMES.into_iter().filter(|name| !self.typed.iter().any(|typed| typed.contains(name)));
+        let unused = NAMES
+            .into_iter()
+            .filter(|name| !self.typed.iter().any(|typed| typed.contains(name)));
         let exchange = match &answer {
             Answer::Line(line) => Exchange::Aside(line.clone()),
-            Answer::Names(count) => Exchange::Aside(unused.take(*count).collect::<Vec<_>>().join(" ")),
+            Answer::Names(count) => {
+                Exchange::Aside(unused.take(*count).collect::<Vec<_>>().join(" "))
+            }
             Answer::Repeat => Exchange::Aside(self.typed.last().cloned().unwrap_or_default()),
             Answer::Move => self.next_move(length.is_some()).ok_or(Ending::Waiting)?,
         };
-        self.asked.push(Asked { prompt, answer, step });
+        self.asked.push(Asked {
+            prompt,
+            answer,
+            step,
+        });
         Ok(exchange)
     }
 

@@ -26,7 +26,11 @@ impl Watch {
 
     /// Fails once it has been called off.
     pub fn check(&self) -> io::Result<()> {
-        if self.is_called_off.load(Ordering::Relaxed) { Err(io::ErrorKind::TimedOut.into()) } else { Ok(()) }
+        if self.is_called_off.load(Ordering::Relaxed) {
+            Err(io::ErrorKind::TimedOut.into())
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -50,7 +54,10 @@ impl Contestant for Escorted {
         self.watch.check()?;
         self.watch.runs.fetch_add(1, Ordering::Relaxed);
         let session = self.program.start(self.entropy.unwrap_or(entropy))?;
-        Ok(Box::new(Watched { session, watch: Arc::clone(&self.watch) }))
+        Ok(Box::new(Watched {
+            session,
+            watch: Arc::clone(&self.watch),
+        }))
     }
 
     fn start_afresh_from_now(&self) -> bool {

@@ -41,15 +41,27 @@ impl Fake {
     }
 
     pub fn with_fault(mut self, id: &str) -> Fake {
-        let fault = self.game.info().faults.iter().find(|fault| fault.id == id).unwrap();
+        let fault = self
+            .game
+            .info()
+            .faults
+            .iter()
+            .find(|fault| fault.id == id)
+            .unwrap();
         self.hypothesis.faults = self.hypothesis.faults.with(fault, 0);
         self
     }
 
     pub fn saying(self, replacements: &'static [(&str, &str)]) -> Fake {
-        let reword =
-            |text: &str| replacements.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
-        Fake { reword: Rc::new(reword), ..self }
+        let reword = |text: &str| {
+            replacements
+                .iter()
+                .fold(text.to_owned(), |text, (from, to)| text.replace(from, to))
+        };
+        Fake {
+            reword: Rc::new(reword),
+            ..self
+        }
     }
 }
 
@@ -62,13 +74,31 @@ struct Run {
 
 impl Contestant for Fake {
     fn start(&self, entropy: Entropy) -> io::Result<Box<dyn Session>> {
-        let seed = if let Entropy::Seeded(seed) = entropy { !seed } else { 0 };
+        let seed = if let Entropy::Seeded(seed) = entropy {
+            !seed
+        } else {
+            0
+        };
         let mut hypothesis = self.hypothesis.clone();
         if self.mends_when_fresh && self.is_fresh.get() {
             hypothesis.faults = Faults::default();
         }
-        let table = self.game.table(&Setup { seed, ..Setup::default() }, &hypothesis).unwrap();
-        let mut run = Run { fake: self.clone(), table, printed: String::new(), has_crashed: false };
+        let table = self
+            .game
+            .table(
+                &Setup {
+                    seed,
+                    ..Setup::default()
+                },
+                &hypothesis,
+            )
+            .unwrap();
+        let mut run = Run {
+            fake: self.clone(),
+            table,
+            printed: String::new(),
+            has_crashed: false,
+        };
         run.ask();
         Ok(Box::new(run))
     }
@@ -90,11 +120,16 @@ impl Run {
     }
 
     fn print(&mut self, play: impl FnOnce(&mut dyn Table, &mut Output)) {
-        let mut output = Output { passages: Some(Vec::new()), ..Output::default() };
+        let mut output = Output {
+            passages: Some(Vec::new()),
+            ..Output::default()
+        };
         play(&mut *self.table, &mut output);
         for passage in output.passages.unwrap() {
-            self.printed.push_str(if passage.clears { "\x1b[2J\x1b[H" } else { "" });
-            self.printed.push_str(&(self.fake.reword)(&output.text[passage.range]));
+            self.printed
+                .push_str(if passage.clears { "\x1b[2J\x1b[H" } else { "" });
+            self.printed
+                .push_str(&(self.fake.reword)(&output.text[passage.range]));
         }
     }
 }
@@ -102,11 +137,18 @@ impl Run {
 impl Session for Run {
     fn wait(&mut self) -> io::Result<(Vec<u8>, Pause)> {
         let pause = match self.table.outcome() {
-            _ if self.has_crashed => Pause::Ended(Stop::Crashed { cause: text!("Falla.", "It fails.") }),
+            _ if self.has_crashed => Pause::Ended(Stop::Crashed {
+                cause: text!("Falla.", "It fails."),
+            }),
             Outcome::Unfinished => Pause::Input,
             _ => Pause::Ended(self.fake.stop.clone()),
         };
-        Ok((std::mem::take(&mut self.printed).replace('\n', "\r\n").into(), pause))
+        Ok((
+            std::mem::take(&mut self.printed)
+                .replace('\n', "\r\n")
+                .into(),
+            pause,
+        ))
     }
 
     fn type_line(&mut self, line: &str) -> io::Result<()> {

@@ -41,7 +41,11 @@ enum Places {
 }
 
 const fn tier(places: Places, needs_both_counts: bool, allows_repeats: bool) -> Tier {
-    Tier { places, needs_both_counts, allows_repeats }
+    Tier {
+        places,
+        needs_both_counts,
+        allows_repeats,
+    }
 }
 
 const TIERS: [Tier; 8] = [
@@ -72,7 +76,10 @@ pub struct Guesser {
 
 impl Guesser {
     pub fn new(book: Box<dyn Codebook>, plan: &Plan, planned: &[String]) -> Guesser {
-        let planned = planned.iter().filter_map(|guess| Code::parse(guess, book.space().length)).collect();
+        let planned = planned
+            .iter()
+            .filter_map(|guess| Code::parse(guess, book.space().length))
+            .collect();
         let (guesses, replies, rng) = (Vec::new(), Vec::new(), Rng::new(plan.seed, 0));
         Guesser {
             book,
@@ -110,16 +117,22 @@ impl Guesser {
             let guess: Code = self.guesses[position];
             let is_open = self.book.may_refuse(guess)
                 && (guess.has_repeats() && !self.space().repeats || !self.is_usual(position));
-            Clue { guess, reply, is_open }
+            Clue {
+                guess,
+                reply,
+                is_open,
+            }
         };
         self.replies.iter().enumerate().map(clue).collect()
     }
 
     /// Every series that the answers show, plainly or as the steps of a running total.
     fn series(clues: &[Clue<'_>]) -> impl Iterator<Item = (Key, Series)> + use<> {
-        observed(clues, false)
-            .into_iter()
-            .chain(observed(clues, true).into_iter().map(|(address, series)| (join(address, 1), series)))
+        observed(clues, false).into_iter().chain(
+            observed(clues, true)
+                .into_iter()
+                .map(|(address, series)| (join(address, 1), series)),
+        )
     }
 
     fn narrow(&mut self, lore: &Lore) {
@@ -130,7 +143,11 @@ impl Guesser {
             let most = votes.values().copied().max().unwrap_or(0);
             let is_printed = |address: Key| {
                 clues.iter().all(|clue| {
-                    clue.is_open || clue.reply.number_at(address).is_some_and(|seen| seen.grip >= Grip::Firm)
+                    clue.is_open
+                        || clue
+                            .reply
+                            .number_at(address)
+                            .is_some_and(|seen| seen.grip >= Grip::Firm)
                 })
             };
             let trusted = series.iter().filter(|(address, _)| match tier.places {
@@ -140,34 +157,46 @@ impl Guesser {
             });
             let found: BTreeSet<Series> = trusted.map(|(_, series)| *series).collect();
             let may_be_silent = tier.places == Places::Anywhere || found.is_empty() && most > 0;
-            found.into_iter().chain(may_be_silent.then_some(0)).collect::<BTreeSet<_>>()
+            found
+                .into_iter()
+                .chain(may_be_silent.then_some(0))
+                .collect::<BTreeSet<_>>()
         });
         let sieves = [&exact, &other].map(Sieve::new);
         let fits = |secret: &Code| {
             let mut alive = [u128::MAX; 3];
             let agrees = |(position, clue): (usize, &Clue<'_>)| {
-                let Counts { exact, misplaced } = self.book.answer(*secret, clue.guess, Counts::default()).0;
+                let Counts { exact, misplaced } =
+                    self.book.answer(*secret, clue.guess, Counts::default()).0;
                 alive[0] &= sieves[0].showing(position, exact);
                 alive[1] &= sieves[1].showing(position, misplaced);
                 alive[2] &= sieves[1].showing(position, exact + misplaced);
                 alive[0] != 0 && (alive[1] | alive[2] != 0 || !tier.needs_both_counts)
             };
-            clues.iter().enumerate().filter(|(_, clue)| !clue.is_open).all(agrees)
+            clues
+                .iter()
+                .enumerate()
+                .filter(|(_, clue)| !clue.is_open)
+                .all(agrees)
                 && !self.guesses.contains(secret)
         };
         match &mut candidates {
             Some(candidates) => candidates.retain(fits),
             None if exact.is_empty() => candidates = Some(Vec::new()),
-            None => self
-                .space()
-                .each(&mut |code| candidates.get_or_insert_default().extend(fits(&code).then_some(code))),
+            None => self.space().each(&mut |code| {
+                candidates
+                    .get_or_insert_default()
+                    .extend(fits(&code).then_some(code))
+            }),
         }
         self.candidates = candidates;
     }
 
     /// Takes everything printed since the last guess. It may be called again as more is.
     pub fn hear(&mut self, reply: Reply, lore: &Lore) {
-        let Some(last) = self.guesses.len().checked_sub(1) else { return };
+        let Some(last) = self.guesses.len().checked_sub(1) else {
+            return;
+        };
         self.replies.truncate(last);
         self.replies.push(reply);
         if self.was_viable && self.tier < TIERS.len() {
@@ -207,13 +236,20 @@ impl Guesser {
         }
         while self.tier < TIERS.len() && !self.guesses.is_empty() {
             self.narrow(lore);
-            if self.candidates.as_ref().is_some_and(|left| !left.is_empty()) {
+            if self
+                .candidates
+                .as_ref()
+                .is_some_and(|left| !left.is_empty())
+            {
                 break;
             }
             (self.tier, self.candidates) = (self.tier + 1, None);
         }
         let guess = self.planned.pop_front().or_else(|| self.choose())?;
-        self.was_viable = self.candidates.as_ref().is_some_and(|candidates| candidates.contains(&guess));
+        self.was_viable = self
+            .candidates
+            .as_ref()
+            .is_some_and(|candidates| candidates.contains(&guess));
         self.guesses.push(guess);
         Some(guess)
     }
@@ -221,7 +257,9 @@ impl Guesser {
     fn choose(&mut self) -> Option<Code> {
         let Some(candidates) = self.candidates.clone() else {
             return (self.guesses.len() < BLIND_GUESSES).then(|| {
-                self.safe_guesses(&[]).next().unwrap_or_else(|| self.book.space().draw(&mut self.rng))
+                self.safe_guesses(&[])
+                    .next()
+                    .unwrap_or_else(|| self.book.space().draw(&mut self.rng))
             });
         };
         let teases = self.teases && TIERS[self.tier].needs_both_counts;
@@ -231,12 +269,18 @@ impl Guesser {
             self.rng.shuffle(self.planned.make_contiguous());
             return self.planned.pop_front().or(Some(*secret));
         }
-        let safe: Vec<Code> =
-            candidates.iter().copied().filter(|code| !self.book.may_refuse(*code)).collect();
+        let safe: Vec<Code> = candidates
+            .iter()
+            .copied()
+            .filter(|code| !self.book.may_refuse(*code))
+            .collect();
         let probes = teases && candidates.len() <= 200
             || safe.is_empty() && candidates.len() > 2 && !self.space().repeats;
         let probe = probes.then(|| self.probe(&candidates)).flatten();
-        Some(probe.unwrap_or_else(|| self.rng.pick(if safe.is_empty() { &candidates } else { &safe })))
+        Some(probe.unwrap_or_else(|| {
+            self.rng
+                .pick(if safe.is_empty() { &candidates } else { &safe })
+        }))
     }
 
     /// Random guesses that no correct program refuses, and that are not among `avoided`.
@@ -257,7 +301,9 @@ impl Guesser {
                 .take(500)
                 .map(|secret| self.book.answer(*secret, guess, Counts::default()).0);
             answers
-                .fold(0u128, |seen, counts| seen | 1 << (11 * counts.exact + counts.misplaced))
+                .fold(0u128, |seen, counts| {
+                    seen | 1 << (11 * counts.exact + counts.misplaced)
+                })
                 .count_ones()
         };
         guesses
@@ -269,7 +315,9 @@ impl Guesser {
 
     /// Once the game is over, notes which addresses followed the counts against the last guess.
     pub fn teach(mut self, lore: &mut Lore) {
-        let Some(secret) = self.guesses.last().copied().filter(|_| self.was_viable) else { return };
+        let Some(secret) = self.guesses.last().copied().filter(|_| self.was_viable) else {
+            return;
+        };
         self.replies.truncate(self.guesses.len() - 1);
         let clues = self.clues();
         let [in_place, misplaced, present] = traced(&*self.book, secret, &clues);
@@ -278,15 +326,21 @@ impl Guesser {
             let mut values = (0..clues.len())
                 .filter(|position| !clues[*position].is_open)
                 .map(|position| series >> (4 * position) & 15);
-            values.next().is_some_and(|first| values.any(|value| value != first))
+            values
+                .next()
+                .is_some_and(|first| values.any(|value| value != first))
         };
         for (address, series) in Guesser::series(&clues).filter(|(_, series)| is_varied(*series)) {
-            for (votes, follows) in
-                lore.votes.iter_mut().zip([series == in_place, series == misplaced || series == present])
+            for (votes, follows) in lore
+                .votes
+                .iter_mut()
+                .zip([series == in_place, series == misplaced || series == present])
             {
                 *votes.entry(address).or_default() += u32::from(follows);
             }
         }
-        lore.votes.iter_mut().for_each(|votes| votes.retain(|_, count| *count > 0));
+        lore.votes
+            .iter_mut()
+            .for_each(|votes| votes.retain(|_, count| *count > 0));
     }
 }

@@ -52,5 +52,9 @@ pub fn menu_choices(program: &dyn Contestant) -> io::Result<Vec<String>> {
     let (bytes, pause) = program.start(Entropy::Seeded(0))?.wait()?;
     let mut transcriber = Transcriber::default();
     transcriber.add(&Exchange::Printed(bout::decoded(&bytes)), 0);
-    Ok(if pause == Pause::Input { prompt::menu_keys(transcriber.unanswered()) } else { Vec::new() })
+    Ok(if pause == Pause::Input {
+        prompt::menu_keys(transcriber.unanswered())
+    } else {
+        Vec::new()
+    })
 }

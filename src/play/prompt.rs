@@ -57,7 +57,9 @@ impl<'a> Asked<'a> {
         let is_key = |at: &usize| {
             let (token, after) = (&tokens[*at], &self.line.text[tokens[*at].bytes.end..]);
             let leads = tokens[..*at].iter().all(Token::is_sign);
-            let is_marked = after.trim_start().starts_with(['.', ')', '-', ':', ']', '=', '>', '/']);
+            let is_marked = after
+                .trim_start()
+                .starts_with(['.', ')', '-', ':', ']', '=', '>', '/']);
             match token.kind {
                 Kind::Number(0..=9) => leads || is_marked || self.asks(),
                 Kind::Letter(_) => {
@@ -70,43 +72,78 @@ impl<'a> Asked<'a> {
         };
         let keys: Vec<usize> = (0..tokens.len()).filter(is_key).collect();
         // Where the last key ends its line, each stands after its words.
-        let trails = keys.last().is_some_and(|last| tokens[last + 1..].iter().all(Token::is_sign));
+        let trails = keys
+            .last()
+            .is_some_and(|last| tokens[last + 1..].iter().all(Token::is_sign));
         let item = |(position, at): (usize, &usize)| {
-            let before = position.checked_sub(1).map_or(0, |previous| keys[previous] + 1)..*at;
-            let words =
-                if trails { before } else { at + 1..keys.get(position + 1).copied().unwrap_or(tokens.len()) };
-            Item { key: self.text(&tokens[*at]), words: &tokens[words] }
+            let before = position
+                .checked_sub(1)
+                .map_or(0, |previous| keys[previous] + 1)..*at;
+            let words = if trails {
+                before
+            } else {
+                at + 1..keys.get(position + 1).copied().unwrap_or(tokens.len())
+            };
+            Item {
+                key: self.text(&tokens[*at]),
+                words: &tokens[words],
+            }
         };
         keys.iter()
             .enumerate()
             .map(item)
-            .filter(|item| item.words.iter().any(|word| matches!(word.kind, Kind::Word | Kind::Name(_))))
+            .filter(|item| {
+                item.words
+                    .iter()
+                    .any(|word| matches!(word.kind, Kind::Word | Kind::Name(_)))
+            })
             .collect()
     }
 
     /// The words for yes and for no, where it offers both.
     fn yes_and_no(&self) -> Option<[String; 2]> {
         let tokens = &self.row.tokens;
-        let [yes, no] = ["yes", "no"].map(|cue| tokens.iter().rposition(|token| token.cue == Some(cue)));
+        let [yes, no] =
+            ["yes", "no"].map(|cue| tokens.iter().rposition(|token| token.cue == Some(cue)));
         let (yes, no) = yes.zip(no).filter(|(yes, no)| yes.abs_diff(*no) <= 8)?;
         let words = [yes, no].map(|at| self.text(&tokens[at]).replace(['í', 'Í'], "i"));
         // `S/n` marks a default, and not a spelling.
-        let is_upper = words
-            .iter()
-            .all(|word| word.starts_with(char::is_uppercase) && (word.len() == 1 || words[1] == "NO"));
-        Some(words.map(|word| if is_upper { word.to_uppercase() } else { word.to_lowercase() }))
+        let is_upper = words.iter().all(|word| {
+            word.starts_with(char::is_uppercase) && (word.len() == 1 || words[1] == "NO")
+        });
+        Some(words.map(|word| {
+            if is_upper {
+                word.to_uppercase()
+            } else {
+                word.to_lowercase()
+            }
+        }))
     }
 }
 
 /// Reads the lines printed since something was last typed.
 pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt {
     // A function that returns nothing prints `None` when its result is printed.
-    let lines =
-        lines.iter().rev().filter(|line| !line.is_blank() && line.text.trim() != "None").take(MENU_LINES);
-    let read: Vec<Asked<'_>> =
-        lines.map(|line| Asked { row: judge.reader.line(&line.text, situation.terms), line }).collect();
-    let plain = |key, answers| Prompt { key, answers, is_pause: false, refusal: None };
-    let Some(last) = read.first() else { return plain(0, guesses(&[], situation)) };
+    let lines = lines
+        .iter()
+        .rev()
+        .filter(|line| !line.is_blank() && line.text.trim() != "None")
+        .take(MENU_LINES);
+    let read: Vec<Asked<'_>> = lines
+        .map(|line| Asked {
+            row: judge.reader.line(&line.text, situation.terms),
+            line,
+        })
+        .collect();
+    let plain = |key, answers| Prompt {
+        key,
+        answers,
+        is_pause: false,
+        refusal: None,
+    };
+    let Some(last) = read.first() else {
+        return plain(0, guesses(&[], situation));
+    };
     if judge.house().prompts.contains(&last.row.shape) {
         return plain(last.row.shape, vec![Answer::Move]);
     }
@@ -115,17 +152,30 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
     let is_question = |asked: &&Asked<'_>| {
         asked.asks()
             || asked.line.text.contains('?')
-            || ["wish", "pause", "name", "choice"].iter().any(|cue| asked.row.has_cue(cue))
+            || ["wish", "pause", "name", "choice"]
+                .iter()
+                .any(|cue| asked.row.has_cue(cue))
             || asked.yes_and_no().is_some() && asked.row.words > 2
     };
-    let above =
-        read.iter().skip(1).find(|asked| !is_item(asked)).filter(|_| last.row.words <= 1 || is_item(last));
-    let asked: Vec<&Asked<'_>> = above.into_iter().chain([last]).filter(is_question).collect();
+    let above = read
+        .iter()
+        .skip(1)
+        .find(|asked| !is_item(asked))
+        .filter(|_| last.row.words <= 1 || is_item(last));
+    let asked: Vec<&Asked<'_>> = above
+        .into_iter()
+        .chain([last])
+        .filter(is_question)
+        .collect();
     let items: Vec<Item<'_>> = read.iter().rev().flat_map(Asked::items).collect();
     let has = |cue: &str| asked.iter().any(|asked| asked.row.has_cue(cue));
     let says = |item: &Item<'_>, cue: &str| item.words.iter().any(|word| word.cue == Some(cue));
     let declines = has("decline") && !has("play");
-    let (welcome, unwelcome) = if declines { ("no", "yes") } else { ("yes", "no") };
+    let (welcome, unwelcome) = if declines {
+        ("no", "yes")
+    } else {
+        ("yes", "no")
+    };
 
     let mut ranked: Vec<&Item<'_>> = items.iter().collect();
     let names_game = |word: &Token| {
@@ -136,8 +186,10 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
             .any(|name| judge.reader.line(name, &Terms::default()).tokens[0].key == word.key)
     };
     ranked.sort_by_key(|item| {
-        let is_our_size =
-            item.words.iter().any(|word| word.number() == situation.length.map(i64::from).or(Some(2)));
+        let is_our_size = item
+            .words
+            .iter()
+            .any(|word| word.number() == situation.length.map(i64::from).or(Some(2)));
         (
             says(item, unwelcome) || says(item, "decline") && !says(item, welcome),
             !item.words.iter().any(names_game),
@@ -146,9 +198,14 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
         )
     });
     let keys: Vec<String> = ranked.iter().map(|item| item.key.into()).collect();
-    let has_way_out = items.iter().any(|item| says(item, "decline") && item.words.len() <= 8);
-    let is_keyed_yes_or_no =
-        ["yes", "no"].iter().all(|cue| items.iter().any(|item| says(item, cue) && item.words.len() <= 4));
+    let has_way_out = items
+        .iter()
+        .any(|item| says(item, "decline") && item.words.len() <= 8);
+    let is_keyed_yes_or_no = ["yes", "no"].iter().all(|cue| {
+        items
+            .iter()
+            .any(|item| says(item, cue) && item.words.len() <= 4)
+    });
     let is_menu = items.len() >= 2
         && (has("choice")
             || has("amount")
@@ -159,10 +216,14 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
     let invites = has("wish") && (has("play") || declines)
         || has("again") && has("play")
         || (declines || has("play"))
-            && asked.iter().any(|asked| asked.line.text.contains('?') && asked.row.words <= 4);
+            && asked
+                .iter()
+                .any(|asked| asked.line.text.contains('?') && asked.row.words <= 4);
     let [yes, no] = offered.clone().unwrap_or(["si".into(), "no".into()]);
-    let words =
-        read.iter().take(5).flat_map(|asked| asked.row.tokens.iter().map(move |token| (asked, token)));
+    let words = read
+        .iter()
+        .take(5)
+        .flat_map(|asked| asked.row.tokens.iter().map(move |token| (asked, token)));
     let is_set_apart = |asked: &Asked<'_>, token: &Token| {
         asked.line.text[..token.bytes.start].ends_with(['\'', '"', '«', '/', '('])
             || asked.row.has_cue("decline") && asked.row.words > 1
@@ -182,7 +243,11 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
         () if offered.is_some() || invites && !is_menu && !is_pause && commands.is_empty() => {
             let mut both = vec![yes.clone(), no.clone()];
             both.rotate_left(declines.into());
-            both.extend(offered.is_none().then(|| if declines { "n" } else { "s" }.into()));
+            both.extend(
+                offered
+                    .is_none()
+                    .then(|| if declines { "n" } else { "s" }.into()),
+            );
             lines(&both)
         }
         () if is_pause => lines(&[String::new()]),
@@ -193,14 +258,20 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
             vec![Answer::Names(1), Answer::Names(2)]
         }
         () if is_opening && has("amount") && !situation.counts_next => {
-            let length = situation.length.filter(|_| !has("attempts")).map_or(20, u32::from);
+            let length = situation
+                .length
+                .filter(|_| !has("attempts"))
+                .map_or(20, u32::from);
             lines(&[length, 1, 2, 3, 20].map(|amount| amount.to_string()))
         }
         () => Vec::new(),
     };
     let is_offer = has("again") && (offered.is_some() || invites || is_keyed_yes_or_no);
     let refusal = is_offer.then(|| {
-        items.iter().find(|item| is_keyed_yes_or_no && says(item, "no")).map_or(no, |item| item.key.into())
+        items
+            .iter()
+            .find(|item| is_keyed_yes_or_no && says(item, "no"))
+            .map_or(no, |item| item.key.into())
     });
     let key = match asked[..] {
         [] if likely.is_empty() => 0,
@@ -211,38 +282,65 @@ pub fn read(judge: &Judge, lines: &[Line], situation: &Situation<'_>) -> Prompt 
     for answer in guesses(&[keys, commands].concat(), situation) {
         answers.extend((!answers.contains(&answer)).then_some(answer));
     }
-    Prompt { key, answers, is_pause, refusal }
+    Prompt {
+        key,
+        answers,
+        is_pause,
+        refusal,
+    }
 }
 
 /// The keys of the choices that some lines offer, if they offer several.
 pub fn menu_keys(lines: &[Line]) -> Vec<String> {
     let read: Vec<Asked<'_>> = lines
         .iter()
-        .map(|line| Asked { row: Reader::default().line(&line.text, &Terms::default()), line })
+        .map(|line| Asked {
+            row: Reader::default().line(&line.text, &Terms::default()),
+            line,
+        })
         .collect();
     let keys_of = |asked: &Asked<'_>| {
-        let number =
-            asked.row.tokens.iter().find(|token| !token.is_sign()).filter(|token| token.number().is_some());
+        let number = asked
+            .row
+            .tokens
+            .iter()
+            .find(|token| !token.is_sign())
+            .filter(|token| token.number().is_some());
         let items = asked.items().into_iter().map(|item| item.key);
-        items.chain(number.map(|token| asked.text(token))).map(String::from).collect::<Vec<_>>()
+        items
+            .chain(number.map(|token| asked.text(token)))
+            .map(String::from)
+            .collect::<Vec<_>>()
     };
     let mut seen = std::collections::HashSet::new();
-    let keys: Vec<String> = read.iter().flat_map(keys_of).filter(|key| seen.insert(key.clone())).collect();
+    let keys: Vec<String> = read
+        .iter()
+        .flat_map(keys_of)
+        .filter(|key| seen.insert(key.clone()))
+        .collect();
     if keys.len() > 1 { keys } else { Vec::new() }
 }
 
 /// If some lines end in what reads like an extra question: the answer that goes on, and the one that leaves.
 pub fn aside_for(lines: &[Line]) -> Option<[String; 2]> {
-    let read = lines
-        .iter()
-        .rev()
-        .map(|line| Asked { row: Reader::default().line(&line.text, &Terms::default()), line });
-    let asked = read.take(3).find(|asked| asked.row.words > 1 || asked.row.has_cue("name"))?;
+    let read = lines.iter().rev().map(|line| Asked {
+        row: Reader::default().line(&line.text, &Terms::default()),
+        line,
+    });
+    let asked = read
+        .take(3)
+        .find(|asked| asked.row.words > 1 || asked.row.has_cue("name"))?;
     let has = |cue: &str| asked.row.has_cue(cue);
     let invites = asked.line.text.contains('?') && (has("wish") || has("again")) && !has("amount");
-    let offered = asked.yes_and_no().filter(|_| asked.line.text.contains(['/', '(', '[', '?']));
+    let offered = asked
+        .yes_and_no()
+        .filter(|_| asked.line.text.contains(['/', '(', '[', '?']));
     match offered.or_else(|| invites.then(|| ["s".into(), "n".into()])) {
-        Some([yes, no]) => Some(if has("decline") && !has("play") { [no, yes] } else { [yes, no] }),
+        Some([yes, no]) => Some(if has("decline") && !has("play") {
+            [no, yes]
+        } else {
+            [yes, no]
+        }),
         None if has("pause") || has("play") && !asked.line.text.trim_end().ends_with(':') => {
             Some(Default::default())
         }
@@ -256,6 +354,15 @@ fn guesses(offered: &[String], situation: &Situation<'_>) -> Vec<Answer> {
         .into_iter()
         .map(String::from)
         .chain(situation.length.map(|length| length.to_string()));
-    let lines = offered.iter().take(4).cloned().chain(usual).map(Answer::Line);
-    [Answer::Move, Answer::Names(1)].into_iter().chain(lines).chain([Answer::Repeat]).collect()
+    let lines = offered
+        .iter()
+        .take(4)
+        .cloned()
+        .chain(usual)
+        .map(Answer::Line);
+    [Answer::Move, Answer::Names(1)]
+        .into_iter()
+        .chain(lines)
+        .chain([Answer::Repeat])
+        .collect()
 }

@@ -35,7 +35,12 @@ pub enum Spelling {
 }
 
 impl Spelling {
-    pub const ALL: [Spelling; 4] = [Self::Joined, Self::DigitPerLine, Self::Parted(" "), Self::Parted(",")];
+    pub const ALL: [Spelling; 4] = [
+        Self::Joined,
+        Self::DigitPerLine,
+        Self::Parted(" "),
+        Self::Parted(","),
+    ];
 
     pub fn lines(self, code: &str) -> Vec<String> {
         let digits = || code.chars().map(String::from).collect::<Vec<_>>();

@@ -66,21 +66,43 @@ pub struct Attempt {
 impl Way {
     fn lay_out(&self, lines: &[String]) -> VecDeque<Exchange> {
         let first = self.order.iter().filter_map(|at| lines.get(*at));
-        let in_its_words =
-            |line| self.synonyms.iter().find(|(code, _)| code == line).map_or(line, |(_, word)| word);
-        let lines = first.chain(lines.iter().skip(self.order.len())).map(in_its_words);
-        let whole = |line: String| Exchange::Move { typed: line.clone(), means: line };
+        let in_its_words = |line| {
+            self.synonyms
+                .iter()
+                .find(|(code, _)| code == line)
+                .map_or(line, |(_, word)| word)
+        };
+        let lines = first
+            .chain(lines.iter().skip(self.order.len()))
+            .map(in_its_words);
+        let whole = |line: String| Exchange::Move {
+            typed: line.clone(),
+            means: line,
+        };
         let split = |line: &String| {
-            let mut values = line.split([' ', ',', ';']).filter(|value| !value.is_empty()).map(String::from);
-            let first = Exchange::Move { typed: values.next().unwrap_or_default(), means: line.clone() };
-            [first].into_iter().chain(values.map(Exchange::Rest)).collect::<Vec<_>>()
+            let mut values = line
+                .split([' ', ',', ';'])
+                .filter(|value| !value.is_empty())
+                .map(String::from);
+            let first = Exchange::Move {
+                typed: values.next().unwrap_or_default(),
+                means: line.clone(),
+            };
+            [first]
+                .into_iter()
+                .chain(values.map(Exchange::Rest))
+                .collect::<Vec<_>>()
         };
         match self.layout {
             Layout::AsGiven => lines.cloned().map(whole).collect(),
             Layout::OnePerLine => lines.flat_map(split).collect(),
-            Layout::Joined(gap) => {
-                [whole(lines.flat_map(|line| line.split_whitespace()).collect::<Vec<_>>().join(gap))].into()
-            }
+            Layout::Joined(gap) => [whole(
+                lines
+                    .flat_map(|line| line.split_whitespace())
+                    .collect::<Vec<_>>()
+                    .join(gap),
+            )]
+            .into(),
         }
     }
 
@@ -101,14 +123,22 @@ impl Way {
             exchanges.push(Exchange::Printed(decoded(&bytes)));
             transcriber.add(&exchanges[exchanges.len() - 1], 0);
             if let Pause::Ended(stop) = pause {
-                break Some(stop).filter(|stop| !is_input_closed || matches!(stop, Stop::Exited(_)));
+                break Some(stop)
+                    .filter(|stop| !is_input_closed || matches!(stop, Stop::Exited(_)));
             }
             let (key, words) = wording(transcriber.unanswered(), &exchanges);
             let usual = aside_for(transcriber.unanswered())
                 .map(|[going_on, leaving]| if left.is_empty() { leaving } else { going_on });
-            let is_new = key == 0 || !asked.iter().any(|earlier| earlier.key == key && earlier.took_input);
-            let likely = usual.clone().filter(|_| words::shared(&words, prompts) == 0 || left.is_empty());
-            let likely = likely.or(left.is_empty().then(String::new)).filter(|_| self.heeds_words && is_new);
+            let is_new = key == 0
+                || !asked
+                    .iter()
+                    .any(|earlier| earlier.key == key && earlier.took_input);
+            let likely = usual
+                .clone()
+                .filter(|_| words::shared(&words, prompts) == 0 || left.is_empty());
+            let likely = likely
+                .or(left.is_empty().then(String::new))
+                .filter(|_| self.heeds_words && is_new);
             let steps = &transcriber.dialogue().steps;
             let exchange = match opening.next().or(self.asides.get(&key)).cloned().or(likely) {
                 _ if is_input_closed => break None,
@@ -123,10 +153,12 @@ impl Way {
                     continue;
                 }
                 Some(line)
-                    if !matches!(left.front(), Some(Exchange::Rest(_))) || self.asides.contains_key(&key) =>
+                    if !matches!(left.front(), Some(Exchange::Rest(_)))
+                        || self.asides.contains_key(&key) =>
                 {
                     let in_a_row = asked.iter().rev().take_while(|earlier| !earlier.took_input);
-                    let is_repeated = left.is_empty() && in_a_row.clone().any(|earlier| earlier.key == key);
+                    let is_repeated =
+                        left.is_empty() && in_a_row.clone().any(|earlier| earlier.key == key);
                     if is_repeated || in_a_row.count() >= MOST_ASIDES + self.opening.len() {
                         break None;
                     }
@@ -167,9 +199,23 @@ impl Way {
 fn wording(lines: &[Line], exchanges: &[Exchange]) -> (Key, Vec<String>) {
     let mut spoken = lines.iter().rev().map(|line| words::of_text(&line.text));
     let asked = spoken
-        .find(|words| words.iter().any(|word| word.starts_with(char::is_alphabetic) && word != "none"))
+        .find(|words| {
+            words
+                .iter()
+                .any(|word| word.starts_with(char::is_alphabetic) && word != "none")
+        })
         .unwrap_or_default();
-    let given = exchanges.iter().filter(|exchange| matches!(exchange, Exchange::Aside(_)));
-    let given: Vec<String> = given.flat_map(|exchange| words::of_text(exchange.text())).collect();
-    (asked.iter().filter(|word| !given.contains(word)).fold(0, |key, word| join(key, key_of(word))), asked)
+    let given = exchanges
+        .iter()
+        .filter(|exchange| matches!(exchange, Exchange::Aside(_)));
+    let given: Vec<String> = given
+        .flat_map(|exchange| words::of_text(exchange.text()))
+        .collect();
+    (
+        asked
+            .iter()
+            .filter(|word| !given.contains(word))
+            .fold(0, |key, word| join(key, key_of(word))),
+        asked,
+    )
 }

@@ -17,7 +17,9 @@ impl Hasher for Unchanged {
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |key, byte| join(key, u64::from(*byte)));
+        self.0 = bytes
+            .iter()
+            .fold(self.0, |key, byte| join(key, u64::from(*byte)));
     }
 
     fn write_u64(&mut self, key: u64) {
@@ -27,7 +29,9 @@ impl Hasher for Unchanged {
 
 #[inline]
 pub fn join(first: Key, second: u64) -> Key {
-    let mixed = (first.rotate_left(23) ^ second).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mixed = (first.rotate_left(23) ^ second)
+        .wrapping_add(1)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15);
     mixed ^ mixed >> 29
 }
 

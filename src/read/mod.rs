@@ -44,7 +44,9 @@ impl Row {
     }
 
     pub fn is_taught(&self, kind: &str) -> bool {
-        self.tokens.iter().any(|token| token.is_taught && token.cue == Some(kind))
+        self.tokens
+            .iter()
+            .any(|token| token.is_taught && token.cue == Some(kind))
     }
 }
 
@@ -62,7 +64,9 @@ pub struct Reply {
 
 impl Reply {
     pub fn number_at(&self, address: Key) -> Option<&Sighting> {
-        self.numbers.iter().find(|sighting| sighting.address == address)
+        self.numbers
+            .iter()
+            .find(|sighting| sighting.address == address)
     }
 }
 
@@ -77,7 +81,12 @@ impl Reader {
     /// Takes those of `labels` that are of one of `kinds`.
     pub fn new(kinds: &[&'static str], labels: &Labels) -> Reader {
         let keys = |phrase: &String| {
-            Reader::default().line(phrase, &Terms::default()).tokens.iter().map(|token| token.key).collect()
+            Reader::default()
+                .line(phrase, &Terms::default())
+                .tokens
+                .iter()
+                .map(|token| token.key)
+                .collect()
         };
         let phrases = |kind: &&'static str| {
             labels
@@ -87,33 +96,74 @@ impl Reader {
                 .map(|phrase| (*kind, keys(phrase)))
                 .collect::<Vec<(_, Vec<Key>)>>()
         };
-        let labels = kinds.iter().flat_map(phrases).filter(|(_, keys)| !keys.is_empty()).collect();
-        Reader { labels, notation: None }
+        let labels = kinds
+            .iter()
+            .flat_map(phrases)
+            .filter(|(_, keys)| !keys.is_empty())
+            .collect();
+        Reader {
+            labels,
+            notation: None,
+        }
     }
 
     /// The same, for numbers that may have decimals.
     #[must_use]
     pub fn in_notation(&self, notation: Notation) -> Reader {
-        Reader { labels: self.labels.clone(), notation: Some(notation) }
+        Reader {
+            labels: self.labels.clone(),
+            notation: Some(notation),
+        }
     }
 
     pub fn dialogue(&self, dialogue: &Dialogue, terms: &Terms) -> Vec<Reply> {
-        dialogue.steps.iter().map(|step| self.step(step, terms)).collect()
+        dialogue
+            .steps
+            .iter()
+            .map(|step| self.step(step, terms))
+            .collect()
     }
 
     pub fn step(&self, step: &Step, terms: &Terms) -> Reply {
-        let mut lexer = Lexer::new(terms, step.typed.as_deref().unwrap_or_default().trim(), self.notation);
-        let word: Vec<char> = terms.word.iter().flat_map(|word| word.chars()).map(fold_letter).collect();
-        let rows: Vec<Row> = step.lines.iter().map(|line| self.row(&line.text, &mut lexer, &word)).collect();
+        let mut lexer = Lexer::new(
+            terms,
+            step.typed.as_deref().unwrap_or_default().trim(),
+            self.notation,
+        );
+        let word: Vec<char> = terms
+            .word
+            .iter()
+            .flat_map(|word| word.chars())
+            .map(fold_letter)
+            .collect();
+        let rows: Vec<Row> = step
+            .lines
+            .iter()
+            .map(|line| self.row(&line.text, &mut lexer, &word))
+            .collect();
         let [numbers, names] = sightings::sightings(step, &rows);
-        let last = rows.iter().zip(&step.lines).rfind(|(row, _)| row.shape != 0);
-        let asks = last.filter(|(_, line)| line.is_prompt || line.text.trim_end().ends_with([':', '?']));
-        Reply { prompt: asks.map_or(0, |(row, _)| row.shape), rows, numbers, names }
+        let last = rows
+            .iter()
+            .zip(&step.lines)
+            .rfind(|(row, _)| row.shape != 0);
+        let asks =
+            last.filter(|(_, line)| line.is_prompt || line.text.trim_end().ends_with([':', '?']));
+        Reply {
+            prompt: asks.map_or(0, |(row, _)| row.shape),
+            rows,
+            numbers,
+            names,
+        }
     }
 
     /// One line by itself.
     pub fn line(&self, text: &str, terms: &Terms) -> Row {
-        let word: Vec<char> = terms.word.iter().flat_map(|word| word.chars()).map(fold_letter).collect();
+        let word: Vec<char> = terms
+            .word
+            .iter()
+            .flat_map(|word| word.chars())
+            .map(fold_letter)
+            .collect();
         self.row(text, &mut Lexer::new(terms, "", self.notation), &word)
     }
 
@@ -127,7 +177,12 @@ impl Reader {
         let mut tokens = lexer.tokens(text, &hidden.map_or(0..0, |mask| mask.bytes.clone()));
         for (kind, keys) in &self.labels {
             for at in 0..tokens.len() {
-                if tokens[at..].iter().map(|token| token.key).take(keys.len()).eq(keys.iter().copied()) {
+                if tokens[at..]
+                    .iter()
+                    .map(|token| token.key)
+                    .take(keys.len())
+                    .eq(keys.iter().copied())
+                {
                     (tokens[at].cue, tokens[at].is_taught) = (Some(*kind), true);
                 }
             }
@@ -145,7 +200,11 @@ impl Reader {
             shape = join(shape, token.key);
             owned_shape = join(
                 owned_shape,
-                if let Kind::Name(player) = token.kind { 3 + player as u64 } else { token.key },
+                if let Kind::Name(player) = token.kind {
+                    3 + player as u64
+                } else {
+                    token.key
+                },
             );
         }
         let head = tokens
@@ -153,6 +212,13 @@ impl Reader {
             .filter(|token| token.kind == Kind::Word)
             .take(2)
             .fold(0, |head, token| join(head, token.key));
-        Row { tokens, shape, owned_shape, head, words, masks }
+        Row {
+            tokens,
+            shape,
+            owned_shape,
+            head,
+            words,
+            masks,
+        }
     }
 }

@@ -67,29 +67,49 @@ pub struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(terms: &'a Terms, typed: &'a str, notation: Option<Notation>) -> Lexer<'a> {
-        Lexer { terms, typed, notation, named: None, folded: String::new() }
+        Lexer {
+            terms,
+            typed,
+            notation,
+            named: None,
+            folded: String::new(),
+        }
     }
 
     /// The tokens of `text`, passing over the bytes in `skipped`.
     pub fn tokens(&mut self, text: &str, skipped: &Range<usize>) -> Vec<Token> {
         let (mut tokens, mut at) = (Vec::new(), 0);
         while let Some(first) = text[at..].chars().next() {
-            let rest = &text[at..if at < skipped.start { skipped.start } else { text.len() }];
-            let run = |fits: &dyn Fn(char) -> bool| rest.find(|next| !fits(next)).unwrap_or(rest.len());
-            if skipped.contains(&at) || first.is_whitespace() || matches!(first, '\u{fe0f}' | '\u{200d}') {
+            let rest = &text[at..if at < skipped.start {
+                skipped.start
+            } else {
+                text.len()
+            }];
+            let run =
+                |fits: &dyn Fn(char) -> bool| rest.find(|next| !fits(next)).unwrap_or(rest.len());
+            if skipped.contains(&at)
+                || first.is_whitespace()
+                || matches!(first, '\u{fe0f}' | '\u{200d}')
+            {
                 at += first.len_utf8();
                 continue;
             }
             // Python 2 prints the accents of a tuple as escapes, whose digits are no numbers.
             if rest.starts_with("\\x")
-                && rest.get(2..4).is_some_and(|hex| hex.bytes().all(|digit| digit.is_ascii_hexdigit()))
+                && rest
+                    .get(2..4)
+                    .is_some_and(|hex| hex.bytes().all(|digit| digit.is_ascii_hexdigit()))
             {
                 at += 4;
                 continue;
             }
-            let amount = self.notation.and_then(|notation| notation.read(&text[..at], rest));
+            let amount = self
+                .notation
+                .and_then(|notation| notation.read(&text[..at], rest));
             let number = match self.notation {
-                Some(_) => amount.map(|(amount, length)| (Kind::Number(amount.value as i64), length)),
+                Some(_) => {
+                    amount.map(|(amount, length)| (Kind::Number(amount.value as i64), length))
+                }
                 None => self.number(&text[..at], rest),
             };
             let (kind, key, length, cue) = if let Some((kind, length)) = number {
@@ -98,10 +118,22 @@ impl<'a> Lexer<'a> {
                 self.word(rest, run(&char::is_alphabetic))
             } else {
                 let length = run(&|next| next == first);
-                (Kind::Sign((length / first.len_utf8()) as u32), join(NAME, first.into()), length, None)
+                (
+                    Kind::Sign((length / first.len_utf8()) as u32),
+                    join(NAME, first.into()),
+                    length,
+                    None,
+                )
             };
             let amount = amount.map(|(amount, _)| amount);
-            tokens.push(Token { kind, key, bytes: at..at + length, cue, is_taught: false, amount });
+            tokens.push(Token {
+                kind,
+                key,
+                bytes: at..at + length,
+                cue,
+                is_taught: false,
+                amount,
+            });
             at += length;
         }
         tokens
@@ -124,7 +156,11 @@ impl<'a> Lexer<'a> {
         let is_echo = digits >= 3
             && self.typed.len() >= 3
             && written.trim_start_matches('0') == self.typed.trim_start_matches('0');
-        let kind = if is_echo { Kind::Echo } else { Kind::Number(written.parse().unwrap_or(i64::MAX / 2)) };
+        let kind = if is_echo {
+            Kind::Echo
+        } else {
+            Kind::Number(written.parse().unwrap_or(i64::MAX / 2))
+        };
         Some((kind, written.len() + zeros.unwrap_or(0)))
     }
 
@@ -141,7 +177,12 @@ impl<'a> Lexer<'a> {
         self.folded.clear();
         self.folded.extend(rest[..length].chars().map(fold_letter));
         let word = &*self.folded;
-        if self.terms.word.as_ref().is_some_and(|secret| secret.chars().map(fold_letter).eq(word.chars())) {
+        if self
+            .terms
+            .word
+            .as_ref()
+            .is_some_and(|secret| secret.chars().map(fold_letter).eq(word.chars()))
+        {
             return (Kind::Echo, NAME, length, None);
         }
         let cue = match sense(word) {
@@ -149,10 +190,15 @@ impl<'a> Lexer<'a> {
             Some(Sense::Cue(cue)) => Some(cue),
             None => None,
         };
-        let stem =
-            word.trim_end_matches(['a', 'e', 'i', 'o', 'u', 'n', 's']).len().max(word.floor_char_boundary(3));
+        let stem = word
+            .trim_end_matches(['a', 'e', 'i', 'o', 'u', 'n', 's'])
+            .len()
+            .max(word.floor_char_boundary(3));
         let mut letters = word.chars();
-        let kind = letters.next().filter(|_| letters.next().is_none()).map_or(Kind::Word, Kind::Letter);
+        let kind = letters
+            .next()
+            .filter(|_| letters.next().is_none())
+            .map_or(Kind::Word, Kind::Letter);
         (kind, key_of(&word[..stem]), length, cue)
     }
 
@@ -160,9 +206,14 @@ impl<'a> Lexer<'a> {
     fn name_in(&self, rest: &str, length: usize) -> Option<(usize, Range<usize>)> {
         /// A name this long is not part of another word by chance.
         const UNMISTAKABLE: usize = 5;
-        let word = &rest[..if self.terms.names.is_empty() { 0 } else { length }];
+        let word = &rest[..if self.terms.names.is_empty() {
+            0
+        } else {
+            length
+        }];
         word.char_indices().find_map(|(start, first)| {
-            let opens = start == 0 || first.is_uppercase() && word[..start].ends_with(char::is_lowercase);
+            let opens =
+                start == 0 || first.is_uppercase() && word[..start].ends_with(char::is_lowercase);
             let aliases = self
                 .terms
                 .names
@@ -175,7 +226,8 @@ impl<'a> Lexer<'a> {
                     .chars()
                     .all(|letter| printed.next().map(fold_letter) == Some(fold_letter(letter)))
                     .then_some(())?;
-                let (name, after) = rest[start..].split_at(rest.len() - start - printed.as_str().len());
+                let (name, after) =
+                    rest[start..].split_at(rest.len() - start - printed.as_str().len());
                 let closes = match after.chars().next() {
                     // The digit of a nickname may run into the score, once the other player has had theirs.
                     Some(next) if name.ends_with(char::is_numeric) => {

@@ -22,10 +22,9 @@ pub struct Cast {
 pub fn is_cast(text: &str) -> bool {
     let first = text.trim_start();
     first.starts_with('{')
-        && first
-            .lines()
-            .next()
-            .is_some_and(|line| line.contains("\"version\"") && serde_json::from_str::<Header>(line).is_ok())
+        && first.lines().next().is_some_and(|line| {
+            line.contains("\"version\"") && serde_json::from_str::<Header>(line).is_ok()
+        })
 }
 
 pub fn read(text: &str) -> Result<Cast, Unreadable> {

@@ -17,8 +17,10 @@ pub struct Judges {
 impl Judges {
     /// `options` has the pinned options of each game of the registry, in its order.
     pub fn new(options: Vec<Options>, labels: &Labels, only: Option<&'static str>) -> Judges {
-        let settings =
-            options.into_iter().map(|options| (options, labels.clone(), OnceLock::new())).collect();
+        let settings = options
+            .into_iter()
+            .map(|options| (options, labels.clone(), OnceLock::new()))
+            .collect();
         Judges { settings, only }
     }
 
@@ -29,7 +31,10 @@ impl Judges {
     }
 
     pub fn of(&self, game: &dyn Game) -> &Judge {
-        self.at(GAMES.iter().position(|other| other.info().id == game.info().id).unwrap_or_default())
+        self.at(GAMES
+            .iter()
+            .position(|other| other.info().id == game.info().id)
+            .unwrap_or_default())
     }
 }
 

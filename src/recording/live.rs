@@ -62,15 +62,22 @@ impl Transcriber {
         match exchange {
             Exchange::Printed(text) => {
                 let rows: Vec<String> = self.terminal.feed(text).take(MOST_LINES).collect();
-                rows.into_iter().for_each(|row| self.add_row(row, false, file_line));
+                rows.into_iter()
+                    .for_each(|row| self.add_row(row, false, file_line));
                 if let Some(prompt) = self.terminal.take_unfinished_row() {
                     self.add_row(prompt, true, file_line);
                 }
             }
             Exchange::Move { typed, means } => {
                 // Only a secret can matter on the screen, and secrets come first.
-                let previous = self.dialogue.latest().typed.as_deref().filter(|_| self.dialogue.moves() <= 2);
-                let previous_on_screen = previous.map(|previous| self.terminal.shows(&normal_form(previous)));
+                let previous = self
+                    .dialogue
+                    .latest()
+                    .typed
+                    .as_deref()
+                    .filter(|_| self.dialogue.moves() <= 2);
+                let previous_on_screen =
+                    previous.map(|previous| self.terminal.shows(&normal_form(previous)));
                 let spot = self.write_typed(typed, file_line);
                 self.dialogue.steps.push(Step {
                     typed: Some(means.clone()),
@@ -99,8 +106,12 @@ impl Transcriber {
 
     fn add_row(&mut self, mut row: String, is_prompt: bool, file_line: u32) {
         if let Some(echo) = self.echo.take() {
-            let is_masked = row.chars().count() == echo.chars().count() && row.chars().all(|c| c == '*');
-            row = row.strip_prefix(&echo).unwrap_or(if is_masked { "" } else { &row }).into();
+            let is_masked =
+                row.chars().count() == echo.chars().count() && row.chars().all(|c| c == '*');
+            row = row
+                .strip_prefix(&echo)
+                .unwrap_or(if is_masked { "" } else { &row })
+                .into();
             if row.trim().is_empty() {
                 return;
             }
@@ -115,21 +126,34 @@ impl Transcriber {
     }
 
     fn write_typed(&mut self, line: &str, file_line: u32) -> Spot {
-        let start =
-            self.unanswered().last().filter(|last| last.is_prompt).map(|prompt| prompt.text.len() as u32);
+        let start = self
+            .unanswered()
+            .last()
+            .filter(|last| last.is_prompt)
+            .map(|prompt| prompt.text.len() as u32);
         match start {
             Some(_) => self.page.continue_line(line),
             None => self.page.push(line, file_line),
         }
         self.echo = Some(line.into());
         let start = start.unwrap_or(0);
-        Spot { line: self.page.len() as u32 - 1, start, end: start + line.len() as u32 }
+        Spot {
+            line: self.page.len() as u32 - 1,
+            start,
+            end: start + line.len() as u32,
+        }
     }
 
     pub fn finish(mut self, ending: Ending) -> (Dialogue, Page) {
         self.dialogue.ending = ending;
         let has_last_words = ending == Ending::Exited && !self.unanswered().is_empty();
-        if let Some(last) = self.dialogue.latest_mut().lines.last_mut().filter(|_| has_last_words) {
+        if let Some(last) = self
+            .dialogue
+            .latest_mut()
+            .lines
+            .last_mut()
+            .filter(|_| has_last_words)
+        {
             // Last words without a line break are no prompt, unless they ask something.
             last.is_prompt &= last.text.trim_end().ends_with([':', '?', '>', ')', ']']);
         }
@@ -143,11 +167,14 @@ impl Transcriber {
 /// Takes a traceback off the end of a dialogue, which then has died. Its lines quote the program's
 /// source, and would otherwise be read as the program's words.
 pub(super) fn cut_traceback(dialogue: &mut Dialogue) {
-    let is_node_heading =
-        |text: &str| text.rsplit_once("js:").is_some_and(|(_, line)| line.parse::<u32>().is_ok());
+    let is_node_heading = |text: &str| {
+        text.rsplit_once("js:")
+            .is_some_and(|(_, line)| line.parse::<u32>().is_ok())
+    };
     let lines = &dialogue.latest().lines;
-    let Some(start) =
-        lines.iter().position(|line| shows_traceback(&line.text) || is_node_heading(&line.text))
+    let Some(start) = lines
+        .iter()
+        .position(|line| shows_traceback(&line.text) || is_node_heading(&line.text))
     else {
         return;
     };

@@ -23,13 +23,18 @@ pub struct Page {
 impl Page {
     /// Reads text that begins on line `first_line` of its file.
     pub fn from_text(text: &str, first_line: u32) -> Page {
-        let text =
-            if text.contains('\n') { Cow::Borrowed(text) } else { Cow::Owned(text.replace('\r', "\n")) };
-        let mut page =
-            Page { text: String::with_capacity(text.len() + 1), lines: Vec::with_capacity(text.len() / 8) };
-        let has_controls = text
-            .bytes()
-            .fold(false, |found, byte| found | (byte < b' ' && !matches!(byte, b'\n' | b'\r' | b'\t')));
+        let text = if text.contains('\n') {
+            Cow::Borrowed(text)
+        } else {
+            Cow::Owned(text.replace('\r', "\n"))
+        };
+        let mut page = Page {
+            text: String::with_capacity(text.len() + 1),
+            lines: Vec::with_capacity(text.len() / 8),
+        };
+        let has_controls = text.bytes().fold(false, |found, byte| {
+            found | (byte < b' ' && !matches!(byte, b'\n' | b'\r' | b'\t'))
+        });
         let overwrites = memchr::memchr_iter(b'\r', text.as_bytes())
             .any(|at| !matches!(text.as_bytes().get(at + 1), None | Some(b'\n' | b'\r')));
         if !has_controls && !overwrites {
@@ -78,11 +83,13 @@ impl Page {
             false => Cow::Borrowed(line),
         };
         if line.bytes().all(|byte| byte < 0xcc)
-            || is_nfc_quick(line.chars()) == IsNormalized::Yes && !line.contains(['\u{feff}', '\u{200b}'])
+            || is_nfc_quick(line.chars()) == IsNormalized::Yes
+                && !line.contains(['\u{feff}', '\u{200b}'])
         {
             self.text.push_str(&line);
         } else {
-            self.text.extend(line.nfc().filter(|c| !matches!(c, '\u{feff}' | '\u{200b}')));
+            self.text
+                .extend(line.nfc().filter(|c| !matches!(c, '\u{feff}' | '\u{200b}')));
         }
         self.text.push('\n');
     }
@@ -93,22 +100,32 @@ impl Page {
 
     /// Some lines as one text, each with its line break.
     pub fn stretch(&self, lines: Range<usize>) -> &str {
-        let start_of =
-            |index: usize| self.lines.get(index).map_or(self.text.len(), |(start, _)| *start as usize);
+        let start_of = |index: usize| {
+            self.lines
+                .get(index)
+                .map_or(self.text.len(), |(start, _)| *start as usize)
+        };
         &self.text[start_of(lines.start)..start_of(lines.end)]
     }
 
     pub fn line(&self, index: usize) -> &str {
-        self.stretch(index..index + 1).strip_suffix('\n').unwrap_or_default()
+        self.stretch(index..index + 1)
+            .strip_suffix('\n')
+            .unwrap_or_default()
     }
 
     pub fn file_line(&self, index: usize) -> usize {
-        self.lines.get(index).or(self.lines.last()).map_or(1, |(_, number)| *number as usize)
+        self.lines
+            .get(index)
+            .or(self.lines.last())
+            .map_or(1, |(_, number)| *number as usize)
     }
 
     /// The first line that stands on this line of the file.
     pub fn on_file_line(&self, file_line: usize) -> Option<&str> {
-        let index = self.lines.partition_point(|(_, number)| (*number as usize) < file_line);
+        let index = self
+            .lines
+            .partition_point(|(_, number)| (*number as usize) < file_line);
         (index < self.len()).then(|| self.line(index))
     }
 

@@ -23,8 +23,11 @@ const ASIDE: &str = "aside";
 const REST: &str = "rest";
 /// Followed by the move that the next line begins or spells.
 const MEANS: &str = "means ";
-const ENDINGS: [(&str, Ending); 3] =
-    [("waiting", Ending::Waiting), ("exited", Ending::Exited), ("died", Ending::Died)];
+const ENDINGS: [(&str, Ending); 3] = [
+    ("waiting", Ending::Waiting),
+    ("exited", Ending::Exited),
+    ("died", Ending::Died),
+];
 
 /// What the header of a saved dialogue adds.
 #[derive(Serialize, Deserialize)]
@@ -40,7 +43,11 @@ impl Saved {
     const FORMAT: u32 = 1;
 
     pub fn of_exercise(ending: Ending) -> Saved {
-        let ending = ENDINGS.iter().find(|(_, known)| *known == ending).map_or("", |(name, _)| name).into();
+        let ending = ENDINGS
+            .iter()
+            .find(|(_, known)| *known == ending)
+            .map_or("", |(name, _)| name)
+            .into();
         Saved {
             format: Self::FORMAT,
             game: EXERCISE.into(),
@@ -52,8 +59,9 @@ impl Saved {
 
     pub fn of_game(judge: &Judge, ending: Ending) -> Saved {
         let info = judge.game.info();
-        let rules =
-            settings::written_rules(info, &judge.options).into_iter().map(|(key, value)| (key.into(), value));
+        let rules = settings::written_rules(info, &judge.options)
+            .into_iter()
+            .map(|(key, value)| (key.into(), value));
         Saved {
             game: info.id.into(),
             rules: rules.collect(),
@@ -64,15 +72,21 @@ impl Saved {
 
     /// A live dialogue as a cast. Its times are made up, so that the same dialogue gives the same file.
     pub fn write(&self, title: &str, exchanges: &[Exchange]) -> Vec<u8> {
-        let mut cast = json!({ "version": 2, "width": 80, "height": 24, "title": title, "arbitro": self })
-            .to_string()
-            + "\n";
+        let mut cast =
+            json!({ "version": 2, "width": 80, "height": 24, "title": title, "arbitro": self })
+                .to_string()
+                + "\n";
         for (exchange, tick) in exchanges.iter().zip(0u32..) {
             let mut event = |code: &str, data: &str| {
-                cast.extend([json!([f64::from(tick) / 4.0, code, data]).to_string(), "\n".into()])
+                cast.extend([
+                    json!([f64::from(tick) / 4.0, code, data]).to_string(),
+                    "\n".into(),
+                ])
             };
             match exchange {
-                Exchange::Move { typed, means } if typed != means => event("m", &format!("{MEANS}{means}")),
+                Exchange::Move { typed, means } if typed != means => {
+                    event("m", &format!("{MEANS}{means}"))
+                }
                 Exchange::Aside(_) => event("m", ASIDE),
                 Exchange::Rest(_) => event("m", REST),
                 Exchange::Printed(_) | Exchange::Move { .. } => {}
@@ -85,7 +99,11 @@ impl Saved {
         cast.into_bytes()
     }
 
-    pub(super) fn replay<'j>(&self, cast: &Cast, judges: &'j Judges) -> Result<Recording<'j>, Unreadable> {
+    pub(super) fn replay<'j>(
+        &self,
+        cast: &Cast,
+        judges: &'j Judges,
+    ) -> Result<Recording<'j>, Unreadable> {
         if self.format > Self::FORMAT {
             return Err((
                 1,
@@ -106,9 +124,13 @@ impl Saved {
         let given = judges.of(game);
         let (mut options, mut labels) = (Options::default(), self.labels.clone());
         for (key, value) in &self.rules {
-            settings::set_rule(&mut options, game.info(), key, value).map_err(|problem| (1, problem))?;
+            settings::set_rule(&mut options, game.info(), key, value)
+                .map_err(|problem| (1, problem))?;
         }
-        given.options.iter().for_each(|(spec, value)| options.set(spec, value));
+        given
+            .options
+            .iter()
+            .for_each(|(spec, value)| options.set(spec, value));
         settings::check_rules(game, &options).map_err(|problem| (1, problem))?;
         labels.extend(given.labels.clone());
         let judge = if options == given.options && labels == given.labels {
@@ -143,7 +165,12 @@ impl Saved {
         let findings = judge.weigh(&[&record]);
         Ok(Recording {
             page,
-            games: vec![Ok(Recorded { judge, record, findings, beginning: Beginning::Shown })],
+            games: vec![Ok(Recorded {
+                judge,
+                record,
+                findings,
+                beginning: Beginning::Shown,
+            })],
         })
     }
 }

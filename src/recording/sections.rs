@@ -19,7 +19,10 @@ pub(super) fn games<'j>(page: &Page, judges: &'j Judges) -> Vec<Result<Recorded<
         );
         Err((
             page.file_line(
-                section.clone().find(|index| !page.line(*index).trim().is_empty()).unwrap_or(section.start),
+                section
+                    .clone()
+                    .find(|index| !page.line(*index).trim().is_empty())
+                    .unwrap_or(section.start),
             ),
             message,
         ))
@@ -28,13 +31,23 @@ pub(super) fn games<'j>(page: &Page, judges: &'j Judges) -> Vec<Result<Recorded<
     for section in sections(page) {
         let lines: Vec<Line> = section
             .clone()
-            .map(|index| Line { text: page.line(index).into(), index: index as u32, is_prompt: false })
+            .map(|index| Line {
+                text: page.line(index).into(),
+                index: index as u32,
+                is_prompt: false,
+            })
             .collect();
-        let Some(game) = likeliest(&lines, judges) else { continue };
+        let Some(game) = likeliest(&lines, judges) else {
+            continue;
+        };
         match rematches(&game, &lines) {
             Some(several) => games.extend(several.into_iter().map(Ok)),
-            None if game.findings.fit.binding.is_understood || opens(&game, &lines) => games.push(Ok(game)),
-            None if game.record.dialogue.moves() >= SURELY_A_GAME && !is_listing(page, &section) => {
+            None if game.findings.fit.binding.is_understood || opens(&game, &lines) => {
+                games.push(Ok(game))
+            }
+            None if game.record.dialogue.moves() >= SURELY_A_GAME
+                && !is_listing(page, &section) =>
+            {
                 games.push(unreadable(section))
             }
             None => {}
@@ -47,7 +60,9 @@ pub(super) fn games<'j>(page: &Page, judges: &'j Judges) -> Vec<Result<Recorded<
 }
 
 fn opened_game(line: &str) -> Option<usize> {
-    GAMES.iter().position(|game| line.trim_ascii_start().starts_with(game.info().first_words))
+    GAMES
+        .iter()
+        .position(|game| line.trim_ascii_start().starts_with(game.info().first_words))
 }
 
 /// Whether the lines begin as the assignment's own program does.
@@ -64,10 +79,14 @@ fn likeliest<'j>(lines: &[Line], judges: &'j Judges) -> Option<Recorded<'j>> {
     let is_allowed = |index: &usize| {
         judges
             .only
-            .map_or(opened.is_none_or(|opened| opened == *index), |only| only == GAMES[*index].info().id)
+            .map_or(opened.is_none_or(|opened| opened == *index), |only| {
+                only == GAMES[*index].info().id
+            })
     };
-    let games =
-        (0..GAMES.len()).rev().filter(is_allowed).filter_map(|index| cuts::game(judges.at(index), lines));
+    let games = (0..GAMES.len())
+        .rev()
+        .filter(is_allowed)
+        .filter_map(|index| cuts::game(judges.at(index), lines));
     games.max_by_key(|game| {
         let (binding, typed) = (&game.findings.fit.binding, game.record.dialogue.typed());
         (
@@ -81,7 +100,9 @@ fn likeliest<'j>(lines: &[Line], judges: &'j Judges) -> Option<Recorded<'j>> {
 
 /// The games of a program that starts again, if the lines read better as several.
 fn rematches<'j>(whole: &Recorded<'j>, lines: &[Line]) -> Option<Vec<Recorded<'j>>> {
-    let (std::borrow::Cow::Borrowed(judge), fit) = (&whole.judge, &whole.findings.fit) else { return None };
+    let (std::borrow::Cow::Borrowed(judge), fit) = (&whole.judge, &whole.findings.fit) else {
+        return None;
+    };
     if fit.binding.lapses.is_empty()
         && fit.hypothesis.faults.is_empty()
         && fit.truth(0, whole.record.dialogue.moves()).is_some()
@@ -90,16 +111,29 @@ fn rematches<'j>(whole: &Recorded<'j>, lines: &[Line]) -> Option<Vec<Recorded<'j
     }
     let title = lines.iter().find(|line| !line.is_blank())?;
     let offers_another = |line: &Line| {
-        line.text.contains('?') && judge.reader.line(&line.text, &Terms::default()).has_cue("again")
+        line.text.contains('?')
+            && judge
+                .reader
+                .line(&line.text, &Terms::default())
+                .has_cue("again")
     };
     [false, true].into_iter().find_map(|by_title| {
         let parts = |before: &Line, line: &Line| {
-            if by_title { line.text == title.text } else { offers_another(before) }
+            if by_title {
+                line.text == title.text
+            } else {
+                offers_another(before)
+            }
         };
-        let pieces: Vec<&[Line]> = lines.chunk_by(|before, line| !parts(before, line)).collect();
-        let (last, earlier) = pieces.split_last().filter(|(_, earlier)| !earlier.is_empty())?;
+        let pieces: Vec<&[Line]> = lines
+            .chunk_by(|before, line| !parts(before, line))
+            .collect();
+        let (last, earlier) = pieces
+            .split_last()
+            .filter(|(_, earlier)| !earlier.is_empty())?;
         let is_finished = |game: &Recorded<'_>| {
-            game.findings.fit.outcome(0) != Outcome::Unfinished && !game.findings.fit.binding.hits.is_empty()
+            game.findings.fit.outcome(0) != Outcome::Unfinished
+                && !game.findings.fit.binding.hits.is_empty()
         };
         let mut games: Vec<Recorded<'j>> = earlier
             .iter()
@@ -121,7 +155,9 @@ fn sections(page: &Page) -> Vec<Range<usize>> {
             sections.push(start..index);
             (start, opening) = (index + 1, None);
         } else if opened_game(line).is_some()
-            && opening.replace(index).is_some_and(|before| index - before > ASKED_AGAIN)
+            && opening
+                .replace(index)
+                .is_some_and(|before| index - before > ASKED_AGAIN)
         {
             sections.push(start..index);
             start = index;
@@ -134,19 +170,29 @@ fn sections(page: &Page) -> Vec<Range<usize>> {
 
 /// Whether a section is what a command such as `cat` printed, and not a program being played.
 fn is_listing(page: &Page, section: &Range<usize>) -> bool {
-    let command = section.start.checked_sub(1).map_or("", |index| page.line(index));
-    command
-        .split_whitespace()
-        .any(|word| ["cat", "ls", "dir", "type", "less", "more", "nano", "vim", "git"].contains(&word))
+    let command = section
+        .start
+        .checked_sub(1)
+        .map_or("", |index| page.line(index));
+    command.split_whitespace().any(|word| {
+        [
+            "cat", "ls", "dir", "type", "less", "more", "nano", "vim", "git",
+        ]
+        .contains(&word)
+    })
 }
 
 fn is_shell_prompt(line: &str) -> bool {
     let line = line.trim_ascii_start();
-    let Some(sign) = line.bytes().position(|byte| matches!(byte, b'$' | b'#' | b'%' | b'>')) else {
+    let Some(sign) = line
+        .bytes()
+        .position(|byte| matches!(byte, b'$' | b'#' | b'%' | b'>'))
+    else {
         return line.starts_with("➜  ");
     };
     let (before, after) = (&line[..sign], &line[sign + 1..]);
-    let is_windows = before.trim_start_matches("PS ").get(1..3) == Some(":\\") || before.starts_with("PS /");
+    let is_windows =
+        before.trim_start_matches("PS ").get(1..3) == Some(":\\") || before.starts_with("PS /");
     let names_host = before.contains('@')
         && before.split_whitespace().count() <= 4
         && before.contains(char::is_alphabetic);

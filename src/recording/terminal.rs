@@ -36,14 +36,19 @@ impl Terminal {
     /// Whether `word` can be read on the screen now.
     pub fn shows(&self, word: &str) -> bool {
         let Screen { rows, row, .. } = &self.screen;
-        let used = rows.iter().rposition(|row| !row.is_empty()).unwrap_or(0).max(*row);
+        let used = rows
+            .iter()
+            .rposition(|row| !row.is_empty())
+            .unwrap_or(0)
+            .max(*row);
         let mut height = 0;
         let mut visible = rows.range(..=used).rev().take_while(|row| {
             height += row.len().div_ceil(COLUMNS).max(1);
             height <= ROWS
         });
         let word: Vec<char> = word.chars().collect();
-        !word.is_empty() && visible.any(|row| row.windows(word.len()).any(|stretch| stretch == word))
+        !word.is_empty()
+            && visible.any(|row| row.windows(word.len()).any(|stretch| stretch == word))
     }
 }
 
@@ -81,7 +86,10 @@ impl Screen {
     fn news(&self) -> String {
         let row = &self.rows[self.row];
         if self.is_written {
-            row.strip_prefix(&self.handed_out[..]).unwrap_or(row).iter().collect()
+            row.strip_prefix(&self.handed_out[..])
+                .unwrap_or(row)
+                .iter()
+                .collect()
         } else {
             String::new()
         }
@@ -139,7 +147,10 @@ impl Screen {
 
 impl Perform for Screen {
     fn print(&mut self, c: char) {
-        let (row, c) = (&mut self.rows[self.row], if self.is_concealing { ' ' } else { c });
+        let (row, c) = (
+            &mut self.rows[self.row],
+            if self.is_concealing { ' ' } else { c },
+        );
         if row.len() <= self.column {
             row.resize(self.column + 1, ' ');
         }
@@ -164,7 +175,9 @@ impl Perform for Screen {
     }
 
     fn csi_dispatch(&mut self, params: &Params, intermediates: &[u8], _: bool, action: char) {
-        let mut values = params.iter().map(|param| usize::from(param.first().copied().unwrap_or(0)));
+        let mut values = params
+            .iter()
+            .map(|param| usize::from(param.first().copied().unwrap_or(0)));
         let (first, second) = (values.next().unwrap_or(0), values.next().unwrap_or(0));
         let (count, row, column) = (first.max(1), self.row, self.column);
         let is_short = self.rows[row].len() <= ROWS * COLUMNS;

@@ -5,7 +5,10 @@ pub fn body(text: &str) -> (&str, u32) {
     let Some((_, rest)) = text.split_once('\n').filter(|(first, _)| is_frame(first)) else {
         return (text, 1);
     };
-    let without_footer = rest.trim_end().rsplit_once('\n').filter(|(_, last)| is_frame(last));
+    let without_footer = rest
+        .trim_end()
+        .rsplit_once('\n')
+        .filter(|(_, last)| is_frame(last));
     (without_footer.map_or(rest, |(body, _)| body), 2)
 }
 

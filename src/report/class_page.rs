@@ -11,7 +11,9 @@ use super::html::{Frame, prose};
 use super::tally::{BANDS, Tally};
 use super::words::{self, NO_MARK, number};
 use crate::file_name::page_path;
-use crate::results::{Criterion, Entry, Group, MarkStatus, Question, Results, Similar, Submission, Verdict};
+use crate::results::{
+    Criterion, Entry, Group, MarkStatus, Question, Results, Similar, Submission, Verdict,
+};
 use crate::terminal_text::inert_line;
 
 const MOST_COPIES_LISTED: usize = 10;
@@ -47,14 +49,18 @@ struct Column<'a> {
 impl Column<'_> {
     /// None if the student's program could not be judged.
     fn cell(&self, student: &Submission) -> Option<(MarkStatus, f64)> {
-        let marks: Vec<_> =
-            self.criteria.iter().map(|criterion| student.mark_for(criterion)).collect::<Option<_>>()?;
+        let marks: Vec<_> = self
+            .criteria
+            .iter()
+            .map(|criterion| student.mark_for(criterion))
+            .collect::<Option<_>>()?;
         let part = self.criteria[0]
             .part
             .as_ref()
             .and_then(|part| student.parts.iter().find(|own| own.id == part.id));
-        let points =
-            part.and_then(|part| part.score).unwrap_or_else(|| marks.iter().map(|mark| mark.points).sum());
+        let points = part
+            .and_then(|part| part.score)
+            .unwrap_or_else(|| marks.iter().map(|mark| mark.points).sum());
         let status = match marks[0].status {
             _ if marks.iter().any(|mark| mark.status == MarkStatus::Open) => MarkStatus::Open,
             first if marks.iter().all(|mark| mark.status == first) => first,
@@ -77,9 +83,15 @@ pub fn class_page(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Res
     let tally = Tally::new(results, lang)?;
     let edge = |band: usize| number(results.max_score * band as f64 / BANDS as f64, lang);
     let spread = tally.spread(results.max_score).into_iter().enumerate();
-    let spread =
-        bars(spread.map(|(band, count)| (format!("{}–\u{200b}{}", edge(band), edge(band + 1)), count)));
-    let mistakes = bars(tally.mistakes.iter().map(|(title, count)| (inert_line(title), *count)));
+    let spread = bars(
+        spread.map(|(band, count)| (format!("{}–\u{200b}{}", edge(band), edge(band + 1)), count)),
+    );
+    let mistakes = bars(
+        tally
+            .mistakes
+            .iter()
+            .map(|(title, count)| (inert_line(title), *count)),
+    );
     let mut students = results.submissions.by_name();
     students.sort_by_key(|student| student.score.is_some());
     let unasked = students.iter().filter(|student| {
@@ -87,9 +99,14 @@ pub fn class_page(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Res
             && !student.has_open_doubts
             && matches!(student.verdict, Verdict::Review | Verdict::Error)
     });
-    let (questions, pending, unasked) =
-        (results.questions()?, unasked.clone().take(PENDING_LISTED), unasked.count());
-    let pending = pending.map(|student| student.read()).collect::<io::Result<_>>()?;
+    let (questions, pending, unasked) = (
+        results.questions()?,
+        unasked.clone().take(PENDING_LISTED),
+        unasked.count(),
+    );
+    let pending = pending
+        .map(|student| student.read())
+        .collect::<io::Result<_>>()?;
     let frame = Frame::new(
         lang,
         inert_line(results.heading()),
@@ -117,8 +134,19 @@ pub fn class_page(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Res
 }
 
 fn bars(counts: impl Iterator<Item = (String, usize)> + Clone) -> Vec<Bar> {
-    let longest = counts.clone().map(|(_, count)| count).max().unwrap_or(0).max(1);
-    counts.map(|(label, count)| Bar { label, count, percent: (count * 100).div_ceil(longest) }).collect()
+    let longest = counts
+        .clone()
+        .map(|(_, count)| count)
+        .max()
+        .unwrap_or(0)
+        .max(1);
+    counts
+        .map(|(label, count)| Bar {
+            label,
+            count,
+            percent: (count * 100).div_ceil(longest),
+        })
+        .collect()
 }
 
 impl ClassPage<'_> {
@@ -133,20 +161,37 @@ impl ClassPage<'_> {
     /// The positions of a student's mistakes in the chart.
     fn charted(&self, student: &Submission) -> String {
         let troubles = student.troubles(self.lang);
-        let positions =
-            self.tally.mistakes.iter().enumerate().filter(|(_, (title, _))| troubles.contains(title));
-        positions.map(|(position, _)| position.to_string()).collect::<Vec<_>>().join(" ")
+        let positions = self
+            .tally
+            .mistakes
+            .iter()
+            .enumerate()
+            .filter(|(_, (title, _))| troubles.contains(title));
+        positions
+            .map(|(position, _)| position.to_string())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// The criteria, except that each part has one column for all of its own.
     fn columns(&self) -> Vec<Column<'_>> {
-        let runs = self.results.criteria.chunk_by(|a, b| a.part.is_some() && a.part == b.part);
+        let runs = self
+            .results
+            .criteria
+            .chunk_by(|a, b| a.part.is_some() && a.part == b.part);
         runs.map(|criteria| {
             let title = inert_line(
-                criteria[0].part.as_ref().map_or(criteria[0].title.get(self.lang), |part| &part.title),
+                criteria[0]
+                    .part
+                    .as_ref()
+                    .map_or(criteria[0].title.get(self.lang), |part| &part.title),
             );
             let max_points = criteria.iter().map(|criterion| criterion.max_points).sum();
-            Column { title, max_points, criteria }
+            Column {
+                title,
+                max_points,
+                criteria,
+            }
         })
         .collect()
     }

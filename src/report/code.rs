@@ -56,7 +56,9 @@ impl Code {
             write(
                 class,
                 &listing.text[range.clone()],
-                marked.binary_search_by_key(&range.start, |mark| mark.start).is_ok(),
+                marked
+                    .binary_search_by_key(&range.start, |mark| mark.start)
+                    .is_ok(),
             );
             done = range.end;
         }

@@ -34,8 +34,14 @@ struct Side {
 impl Similar {
     pub(super) fn caption(&self, results: &Results) -> String {
         let [one, other] = self.submissions.each_ref().map(|id| results.label_of(id));
-        let part = results.part_title(self.part.as_deref()).map(|title| format!(" · {}", inert_line(title)));
-        format!("{one} — {other}{} · {:.0}%", part.unwrap_or_default(), self.share * 100.0)
+        let part = results
+            .part_title(self.part.as_deref())
+            .map(|title| format!(" · {}", inert_line(title)));
+        format!(
+            "{one} — {other}{} · {:.0}%",
+            part.unwrap_or_default(),
+            self.share * 100.0
+        )
     }
 }
 
@@ -48,40 +54,79 @@ pub fn copies_page(
     let (similar, mut pairs) = (results.similar()?, Vec::new());
     for pair in similar.iter().take(MOST_PAIRS) {
         let compared = |id: &str| -> io::Result<Vec<Listing>> {
-            let submission =
-                results.submissions.find(id).map(|entry| entry.read()).transpose()?.unwrap_or_default();
+            let submission = results
+                .submissions
+                .find(id)
+                .map(|entry| entry.read())
+                .transpose()?
+                .unwrap_or_default();
             let program = submission
                 .programs()
                 .iter()
                 .find(|program| pair.part.as_ref().is_none_or(|part| *part == program.id));
-            let files =
-                program.and_then(|program| program.shape.as_ref()).map_or(&[][..], |shape| &shape.files);
-            Ok(sources(id).into_iter().filter(|listing| files.contains(&listing.path)).collect())
+            let files = program
+                .and_then(|program| program.shape.as_ref())
+                .map_or(&[][..], |shape| &shape.files);
+            Ok(sources(id)
+                .into_iter()
+                .filter(|listing| files.contains(&listing.path))
+                .collect())
         };
         let [one, other] = &pair.submissions;
         let (ones, others) = (compared(one)?, compared(other)?);
         pairs.push((
             pair.caption(results),
-            [side(results, one, &ones, &others), side(results, other, &others, &ones)],
+            [
+                side(results, one, &ones, &others),
+                side(results, other, &others, &ones),
+            ],
         ));
     }
-    let title =
-        format!("{} · {}", lang.pick("Posibles copias", "Likely copies"), inert_line(results.heading()));
-    let frame = Frame::new(lang, title, results.provenance(lang), &[code::STYLE, STYLE].concat(), None);
+    let title = format!(
+        "{} · {}",
+        lang.pick("Posibles copias", "Likely copies"),
+        inert_line(results.heading())
+    );
+    let frame = Frame::new(
+        lang,
+        title,
+        results.provenance(lang),
+        &[code::STYLE, STYLE].concat(),
+        None,
+    );
     let left_out = similar.len() - pairs.len();
-    Ok((!pairs.is_empty()).then(|| render(&CopiesPage { frame, lang, pairs, left_out })))
+    Ok((!pairs.is_empty()).then(|| {
+        render(&CopiesPage {
+            frame,
+            lang,
+            pairs,
+            left_out,
+        })
+    }))
 }
 
 fn side(results: &Results, id: &str, own: &[Listing], other: &[Listing]) -> Side {
-    let theirs: Vec<&str> = other.iter().flat_map(Listing::skeleton).map(|(token, _)| token).collect();
+    let theirs: Vec<&str> = other
+        .iter()
+        .flat_map(Listing::skeleton)
+        .map(|(token, _)| token)
+        .collect();
     let file = |listing: &Listing| {
         let (tokens, ranges): (Vec<&str>, Vec<_>) = listing.skeleton().unzip();
-        let shared =
-            ranges.into_iter().zip(shared_stretches(&tokens, &theirs)).filter(|(_, is_shared)| *is_shared);
+        let shared = ranges
+            .into_iter()
+            .zip(shared_stretches(&tokens, &theirs))
+            .filter(|(_, is_shared)| *is_shared);
         (
             inert_line(&listing.path),
-            Code::new(listing, &shared.map(|(range, _)| range.clone()).collect::<Vec<_>>()),
+            Code::new(
+                listing,
+                &shared.map(|(range, _)| range.clone()).collect::<Vec<_>>(),
+            ),
         )
     };
-    Side { student: results.label_of(id), files: own.iter().map(file).collect() }
+    Side {
+        student: results.label_of(id),
+        files: own.iter().map(file).collect(),
+    }
 }

@@ -11,7 +11,9 @@ use super::comparison::log_excerpt;
 use super::html::{Frame, prose, render};
 use super::turns::{Reader, Turns};
 use super::words::{self, NO_MARK, number};
-use crate::results::{Answer, Criterion, Doubt, MarkStatus, Question, Results, Submission, Verdict};
+use crate::results::{
+    Answer, Criterion, Doubt, MarkStatus, Question, Results, Submission, Verdict,
+};
 use crate::run::Listing;
 use crate::terminal_text::inert_line;
 
@@ -27,19 +29,37 @@ pub struct Chrome<'a> {
 
 impl Chrome<'_> {
     fn frame(&self, title: &str) -> Frame {
-        let style = [super::student_page::STYLE, code::STYLE, include_str!("templates/desk.css")].concat();
+        let style = [
+            super::student_page::STYLE,
+            code::STYLE,
+            include_str!("templates/desk.css"),
+        ]
+        .concat();
         let title = inert_line(&format!("{title} · {}", self.results.heading()));
-        Frame::served(self.lang, title, &style, Some(include_str!("templates/desk.js")))
+        Frame::served(
+            self.lang,
+            title,
+            &style,
+            Some(include_str!("templates/desk.js")),
+        )
     }
 
     fn unmarked(&self) -> usize {
-        self.results.submissions.entries().iter().filter(|entry| entry.score.is_none()).count()
+        self.results
+            .submissions
+            .entries()
+            .iter()
+            .filter(|entry| entry.score.is_none())
+            .count()
     }
 }
 
 /// The address of the page of a question or a student, from any page of the desk.
 pub fn link(page: &str, id: &str) -> String {
-    format!("{page}?id={}", form_urlencoded::byte_serialize(id.as_bytes()).collect::<String>())
+    format!(
+        "{page}?id={}",
+        form_urlencoded::byte_serialize(id.as_bytes()).collect::<String>()
+    )
 }
 
 #[derive(Template)]
@@ -61,8 +81,10 @@ pub fn question_page(
     example: Option<&Listing>,
     skip: &str,
 ) -> String {
-    let (lang, example) =
-        (chrome.lang, example.map(|listing| (inert_line(&listing.path), Code::new(listing, &[]))));
+    let (lang, example) = (
+        chrome.lang,
+        example.map(|listing| (inert_line(&listing.path), Code::new(listing, &[]))),
+    );
     render(&QuestionPage {
         frame: chrome.frame(question.doubt.subject.get(lang)),
         lang,
@@ -123,15 +145,24 @@ pub fn student_page(chrome: &Chrome<'_>, case: &Case<'_>) -> String {
 
 impl StudentPage<'_> {
     fn number(&self, value: Option<f64>) -> String {
-        value.map(|value| number(value, self.lang)).unwrap_or_default()
+        value
+            .map(|value| number(value, self.lang))
+            .unwrap_or_default()
     }
 
     fn criteria(&self, by_hand: bool) -> Vec<&Criterion> {
-        self.chrome.results.criteria.iter().filter(|criterion| criterion.by_hand == by_hand).collect()
+        self.chrome
+            .results
+            .criteria
+            .iter()
+            .filter(|criterion| criterion.by_hand == by_hand)
+            .collect()
     }
 
     fn is_adjusted(&self) -> bool {
-        self.criteria(false).iter().any(|criterion| self.case.decided.points.contains_key(&criterion.id))
+        self.criteria(false)
+            .iter()
+            .any(|criterion| self.case.decided.points.contains_key(&criterion.id))
     }
 
     fn given(&self, criterion: &Criterion) -> String {
@@ -140,18 +171,33 @@ impl StudentPage<'_> {
 
     /// The judge's points, which count while the teacher gives none.
     fn judged(&self, criterion: &Criterion) -> String {
-        let mark = self.student.mark_for(criterion).filter(|mark| mark.status != MarkStatus::Open);
+        let mark = self
+            .student
+            .mark_for(criterion)
+            .filter(|mark| mark.status != MarkStatus::Open);
         let points = mark.and_then(|mark| {
-            if mark.by_teacher { Some(mark.share? * criterion.max_points) } else { Some(mark.points) }
+            if mark.by_teacher {
+                Some(mark.share? * criterion.max_points)
+            } else {
+                Some(mark.points)
+            }
         });
         self.number(points)
     }
 
     fn judge_score(&self) -> String {
-        let lapsed = self.student.lapsed.as_ref().map(|lapsed| lapsed.judge_score);
+        let lapsed = self
+            .student
+            .lapsed
+            .as_ref()
+            .map(|lapsed| lapsed.judge_score);
         self.number(
             lapsed
-                .or(self.student.teacher.as_ref().map(|teacher| teacher.judge_score))
+                .or(self
+                    .student
+                    .teacher
+                    .as_ref()
+                    .map(|teacher| teacher.judge_score))
                 .unwrap_or(self.student.score),
         )
     }
@@ -167,14 +213,25 @@ impl StudentPage<'_> {
     /// Each question once, though it may bear on several criteria.
     fn doubts<'s>(&self, program: &'s Submission) -> Vec<&'s Doubt> {
         let is_first = |(at, doubt): &(usize, &Doubt)| {
-            program.doubts[..*at].iter().all(|earlier| earlier.id != doubt.id)
+            program.doubts[..*at]
+                .iter()
+                .all(|earlier| earlier.id != doubt.id)
         };
-        program.doubts.iter().enumerate().filter(is_first).map(|(_, doubt)| doubt).collect()
+        program
+            .doubts
+            .iter()
+            .enumerate()
+            .filter(is_first)
+            .map(|(_, doubt)| doubt)
+            .collect()
     }
 
     /// Where a program's mistakes begin among those of the whole submission, whose ids comments go by.
     fn first_mistake(&self, position: usize) -> usize {
-        self.student.programs()[..position].iter().map(|program| program.mistakes.len()).sum()
+        self.student.programs()[..position]
+            .iter()
+            .map(|program| program.mistakes.len())
+            .sum()
     }
 
     fn runs(&self, position: usize) -> Vec<(String, bool, Turns)> {
@@ -185,7 +242,11 @@ impl StudentPage<'_> {
             .flat_map(|judged| [judged].into_iter().chain(&judged.versions))
             .find(|version| version.entry == *entry);
         let run = |played: &crate::results::Played| {
-            let hidden = if played.hidden { self.lang.pick(" (oculta)", " (hidden)") } else { "" };
+            let hidden = if played.hidden {
+                self.lang.pick(" (oculta)", " (hidden)")
+            } else {
+                ""
+            };
             let differs = played.steps.iter().any(|step| step.wrong);
             (
                 inert_line(&played.name) + hidden,
@@ -193,7 +254,11 @@ impl StudentPage<'_> {
                 Turns::of_run(&played.steps, self.lang, Reader::Teacher),
             )
         };
-        chosen.into_iter().flat_map(|program| &program.played).map(run).collect()
+        chosen
+            .into_iter()
+            .flat_map(|program| &program.played)
+            .map(run)
+            .collect()
     }
 
     fn code(&self, program: &Submission) -> Option<Code> {
@@ -206,15 +271,24 @@ impl StudentPage<'_> {
 
     fn other_files(&self) -> Vec<(String, Code)> {
         let has_run = |listing: &Listing| {
-            self.student.programs().iter().any(|program| program.entry.as_ref() == Some(&listing.path))
+            self.student
+                .programs()
+                .iter()
+                .any(|program| program.entry.as_ref() == Some(&listing.path))
         };
         let others = self.case.sources.iter().filter(|listing| !has_run(listing));
-        others.map(|listing| (inert_line(&listing.path), Code::new(listing, &[]))).collect()
+        others
+            .map(|listing| (inert_line(&listing.path), Code::new(listing, &[])))
+            .collect()
     }
 
     /// Whether a file is the likeliest one to play: that of the first part in doubt.
     fn is_in_question(&self, path: &str) -> bool {
-        let entries = self.student.programs().iter().filter(|program| program.entry.is_some());
+        let entries = self
+            .student
+            .programs()
+            .iter()
+            .filter(|program| program.entry.is_some());
         entries
             .min_by_key(|program| program.verdict != Verdict::Review)
             .is_some_and(|program| program.entry.as_deref() == Some(path))
@@ -241,9 +315,16 @@ pub fn class_page(
     advice: &str,
 ) -> io::Result<String> {
     let frame = chrome.frame(chrome.lang.pick("La clase", "The class"));
-    ClassPage { frame, lang: chrome.lang, chrome, questions, files, advice }
-        .render()
-        .map_err(io::Error::other)
+    ClassPage {
+        frame,
+        lang: chrome.lang,
+        chrome,
+        questions,
+        files,
+        advice,
+    }
+    .render()
+    .map_err(io::Error::other)
 }
 
 impl ClassPage<'_> {
@@ -257,9 +338,17 @@ impl ClassPage<'_> {
                 "La página de cada alumno, para subir al aula virtual",
                 "Each student's page, to upload to the LMS",
             ),
-            "grades" => self.lang.pick("Las notas, para una hoja de cálculo", "The marks, for a spreadsheet"),
-            "copies" => self.lang.pick("Posibles copias, lado a lado", "Likely copies, side by side"),
-            _ => self.lang.pick("El informe de la clase", "The class's report"),
+            "grades" => self.lang.pick(
+                "Las notas, para una hoja de cálculo",
+                "The marks, for a spreadsheet",
+            ),
+            "copies" => self.lang.pick(
+                "Posibles copias, lado a lado",
+                "Likely copies, side by side",
+            ),
+            _ => self
+                .lang
+                .pick("El informe de la clase", "The class's report"),
         }
     }
 }

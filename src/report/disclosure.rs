@@ -35,7 +35,8 @@ pub struct Disclosed<'a> {
 impl<'a> Disclosed<'a> {
     pub fn new(results: &Results, submission: &'a Submission, lang: Lang) -> Disclosed<'a> {
         let doubts = submission.doubts.iter().map(|doubt| &doubt.mistake);
-        let may_quote = submission.quotes_hidden || submission.mistakes.iter().chain(doubts).any(is_hidden);
+        let may_quote =
+            submission.quotes_hidden || submission.mistakes.iter().chain(doubts).any(is_hidden);
         let is_overruled = submission.verdict == Verdict::Review
             && (submission.has_teacher_mark() || submission.score.is_some());
         let summary = match () {
@@ -44,30 +45,50 @@ impl<'a> Disclosed<'a> {
                 "The submission has changed since the teacher reviewed it."
             ),
             () if is_overruled => {
-                text!("El profesor ha revisado la entrega.", "The teacher has reviewed the submission.")
+                text!(
+                    "El profesor ha revisado la entrega.",
+                    "The teacher has reviewed the submission."
+                )
             }
             () if may_quote => submission.verdict.meaning().into(),
-            () => Text::build(|lang| submission.summary.get(lang).lines().next().unwrap_or_default().into()),
+            () => Text::build(|lang| {
+                submission
+                    .summary
+                    .get(lang)
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .into()
+            }),
         };
         let tell = |mistake: &Mistake| {
             if !is_hidden(mistake) {
                 return mistake.clone();
             }
-            let criterion =
-                results.criteria.iter().find(|known| mistake.criterion.as_ref() == Some(&known.id));
+            let criterion = results
+                .criteria
+                .iter()
+                .find(|known| mistake.criterion.as_ref() == Some(&known.id));
             let title = criterion.map_or_else(
                 || submission.verdict.label().into(),
                 |known| Text::build(|lang| known.label(lang)),
             );
             Mistake::new(criterion.map(|known| &*known.id), title, HIDDEN_GAME.into())
         };
-        let mut doubts: Vec<Mistake> = submission.open_doubts().map(|doubt| tell(&doubt.mistake)).collect();
+        let mut doubts: Vec<Mistake> = submission
+            .open_doubts()
+            .map(|doubt| tell(&doubt.mistake))
+            .collect();
         doubts.dedup_by(|a, b| a.title == b.title);
         let part = |part: &'a Submission| {
             let shown = Disclosed::new(results, part, lang);
             // The teacher's mark for the whole leaves nothing pending in its parts.
             match submission.has_teacher_mark() && part.verdict == Verdict::Review {
-                true => Disclosed { summary: Verdict::Review.label().into(), doubts: Vec::new(), ..shown },
+                true => Disclosed {
+                    summary: Verdict::Review.label().into(),
+                    doubts: Vec::new(),
+                    ..shown
+                },
                 false => shown,
             }
         };

@@ -27,11 +27,24 @@ pub fn grades_csv(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Res
 
 fn header(results: &Results, lang: Lang) -> Vec<String> {
     let first = lang.pick(
-        ["id", "nombre", "nota", "nota máxima", "resultado", "puesta por"],
+        [
+            "id",
+            "nombre",
+            "nota",
+            "nota máxima",
+            "resultado",
+            "puesta por",
+        ],
         ["id", "name", "score", "max score", "verdict", "marked by"],
     );
-    let criteria = results.criteria.iter().map(|criterion| criterion.label(lang));
-    let last = lang.pick(["motivo", "comentario", "archivo"], ["cause", "comment", "entry"]);
+    let criteria = results
+        .criteria
+        .iter()
+        .map(|criterion| criterion.label(lang));
+    let last = lang.pick(
+        ["motivo", "comentario", "archivo"],
+        ["cause", "comment", "entry"],
+    );
     first
         .map(String::from)
         .into_iter()
@@ -42,7 +55,8 @@ fn header(results: &Results, lang: Lang) -> Vec<String> {
 }
 
 fn row(results: &Results, submission: &Submission, lang: Lang) -> Vec<String> {
-    let number_cell = |value: Option<f64>| value.map(|value| number(value, lang)).unwrap_or_default();
+    let number_cell =
+        |value: Option<f64>| value.map(|value| number(value, lang)).unwrap_or_default();
     let marker = match submission.score {
         Some(_) if submission.has_teacher_mark() => lang.pick("profesor", "teacher"),
         Some(_) => "arbitro",
@@ -56,9 +70,15 @@ fn row(results: &Results, submission: &Submission, lang: Lang) -> Vec<String> {
         submission.verdict.id(),
         marker.to_owned(),
     ];
-    let marks = results.criteria.iter().map(|criterion| submission.mark_for(criterion));
+    let marks = results
+        .criteria
+        .iter()
+        .map(|criterion| submission.mark_for(criterion));
     cells.extend(marks.map(|mark| {
-        number_cell(mark.filter(|mark| mark.status != MarkStatus::Open).map(|mark| mark.points))
+        number_cell(
+            mark.filter(|mark| mark.status != MarkStatus::Open)
+                .map(|mark| mark.points),
+        )
     }));
     cells.push(text_cell(&submission.headline(lang)));
     cells.push(text_cell(submission.teacher_comment().unwrap_or_default()));
@@ -74,7 +94,8 @@ pub fn text_cell(text: &str) -> String {
         if may_start_cell && "=+-@＝＋－＠".contains(c) {
             cell.push('\'');
         }
-        may_start_cell = matches!(c, ',' | ';') || (may_start_cell && (c.is_whitespace() || c == '"'));
+        may_start_cell =
+            matches!(c, ',' | ';') || (may_start_cell && (c.is_whitespace() || c == '"'));
         cell.push(c);
     }
     cell

@@ -13,10 +13,13 @@ pub fn gradescope(results: &Results, submission: &Submission, lang: Lang) -> Str
     let submission = Disclosed::new(results, submission, lang);
     let mut feedback = Feedback::new(lang);
     feedback.overview(&submission);
-    let has_test =
-        |id: &String| submission.score.is_some() && submission.criteria.iter().any(|mark| mark.id == *id);
-    for mistake in
-        submission.mistakes.iter().filter(|mistake| !mistake.criterion.as_ref().is_some_and(has_test))
+    let has_test = |id: &String| {
+        submission.score.is_some() && submission.criteria.iter().any(|mark| mark.id == *id)
+    };
+    for mistake in submission
+        .mistakes
+        .iter()
+        .filter(|mistake| !mistake.criterion.as_ref().is_some_and(has_test))
     {
         feedback.mistake(mistake);
     }
@@ -37,19 +40,21 @@ pub fn gradescope(results: &Results, submission: &Submission, lang: Lang) -> Str
             .iter()
             .filter_map(|criterion| Some((criterion, submission.mark_for(criterion)?)));
         document["score"] = json!(score);
-        document["tests"] =
-            marked.map(|(criterion, mark)| test(&submission, criterion, mark, lang)).collect();
+        document["tests"] = marked
+            .map(|(criterion, mark)| test(&submission, criterion, mark, lang))
+            .collect();
     } else {
-        document["tests"] =
-            json!([{"name": NO_MARK.get(lang), "status": "failed", "output": AWAITS_TEACHER.get(lang)}]);
+        document["tests"] = json!([{"name": NO_MARK.get(lang), "status": "failed", "output": AWAITS_TEACHER.get(lang)}]);
     }
     format!("{document:#}\n")
 }
 
 fn test(submission: &Disclosed<'_>, criterion: &Criterion, mark: &Mark, lang: Lang) -> Value {
     let mut feedback = Feedback::new(lang);
-    for mistake in
-        submission.mistakes.iter().filter(|mistake| mistake.criterion.as_ref() == Some(&criterion.id))
+    for mistake in submission
+        .mistakes
+        .iter()
+        .filter(|mistake| mistake.criterion.as_ref() == Some(&criterion.id))
     {
         feedback.mistake(mistake);
     }

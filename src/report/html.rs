@@ -20,9 +20,17 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(lang: Lang, title: String, provenance: String, style: &str, script: Option<&str>) -> Frame {
+    pub fn new(
+        lang: Lang,
+        title: String,
+        provenance: String,
+        style: &str,
+        script: Option<&str>,
+    ) -> Frame {
         // Browsers hash the text after turning CRLF into LF, and a checkout may have CRLF.
-        let style = [include_str!("templates/base.css"), style].concat().replace('\r', "");
+        let style = [include_str!("templates/base.css"), style]
+            .concat()
+            .replace('\r', "");
         Frame {
             lang,
             title,
@@ -35,13 +43,23 @@ impl Frame {
 
     pub fn served(lang: Lang, title: String, style: &str, script: Option<&str>) -> Frame {
         let provenance = format!("arbitro {}", env!("CARGO_PKG_VERSION"));
-        Frame { is_served: true, ..Frame::new(lang, title, provenance, style, script) }
+        Frame {
+            is_served: true,
+            ..Frame::new(lang, title, provenance, style, script)
+        }
     }
 
     pub fn policy(&self) -> String {
-        let script = self.script.as_deref().map_or("'none'".to_owned(), source_hash);
+        let script = self
+            .script
+            .as_deref()
+            .map_or("'none'".to_owned(), source_hash);
         let style = source_hash(&self.style);
-        let server = if self.is_served { "'self'; connect-src 'self'" } else { "'none'" };
+        let server = if self.is_served {
+            "'self'; connect-src 'self'"
+        } else {
+            "'none'"
+        };
         format!(
             "default-src 'none'; base-uri 'none'; form-action {server}; style-src {style}; script-src {script}"
         )
@@ -62,7 +80,12 @@ impl askama::filters::HtmlSafe for Prose {}
 
 pub fn prose(message: &str) -> Prose {
     let is_paired = message.matches('`').count().is_multiple_of(2);
-    Prose { parts: message.split(|c| is_paired && c == '`').map(inert).collect() }
+    Prose {
+        parts: message
+            .split(|c| is_paired && c == '`')
+            .map(inert)
+            .collect(),
+    }
 }
 
 /// How a content security policy names one inline script or style.

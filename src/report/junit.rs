@@ -48,7 +48,10 @@ pub fn junit(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Result<(
     let (head, foot) = frame.split_at(find(&frame, SUITE_END)?);
     out.write_all(head.as_bytes())?;
     for submission in results.submissions.read() {
-        let alone = document(TestSuite::new(""), std::iter::once(student_case(results, &submission?, lang)));
+        let alone = document(
+            TestSuite::new(""),
+            std::iter::once(student_case(results, &submission?, lang)),
+        );
         out.write_all(&alone.as_bytes()[find(&alone, CASE_START)?..find(&alone, SUITE_END)?])?;
     }
     out.write_all(foot.as_bytes())
@@ -58,10 +61,19 @@ pub fn junit(results: &Results, lang: Lang, out: &mut dyn Write) -> io::Result<(
 fn class_suite(results: &Results) -> TestSuite {
     let mut suite = TestSuite::new(xml_text(results.heading()));
     suite.add_property(("isolation", xml_text(&results.isolation).as_str()));
-    let verdicts = || results.submissions.entries().iter().map(|entry| entry.verdict);
+    let verdicts = || {
+        results
+            .submissions
+            .entries()
+            .iter()
+            .map(|entry| entry.verdict)
+    };
     suite.tests = results.submissions.len();
     suite.errors = verdicts().filter(|&verdict| is_undecided(verdict)).count();
-    suite.failures = verdicts().filter(|&verdict| verdict != Verdict::Pass).count() - suite.errors;
+    suite.failures = verdicts()
+        .filter(|&verdict| verdict != Verdict::Pass)
+        .count()
+        - suite.errors;
     suite
 }
 
@@ -80,7 +92,11 @@ fn student_case(results: &Results, submission: &Submission, lang: Lang) -> TestC
         ),
         detail: Feedback::whole(&submission, lang).text(),
     });
-    let mut case = test_case(Case { name: submission.label, classname: results.game.clone(), problem });
+    let mut case = test_case(Case {
+        name: submission.label,
+        classname: results.game.clone(),
+        problem,
+    });
     case.status.set_type(submission.verdict.id());
     let mark = [mark_text(submission.score, submission.max_score, lang)]
         .into_iter()
@@ -90,13 +106,32 @@ fn student_case(results: &Results, submission: &Submission, lang: Lang) -> TestC
     case
 }
 
-fn test_case(Case { name, classname, problem }: Case) -> TestCase {
-    let status = problem.map_or_else(TestCaseStatus::success, |Problem { is_error, message, detail }| {
-        let kind = if is_error { NonSuccessKind::Error } else { NonSuccessKind::Failure };
-        let mut status = TestCaseStatus::non_success(kind);
-        status.set_message(xml_text(&message)).set_description(xml_text(&detail));
-        status
-    });
+fn test_case(
+    Case {
+        name,
+        classname,
+        problem,
+    }: Case,
+) -> TestCase {
+    let status = problem.map_or_else(
+        TestCaseStatus::success,
+        |Problem {
+             is_error,
+             message,
+             detail,
+         }| {
+            let kind = if is_error {
+                NonSuccessKind::Error
+            } else {
+                NonSuccessKind::Failure
+            };
+            let mut status = TestCaseStatus::non_success(kind);
+            status
+                .set_message(xml_text(&message))
+                .set_description(xml_text(&detail));
+            status
+        },
+    );
     let mut case = TestCase::new(xml_text(&name), status);
     case.set_classname(xml_text(&classname));
     case
@@ -112,5 +147,7 @@ fn document(mut suite: TestSuite, cases: impl Iterator<Item = TestCase>) -> Stri
 
 /// XML has no way to write control characters, and the writer drops tabs.
 fn xml_text(text: &str) -> String {
-    inert(text).replace('\t', "→").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    inert(text)
+        .replace('\t', "→")
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

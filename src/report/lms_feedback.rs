@@ -21,7 +21,10 @@ pub fn feedback_zip(results: &Results, lang: Lang) -> io::Result<Option<Vec<u8>>
         let submission = submission?;
         if let Some(prefix) = &submission.download_name {
             let name = format!("{prefix}{}", lang.pick("correccion.html", "feedback.html"));
-            zip.start_file(name, SimpleFileOptions::default().compression_level(Some(2)))?;
+            zip.start_file(
+                name,
+                SimpleFileOptions::default().compression_level(Some(2)),
+            )?;
             zip.write_all(student_page(results, &submission, lang).as_bytes())?;
             is_empty = false;
         }
@@ -37,10 +40,28 @@ pub fn short_comment(results: &Results, submission: &Submission, lang: Lang) -> 
     } else {
         shown.summary.get(lang).into()
     };
-    let cut = if found.chars().count() > LONGEST_HEADLINE { "…" } else { "." };
-    let found: String = found.trim_end_matches('.').chars().take(LONGEST_HEADLINE).collect();
-    let penalty = shown.teacher_notice.as_deref().filter(|_| submission.penalty.is_some());
+    let cut = if found.chars().count() > LONGEST_HEADLINE {
+        "…"
+    } else {
+        "."
+    };
+    let found: String = found
+        .trim_end_matches('.')
+        .chars()
+        .take(LONGEST_HEADLINE)
+        .collect();
+    let penalty = shown
+        .teacher_notice
+        .as_deref()
+        .filter(|_| submission.penalty.is_some());
     let opening = format!("{}: {found}{cut}", lang.pick("Corrección", "Result"));
-    let sentences: Vec<&str> = [&*opening].into_iter().chain(penalty).chain(shown.teacher_comment).collect();
-    inert(&sentences.join(" ")).split_whitespace().collect::<Vec<_>>().join(" ")
+    let sentences: Vec<&str> = [&*opening]
+        .into_iter()
+        .chain(penalty)
+        .chain(shown.teacher_comment)
+        .collect();
+    inert(&sentences.join(" "))
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }

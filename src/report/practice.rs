@@ -46,9 +46,20 @@ fn frame(title: &str, script: Option<&str>, lang: Lang) -> Frame {
 
 /// The page has a result where a browser without scripts has sent the form.
 pub fn page(setting: &Setting, query: &str, submission: Option<&Submission>, lang: Lang) -> String {
-    let frame = frame(setting.results.heading(), Some(include_str!("templates/practice.js")), lang);
-    let outcome = submission.map(|submission| Outcome::new(&setting.results, submission, lang, true));
-    render(&PracticePage { frame, lang, setting, query, outcome })
+    let frame = frame(
+        setting.results.heading(),
+        Some(include_str!("templates/practice.js")),
+        lang,
+    );
+    let outcome =
+        submission.map(|submission| Outcome::new(&setting.results, submission, lang, true));
+    render(&PracticePage {
+        frame,
+        lang,
+        setting,
+        query,
+        outcome,
+    })
 }
 
 #[derive(Template)]
@@ -61,26 +72,31 @@ struct GatePage {
 
 /// Asks for the access code.
 pub fn gate_page(was_wrong: bool, lang: Lang) -> String {
-    render(&GatePage { frame: frame("arbitro", None, lang), lang, was_wrong })
+    render(&GatePage {
+        frame: frame("arbitro", None, lang),
+        lang,
+        was_wrong,
+    })
 }
 
 /// Markdown as HTML. Its own markup stays text, and its pictures become their captions.
 pub fn handout_html(markdown: &str) -> String {
     let mut is_in_comment = false;
-    let events = Parser::new_ext(markdown, Options::ENABLE_TABLES).filter_map(|event| match event {
-        // Comments are the teacher's notes, which no viewer of Markdown shows.
-        Event::Html(markup) | Event::InlineHtml(markup) => {
-            let is_comment = is_in_comment || markup.contains("<!--");
-            is_in_comment = is_comment && !markup.contains("-->");
-            (!is_comment).then_some(Event::Text(markup))
-        }
-        Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => None,
-        // Alignment would be an inline style, which the page's policy forbids.
-        Event::Start(Tag::Table(columns)) => {
-            Some(Event::Start(Tag::Table(vec![pulldown_cmark::Alignment::None; columns.len()])))
-        }
-        other => Some(other),
-    });
+    let events =
+        Parser::new_ext(markdown, Options::ENABLE_TABLES).filter_map(|event| match event {
+            // Comments are the teacher's notes, which no viewer of Markdown shows.
+            Event::Html(markup) | Event::InlineHtml(markup) => {
+                let is_comment = is_in_comment || markup.contains("<!--");
+                is_in_comment = is_comment && !markup.contains("-->");
+                (!is_comment).then_some(Event::Text(markup))
+            }
+            Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => None,
+            // Alignment would be an inline style, which the page's policy forbids.
+            Event::Start(Tag::Table(columns)) => Some(Event::Start(Tag::Table(
+                vec![pulldown_cmark::Alignment::None; columns.len()],
+            ))),
+            other => Some(other),
+        });
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events);
     html
@@ -93,7 +109,10 @@ pub fn result_html(results: &Results, submission: &Submission, lang: Lang) -> St
 pub fn result_text(results: &Results, submission: &Submission, lang: Lang) -> String {
     let shown = Disclosed::new(results, submission, lang);
     let mut feedback = Feedback::whole(&shown, lang);
-    shown.doubts.iter().for_each(|doubt| feedback.mistake(doubt));
+    shown
+        .doubts
+        .iter()
+        .for_each(|doubt| feedback.mistake(doubt));
     format!(
         "{}: {}\n{}\n",
         shown.verdict.label().get(lang),

@@ -24,10 +24,15 @@ fn both(text: &str) -> Text {
 
 pub fn results(students: Vec<Submission>) -> Results {
     let mut submissions = Submissions::default();
-    students.into_iter().for_each(|student| submissions.push(student));
+    students
+        .into_iter()
+        .for_each(|student| submissions.push(student));
     let criterion = |(id, es, en, max_points): (&str, &str, &str, f64)| Criterion {
         id: id.into(),
-        title: Text { es: es.into(), en: en.into() },
+        title: Text {
+            es: es.into(),
+            en: en.into(),
+        },
         max_points,
         part: None,
         by_hand: false,
@@ -53,12 +58,30 @@ pub fn students(results: &Results) -> Vec<Submission> {
 
 /// One student of each kind.
 pub fn class() -> Results {
-    let kinds = [passing, wrong, reworded, unbuilt, in_review, hidden, marked_by_teacher, asked];
-    results(kinds.iter().enumerate().map(|(index, kind)| kind(&format!("alumno-{:02}", index + 1))).collect())
+    let kinds = [
+        passing,
+        wrong,
+        reworded,
+        unbuilt,
+        in_review,
+        hidden,
+        marked_by_teacher,
+        asked,
+    ];
+    results(
+        kinds
+            .iter()
+            .enumerate()
+            .map(|(index, kind)| kind(&format!("alumno-{:02}", index + 1)))
+            .collect(),
+    )
 }
 
 pub fn passing(id: &str) -> Submission {
-    let mark = |(id, _, _, points): (&str, &str, &str, f64)| Mark { points, ..Mark::earning(id, 1.0) };
+    let mark = |(id, _, _, points): (&str, &str, &str, f64)| Mark {
+        points,
+        ..Mark::earning(id, 1.0)
+    };
     Submission {
         id: id.into(),
         name: id.replace("alumno-", "Alumno Núñez "),
@@ -69,7 +92,10 @@ pub fn passing(id: &str) -> Submission {
         games: 24,
         language: Some("python".into()),
         entry: Some("dardos.py".into()),
-        summary: text!("Cumple las reglas en las 24 partidas.", "It follows the rules in all 24 games."),
+        summary: text!(
+            "Cumple las reglas en las 24 partidas.",
+            "It follows the rules in all 24 games."
+        ),
         criteria: CRITERIA.map(mark).into(),
         files: "d1".into(),
         fingerprint: "f1".into(),
@@ -77,9 +103,20 @@ pub fn passing(id: &str) -> Submission {
     }
 }
 
-fn losing(mut submission: Submission, criterion: usize, status: MarkStatus, points: f64) -> Submission {
-    submission.criteria[criterion] =
-        Mark { points, ..Mark::new(CRITERIA[criterion].0, status, points / CRITERIA[criterion].3) };
+fn losing(
+    mut submission: Submission,
+    criterion: usize,
+    status: MarkStatus,
+    points: f64,
+) -> Submission {
+    submission.criteria[criterion] = Mark {
+        points,
+        ..Mark::new(
+            CRITERIA[criterion].0,
+            status,
+            points / CRITERIA[criterion].3,
+        )
+    };
     submission.score = Some(submission.criteria.iter().map(|mark| mark.points).sum());
     submission
 }
@@ -90,13 +127,25 @@ pub fn reworded(id: &str) -> Submission {
             expected: "Gana MAR! Felicidades".into(),
             actual: Some("Gana\u{a0}MAR! Felicidades ".into()),
         },
-        WordingDifference { expected: "Tirada no válida".into(), actual: None },
+        WordingDifference {
+            expected: "Tirada no válida".into(),
+            actual: None,
+        },
     ];
     let notes = vec![text!(
         "Al terminar pregunta si se juega otra vez.",
         "At the end it asks whether to play again."
     )];
-    losing(Submission { wording, notes, ..passing(id) }, 5, MarkStatus::Partial, 0.25)
+    losing(
+        Submission {
+            wording,
+            notes,
+            ..passing(id)
+        },
+        5,
+        MarkStatus::Partial,
+        0.25,
+    )
 }
 
 pub fn wrong(id: &str) -> Submission {
@@ -109,7 +158,11 @@ pub fn wrong(id: &str) -> Submission {
     };
     let steps = vec![
         step(None, "", "Jugadores: "),
-        step(Some("Marcela Marta"), "MAR 41\nMAR2 41\n", "MAR 41\nMAR2 41\n"),
+        step(
+            Some("Marcela Marta"),
+            "MAR 41\nMAR2 41\n",
+            "MAR 41\nMAR2 41\n",
+        ),
         step(Some("3 20"), "", ""),
         step(Some("NULL"), "", ""),
         step(Some("1 5"), "MAR 24\nMAR2 41\n", "MAR 14\nMAR2 41\n"),
@@ -139,10 +192,18 @@ pub fn wrong(id: &str) -> Submission {
             steps,
         }),
     };
-    let summary = text!("Incumple la regla del rebote.", "It breaks the rule of the bounce.");
+    let summary = text!(
+        "Incumple la regla del rebote.",
+        "It breaks the rule of the bounce."
+    );
     let faults = vec!["bounce-per-dart".into()];
-    let submission =
-        Submission { verdict: Verdict::Wrong, summary, faults, mistakes: vec![mistake], ..passing(id) };
+    let submission = Submission {
+        verdict: Verdict::Wrong,
+        summary,
+        faults,
+        mistakes: vec![mistake],
+        ..passing(id)
+    };
     losing(submission, 2, MarkStatus::Lost, 0.0)
 }
 
@@ -171,14 +232,30 @@ pub fn hidden(id: &str) -> Submission {
         fault: None,
         criterion: Some("finish".into()),
         title: text!("Se interrumpe al ganar", "Crashes on a win"),
-        explanation: text!("Tu programa falla: {HIDDEN_WORD}", "Your program fails: {HIDDEN_WORD}"),
+        explanation: text!(
+            "Tu programa falla: {HIDDEN_WORD}",
+            "Your program fails: {HIDDEN_WORD}"
+        ),
         hint: None,
         proof: Some(proof_of(HIDDEN_WORD, true)),
     };
-    let (summary, log) = (both(HIDDEN_WORD), Some(format!("KeyError: '{HIDDEN_WORD}'")));
-    let submission =
-        Submission { verdict: Verdict::Crash, summary, log, mistakes: vec![mistake], ..passing(id) };
-    losing(losing(submission, 3, MarkStatus::Lost, 0.0), 4, MarkStatus::Unreached, 0.0)
+    let (summary, log) = (
+        both(HIDDEN_WORD),
+        Some(format!("KeyError: '{HIDDEN_WORD}'")),
+    );
+    let submission = Submission {
+        verdict: Verdict::Crash,
+        summary,
+        log,
+        mistakes: vec![mistake],
+        ..passing(id)
+    };
+    losing(
+        losing(submission, 3, MarkStatus::Lost, 0.0),
+        4,
+        MarkStatus::Unreached,
+        0.0,
+    )
 }
 
 fn unbuilt(id: &str) -> Submission {
@@ -188,8 +265,9 @@ fn unbuilt(id: &str) -> Submission {
         log: Some("juego.c:12:18: error: expected ';' before 'return'\n   12 |     puntos = 501\n      |                 ^\n".into()),
         ..passing(id)
     };
-    (0..CRITERIA.len())
-        .fold(submission, |submission, criterion| losing(submission, criterion, MarkStatus::Unreached, 0.0))
+    (0..CRITERIA.len()).fold(submission, |submission, criterion| {
+        losing(submission, criterion, MarkStatus::Unreached, 0.0)
+    })
 }
 
 pub fn in_review(id: &str) -> Submission {
@@ -214,8 +292,14 @@ pub fn asked(id: &str) -> Submission {
         actual: text!("La partida termina.", "The game ends."),
     };
     let mut mistake = wrong(id).mistakes.remove(0);
-    let step = mistake.proof.iter_mut().flat_map(|proof| &mut proof.steps).last().unwrap();
-    (step.expected_mark, step.actual_mark, step.in_words) = (Some([4, 6]), Some([4, 6]), Some(in_words));
+    let step = mistake
+        .proof
+        .iter_mut()
+        .flat_map(|proof| &mut proof.steps)
+        .last()
+        .unwrap();
+    (step.expected_mark, step.actual_mark, step.in_words) =
+        (Some([4, 6]), Some([4, 6]), Some(in_words));
     let question = text!(
         "Puede ser un error. ¿Se da por bueno «Rebote»?",
         "It may be a mistake. Accept it for \"Bounce\"?"
@@ -230,7 +314,10 @@ pub fn asked(id: &str) -> Submission {
         mistake,
         answer: None,
     };
-    let summary = text!("Pendiente de una pregunta al profesor.", "Waits on a question to the teacher.");
+    let summary = text!(
+        "Pendiente de una pregunta al profesor.",
+        "Waits on a question to the teacher."
+    );
     Submission {
         verdict: Verdict::Review,
         score: None,
@@ -241,21 +328,39 @@ pub fn asked(id: &str) -> Submission {
 }
 
 pub fn marked_by_teacher(id: &str) -> Submission {
-    let teacher =
-        TeacherReview { score: Some(6.5), judge_score: None, comment: Some("Corregido en clase.".into()) };
-    Submission { score: Some(6.5), teacher: Some(teacher), ..in_review(id) }
+    let teacher = TeacherReview {
+        score: Some(6.5),
+        judge_score: None,
+        comment: Some("Corregido en clase.".into()),
+    };
+    Submission {
+        score: Some(6.5),
+        teacher: Some(teacher),
+        ..in_review(id)
+    }
 }
 
 /// [`HOSTILE`] wherever a student's text can end up.
 pub fn hostile() -> Submission {
     let mut submission = wrong(HOSTILE);
     let mistake = &mut submission.mistakes[0];
-    (mistake.title, mistake.explanation, mistake.hint) = (both(HOSTILE), both(HOSTILE), Some(both(HOSTILE)));
+    (mistake.title, mistake.explanation, mistake.hint) =
+        (both(HOSTILE), both(HOSTILE), Some(both(HOSTILE)));
     mistake.proof = Some(proof_of(HOSTILE, false));
     let (id, mut marked) = (HOSTILE.to_owned(), mistake.clone());
-    let step = marked.proof.iter_mut().flat_map(|proof| &mut proof.steps).last().unwrap();
-    (step.actual_mark, step.in_words) =
-        (Some([3, 20]), Some(Contrast { expected: both(HOSTILE), actual: both(HOSTILE) }));
+    let step = marked
+        .proof
+        .iter_mut()
+        .flat_map(|proof| &mut proof.steps)
+        .last()
+        .unwrap();
+    (step.actual_mark, step.in_words) = (
+        Some([3, 20]),
+        Some(Contrast {
+            expected: both(HOSTILE),
+            actual: both(HOSTILE),
+        }),
+    );
     submission.mistakes.push(marked.clone());
     submission.criteria[3].status = MarkStatus::Open;
     let doubt = Doubt {
@@ -272,9 +377,16 @@ pub fn hostile() -> Submission {
         doubts: vec![doubt],
         summary: both(HOSTILE),
         log: Some(HOSTILE.into()),
-        wording: vec![WordingDifference { expected: "x".into(), actual: Some(HOSTILE.into()) }],
+        wording: vec![WordingDifference {
+            expected: "x".into(),
+            actual: Some(HOSTILE.into()),
+        }],
         notes: vec![both(HOSTILE)],
-        teacher: Some(TeacherReview { score: None, judge_score: Some(8.0), comment: Some(HOSTILE.into()) }),
+        teacher: Some(TeacherReview {
+            score: None,
+            judge_score: Some(8.0),
+            comment: Some(HOSTILE.into()),
+        }),
         ..submission
     }
 }

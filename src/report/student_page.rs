@@ -14,7 +14,10 @@ use crate::terminal_text::{inert, inert_line};
 pub const STYLE: &str = include_str!("templates/student.css");
 
 #[derive(Template)]
-#[template(ext = "html", source = "{% extends \"base.html\" %}{% block main %}{{ result }}{% endblock %}")]
+#[template(
+    ext = "html",
+    source = "{% extends \"base.html\" %}{% block main %}{{ result }}{% endblock %}"
+)]
 struct StudentPage<'a> {
     frame: Frame,
     result: Outcome<'a>,
@@ -36,8 +39,17 @@ impl askama::filters::HtmlSafe for Outcome<'_> {}
 pub fn student_page(results: &Results, submission: &Submission, lang: Lang) -> String {
     let title = inert_line(&format!("{} · {}", submission.name, results.heading()));
     // The seed is left out, since it would let a student work out the generated games.
-    let frame = Frame::new(lang, title, format!("arbitro {}", results.version), STYLE, None);
-    render(&StudentPage { frame, result: Outcome::new(results, submission, lang, false) })
+    let frame = Frame::new(
+        lang,
+        title,
+        format!("arbitro {}", results.version),
+        STYLE,
+        None,
+    );
+    render(&StudentPage {
+        frame,
+        result: Outcome::new(results, submission, lang, false),
+    })
 }
 
 impl<'a> Outcome<'a> {
@@ -47,23 +59,40 @@ impl<'a> Outcome<'a> {
         lang: Lang,
         is_practice: bool,
     ) -> Outcome<'a> {
-        Outcome { lang, results, shown: Disclosed::new(results, submission, lang), is_practice }
+        Outcome {
+            lang,
+            results,
+            shown: Disclosed::new(results, submission, lang),
+            is_practice,
+        }
     }
 
     fn programs(&self) -> &[Disclosed<'a>] {
-        if self.shown.parts.is_empty() { std::slice::from_ref(&self.shown) } else { &self.shown.parts }
+        if self.shown.parts.is_empty() {
+            std::slice::from_ref(&self.shown)
+        } else {
+            &self.shown.parts
+        }
     }
 
     /// The criteria that it has marks for. With parts, those of the whole are the teacher's own.
     fn marks(&self, shown: &'a Disclosed<'a>) -> Vec<(&Criterion, &Mark)> {
-        let criteria =
-            self.results.criteria.iter().filter(|criterion| shown.parts.is_empty() || criterion.by_hand);
-        criteria.filter_map(|criterion| Some((criterion, shown.mark_for(criterion)?))).collect()
+        let criteria = self
+            .results
+            .criteria
+            .iter()
+            .filter(|criterion| shown.parts.is_empty() || criterion.by_hand);
+        criteria
+            .filter_map(|criterion| Some((criterion, shown.mark_for(criterion)?)))
+            .collect()
     }
 
     fn criterion_of(&self, mistake: &Mistake) -> Option<&str> {
-        let criterion =
-            self.results.criteria.iter().find(|criterion| mistake.criterion.as_ref() == Some(&criterion.id));
+        let criterion = self
+            .results
+            .criteria
+            .iter()
+            .find(|criterion| mistake.criterion.as_ref() == Some(&criterion.id));
         criterion.map(|criterion| criterion.title.get(self.lang))
     }
 

@@ -29,12 +29,19 @@ impl Tally {
             let submission = submission?;
             has_teacher_marks |= submission.has_teacher_mark();
             *verdicts.entry(submission.verdict).or_default() += 1;
-            submission.troubles(lang).into_iter().for_each(|title| *mistakes.entry(title).or_default() += 1);
+            submission
+                .troubles(lang)
+                .into_iter()
+                .for_each(|title| *mistakes.entry(title).or_default() += 1);
         }
         let mut mistakes: Vec<(String, usize)> = mistakes.into_iter().collect();
         mistakes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        let mut scores: Vec<f64> =
-            results.submissions.entries().iter().filter_map(|entry| entry.score).collect();
+        let mut scores: Vec<f64> = results
+            .submissions
+            .entries()
+            .iter()
+            .filter_map(|entry| entry.score)
+            .collect();
         scores.sort_by(f64::total_cmp);
         let unmarked = results.submissions.len() - scores.len();
         Ok(Tally {
@@ -47,16 +54,23 @@ impl Tally {
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
-        self.verdicts.iter().find(|(found, _)| *found == verdict).map_or(0, |&(_, count)| count)
+        self.verdicts
+            .iter()
+            .find(|(found, _)| *found == verdict)
+            .map_or(0, |&(_, count)| count)
     }
 
     pub fn mean(&self) -> Option<f64> {
-        (!self.scores.is_empty()).then(|| self.scores.iter().sum::<f64>() / self.scores.len() as f64)
+        (!self.scores.is_empty())
+            .then(|| self.scores.iter().sum::<f64>() / self.scores.len() as f64)
     }
 
     pub fn median(&self) -> Option<f64> {
         let last = self.scores.len().checked_sub(1)?;
-        Some(f64::midpoint(self.scores[last / 2], self.scores[last.div_ceil(2)]))
+        Some(f64::midpoint(
+            self.scores[last / 2],
+            self.scores[last.div_ceil(2)],
+        ))
     }
 
     /// How many marks fall in each tenth of the scale. The top one holds full marks too.

@@ -43,14 +43,26 @@ struct Turn {
 
 impl Turns {
     fn new(lang: Lang, reader: Reader, is_game: bool) -> Turns {
-        Turns { lang, reader, earlier: Vec::new(), rows: Vec::new(), is_game, needs_legend: false }
+        Turns {
+            lang,
+            reader,
+            earlier: Vec::new(),
+            rows: Vec::new(),
+            is_game,
+            needs_legend: false,
+        }
     }
 
     /// A run that ends where a mistake shows.
     pub fn of_proof(steps: &[Step], lang: Lang, reader: Reader) -> Turns {
         let mut turns = Turns::new(lang, reader, true);
         steps.iter().for_each(|step| turns.add(step, step.wrong));
-        let folded = turns.rows.iter().position(|turn| turn.wrong).unwrap_or(0).saturating_sub(CONTEXT);
+        let folded = turns
+            .rows
+            .iter()
+            .position(|turn| turn.wrong)
+            .unwrap_or(0)
+            .saturating_sub(CONTEXT);
         turns.earlier = turns.rows.drain(..folded).collect();
         turns
     }
@@ -58,7 +70,9 @@ impl Turns {
     /// A whole run. A student is not shown where the judge stumbled, since nothing is proven there.
     pub fn of_run(steps: &[Step], lang: Lang, reader: Reader) -> Turns {
         let mut turns = Turns::new(lang, reader, true);
-        steps.iter().for_each(|step| turns.add(step, step.wrong && reader == Reader::Teacher));
+        steps
+            .iter()
+            .for_each(|step| turns.add(step, step.wrong && reader == Reader::Teacher));
         turns
     }
 
@@ -79,7 +93,8 @@ impl Turns {
     }
 
     fn add(&mut self, step: &Step, wrong: bool) {
-        let is_marked = step.expected_mark.or(step.actual_mark).is_some() || step.in_words.is_some();
+        let is_marked =
+            step.expected_mark.or(step.actual_mark).is_some() || step.in_words.is_some();
         let (expected, actual) = match step.expected.as_deref() {
             Some(expected) if wrong && !is_marked => self.compare(expected, &step.actual),
             None | Some("") if step.typed.is_none() && step.actual.is_empty() && !wrong => return,
@@ -88,7 +103,11 @@ impl Turns {
                 marked(&step.actual, step.actual_mark),
             ),
         };
-        let read = if self.reader == Reader::Teacher { step.read.clone() } else { Vec::new() };
+        let read = if self.reader == Reader::Teacher {
+            step.read.clone()
+        } else {
+            Vec::new()
+        };
         self.rows.push(Turn {
             typed: step.typed.as_deref().map(excerpt),
             expected,

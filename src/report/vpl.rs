@@ -28,12 +28,21 @@ pub fn vpl(results: &Results, submission: &Submission, highest: Option<f64>, lan
             ));
         }
     }
-    comments.extend(Feedback::whole(&submission, lang).lines.iter().map(|line| match line.role {
-        Role::Title => title(&line.text),
-        _ => format!(">{}", line.text),
-    }));
+    comments.extend(
+        Feedback::whole(&submission, lang)
+            .lines
+            .iter()
+            .map(|line| match line.role {
+                Role::Title => title(&line.text),
+                _ => format!(">{}", line.text),
+            }),
+    );
     let grade = score.map(|score| format!("Grade :=>>{}\n", number(score, Lang::En)));
-    format!("<|--\n{}\n--|>\n{}", without_markers(&comments.join("\n")), grade.unwrap_or_default())
+    format!(
+        "<|--\n{}\n--|>\n{}",
+        without_markers(&comments.join("\n")),
+        grade.unwrap_or_default()
+    )
 }
 
 /// VPL reads a final `(-2)` in a title as a deduction.

@@ -15,8 +15,10 @@ pub const AWAITS_TEACHER: Phrase = Phrase(
     "Todavía no hay nota: el profesor tiene que revisar esta entrega. No es un cero.",
     "There is no mark yet: the teacher has to review this submission. It is not a zero.",
 );
-pub const HIDDEN_GAME: Phrase =
-    Phrase("Lo muestra una prueba oculta de la tarea.", "One of the assignment's hidden tests shows it.");
+pub const HIDDEN_GAME: Phrase = Phrase(
+    "Lo muestra una prueba oculta de la tarea.",
+    "One of the assignment's hidden tests shows it.",
+);
 pub const UNREACHED: Phrase = Phrase(
     "Un criterio que no se llegó a probar no suma: otro error impidió que las pruebas llegaran hasta él.",
     "A criterion that was never reached earns nothing: another mistake kept the tests from getting that far.",
@@ -59,21 +61,32 @@ impl Verdict {
     pub(super) fn meaning(self) -> Phrase {
         match self {
             Verdict::Error => Phrase("El juez ha fallado.", "The judge failed."),
-            Verdict::Build => {
-                Phrase("El programa no compila o no arranca.", "The program does not compile or start.")
-            }
-            Verdict::Memory => {
-                Phrase("El programa usa demasiada memoria.", "The program uses too much memory.")
-            }
-            Verdict::Flood => Phrase("El programa escribe demasiado.", "The program writes too much."),
+            Verdict::Build => Phrase(
+                "El programa no compila o no arranca.",
+                "The program does not compile or start.",
+            ),
+            Verdict::Memory => Phrase(
+                "El programa usa demasiada memoria.",
+                "The program uses too much memory.",
+            ),
+            Verdict::Flood => Phrase(
+                "El programa escribe demasiado.",
+                "The program writes too much.",
+            ),
             Verdict::Timeout => Phrase("El programa no termina.", "The program does not finish."),
             Verdict::Crash => Phrase("El programa se interrumpe.", "The program crashes."),
             Verdict::Wrong => Phrase(
                 "El programa incumple una regla de la tarea.",
                 "The program breaks a rule of the assignment.",
             ),
-            Verdict::Review => Phrase("Una persona tiene que revisarlo.", "A person has to review it."),
-            Verdict::Pass => Phrase("El programa cumple las reglas.", "The program follows the rules."),
+            Verdict::Review => Phrase(
+                "Una persona tiene que revisarlo.",
+                "A person has to review it.",
+            ),
+            Verdict::Pass => Phrase(
+                "El programa cumple las reglas.",
+                "The program follows the rules.",
+            ),
         }
     }
 
@@ -138,7 +151,9 @@ impl Submission {
     }
 
     pub(super) fn has_teacher_mark(&self) -> bool {
-        self.teacher.as_ref().is_some_and(|teacher| teacher.score.is_some())
+        self.teacher
+            .as_ref()
+            .is_some_and(|teacher| teacher.score.is_some())
     }
 
     pub(super) fn teacher_comment(&self) -> Option<&str> {
@@ -148,7 +163,10 @@ impl Submission {
     /// Says that the mark is the teacher's, or that it has a penalty.
     pub(super) fn teacher_notice(&self, lang: Lang) -> Option<String> {
         if let Some(penalty) = self.penalty {
-            let label = lang.pick("Se resta por entrega tardía", "Taken off for handing in late");
+            let label = lang.pick(
+                "Se resta por entrega tardía",
+                "Taken off for handing in late",
+            );
             return Some(format!("{label}: {}.", number(penalty, lang)));
         }
         let teacher = self.teacher.as_ref().filter(|_| self.has_teacher_mark())?;
@@ -176,8 +194,11 @@ impl Submission {
 
     /// What sets it back, in the words that everyone with the same trouble shares.
     pub(super) fn troubles(&self, lang: Lang) -> BTreeSet<String> {
-        let mut titles: BTreeSet<String> =
-            self.mistakes.iter().map(|mistake| mistake.title.get(lang).into()).collect();
+        let mut titles: BTreeSet<String> = self
+            .mistakes
+            .iter()
+            .map(|mistake| mistake.title.get(lang).into())
+            .collect();
         for program in self.programs() {
             let has_failed = program.mistakes.is_empty()
                 && program.verdict < Verdict::Wrong
@@ -186,8 +207,17 @@ impl Submission {
                 has_failed.then(|| program.verdict.label()),
                 (!program.wording.is_empty()).then_some(WORDING_DIFFERS),
             ];
-            let part = if self.parts.is_empty() { String::new() } else { format!("{}: ", program.name) };
-            titles.extend(found.into_iter().flatten().map(|title| format!("{part}{}", title.get(lang))));
+            let part = if self.parts.is_empty() {
+                String::new()
+            } else {
+                format!("{}: ", program.name)
+            };
+            titles.extend(
+                found
+                    .into_iter()
+                    .flatten()
+                    .map(|title| format!("{part}{}", title.get(lang))),
+            );
         }
         titles
     }
@@ -195,12 +225,24 @@ impl Submission {
     /// Names the criteria that the teacher has still to mark, if the mark waits for any.
     pub(super) fn unmarked_notice(&self, results: &Results, lang: Lang) -> Option<String> {
         let is_empty = |criterion: &&Criterion| {
-            criterion.by_hand && self.mark_for(criterion).is_some_and(|mark| mark.status == MarkStatus::Open)
+            criterion.by_hand
+                && self
+                    .mark_for(criterion)
+                    .is_some_and(|mark| mark.status == MarkStatus::Open)
         };
-        let titles: Vec<&str> =
-            results.criteria.iter().filter(is_empty).map(|criterion| criterion.title.get(lang)).collect();
-        (self.score.is_none() && !titles.is_empty())
-            .then(|| format!("{}: {}", lang.pick("Falta puntuar", "Still to mark"), titles.join(", ")))
+        let titles: Vec<&str> = results
+            .criteria
+            .iter()
+            .filter(is_empty)
+            .map(|criterion| criterion.title.get(lang))
+            .collect();
+        (self.score.is_none() && !titles.is_empty()).then(|| {
+            format!(
+                "{}: {}",
+                lang.pick("Falta puntuar", "Still to mark"),
+                titles.join(", ")
+            )
+        })
     }
 
     /// Whether it is a part that was not handed in.
@@ -209,12 +251,24 @@ impl Submission {
     }
 
     pub(super) fn standing(&self) -> Phrase {
-        if self.is_absent() { Phrase("No se ha entregado", "Not handed in") } else { self.verdict.label() }
+        if self.is_absent() {
+            Phrase("No se ha entregado", "Not handed in")
+        } else {
+            self.verdict.label()
+        }
     }
 
     /// The mistakes' titles, or else the summary.
     pub(super) fn headline(&self, lang: Lang) -> String {
-        headline(if self.lapsed.is_some() { &[] } else { &self.mistakes }, &self.summary, lang)
+        headline(
+            if self.lapsed.is_some() {
+                &[]
+            } else {
+                &self.mistakes
+            },
+            &self.summary,
+            lang,
+        )
     }
 }
 
@@ -224,22 +278,38 @@ impl Disclosed<'_> {
     }
 
     pub(super) fn all_notes(&self) -> Vec<&Text> {
-        self.notes.iter().chain(self.parts.iter().flat_map(|part| part.notes)).collect()
+        self.notes
+            .iter()
+            .chain(self.parts.iter().flat_map(|part| part.notes))
+            .collect()
     }
 
     /// Whether a program that ran lost points on a rule that it was never tested on.
     pub(super) fn has_unreached(&self) -> bool {
-        !self.mistakes.is_empty() && self.criteria.iter().any(|mark| mark.status == MarkStatus::Unreached)
+        !self.mistakes.is_empty()
+            && self
+                .criteria
+                .iter()
+                .any(|mark| mark.status == MarkStatus::Unreached)
     }
 }
 
 pub fn mark_text(score: Option<f64>, max_score: f64, lang: Lang) -> String {
-    score.map_or(NO_MARK.get(lang).to_owned(), |score| out_of(score, max_score, lang))
+    score.map_or(NO_MARK.get(lang).to_owned(), |score| {
+        out_of(score, max_score, lang)
+    })
 }
 
 pub fn headline(mistakes: &[Mistake], summary: &Text, lang: Lang) -> String {
-    let titles: Vec<&str> = mistakes.iter().map(|mistake| mistake.title.get(lang)).collect();
-    if titles.is_empty() { summary.get(lang).replace('\n', " ") } else { titles.join("; ") }
+    let titles: Vec<&str> = mistakes
+        .iter()
+        .map(|mistake| mistake.title.get(lang))
+        .collect();
+    if titles.is_empty() {
+        summary.get(lang).replace('\n', " ")
+    } else {
+        titles.join("; ")
+    }
 }
 
 impl Entry {
@@ -250,29 +320,54 @@ impl Entry {
 
 /// The name, with the id if that says more.
 fn full_label(name: &str, id: &str) -> String {
-    if name == id { name.to_owned() } else { format!("{name} ({id})") }
+    if name == id {
+        name.to_owned()
+    } else {
+        format!("{name} ({id})")
+    }
 }
 
 impl Results {
     pub(super) fn heading(&self) -> &str {
-        if self.title.is_empty() { &self.game } else { &self.title }
+        if self.title.is_empty() {
+            &self.game
+        } else {
+            &self.title
+        }
     }
 
     /// A student's name, with the id if that says more.
     pub(super) fn label_of(&self, id: &str) -> String {
-        inert_line(&self.submissions.find(id).map_or_else(|| id.into(), Entry::full_label))
+        inert_line(
+            &self
+                .submissions
+                .find(id)
+                .map_or_else(|| id.into(), Entry::full_label),
+        )
     }
 
     /// The title of a part.
     pub(super) fn part_title(&self, id: Option<&str>) -> Option<&str> {
-        let mut parts = self.criteria.iter().filter_map(|criterion| criterion.part.as_ref());
-        parts.find(|part| Some(&*part.id) == id).map(|part| &*part.title)
+        let mut parts = self
+            .criteria
+            .iter()
+            .filter_map(|criterion| criterion.part.as_ref());
+        parts
+            .find(|part| Some(&*part.id) == id)
+            .map(|part| &*part.title)
     }
 
     /// How the marks were got, for the foot of a report.
     pub(super) fn provenance(&self, lang: Lang) -> String {
-        let Results { version, game, seed, isolation, .. } = self;
-        let (seed_word, isolation_word) = lang.pick(("semilla", "aislamiento"), ("seed", "isolation"));
+        let Results {
+            version,
+            game,
+            seed,
+            isolation,
+            ..
+        } = self;
+        let (seed_word, isolation_word) =
+            lang.pick(("semilla", "aislamiento"), ("seed", "isolation"));
         format!("arbitro {version} · {game} · {seed_word} {seed} · {isolation_word}: {isolation}")
     }
 
@@ -291,7 +386,10 @@ impl Results {
 pub fn number(value: f64, lang: Lang) -> String {
     // Adding zero turns the -0 of an empty sum into 0.
     let fixed = format!("{:.2}", rounded(value) + 0.0);
-    fixed.trim_end_matches('0').trim_end_matches('.').replace('.', lang.pick(",", "."))
+    fixed
+        .trim_end_matches('0')
+        .trim_end_matches('.')
+        .replace('.', lang.pick(",", "."))
 }
 
 pub fn out_of(points: f64, max: f64, lang: Lang) -> String {
@@ -299,15 +397,20 @@ pub fn out_of(points: f64, max: f64, lang: Lang) -> String {
 }
 
 pub fn submissions(count: usize, lang: Lang) -> String {
-    let noun =
-        if count == 1 { lang.pick("entrega", "submission") } else { lang.pick("entregas", "submissions") };
+    let noun = if count == 1 {
+        lang.pick("entrega", "submission")
+    } else {
+        lang.pick("entregas", "submissions")
+    };
     format!("{count} {noun}")
 }
 
 /// The line of an assignment file that accepts every one of `questions`.
 pub fn answers_line(questions: &[Question]) -> String {
-    let answers: Vec<String> =
-        questions.iter().map(|question| format!("{}: accept", inert_line(&question.doubt.id))).collect();
+    let answers: Vec<String> = questions
+        .iter()
+        .map(|question| format!("{}: accept", inert_line(&question.doubt.id)))
+        .collect();
     format!("answers: {{{}}}", answers.join(", "))
 }
 

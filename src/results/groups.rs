@@ -20,10 +20,16 @@ impl Results {
     pub fn groups(&self) -> io::Result<Vec<Group>> {
         let entries = self.submissions.entries();
         let length = |mistake: &Mistake| {
-            mistake.proof.as_ref().map(|proof| (proof.hidden, proof.typed.len(), proof.typed.concat().len()))
+            mistake
+                .proof
+                .as_ref()
+                .map(|proof| (proof.hidden, proof.typed.len(), proof.typed.concat().len()))
         };
         let mut groups: BTreeMap<String, Group> = BTreeMap::new();
-        for entry in entries.iter().filter(|entry| entry.verdict <= Verdict::Wrong) {
+        for entry in entries
+            .iter()
+            .filter(|entry| entry.verdict <= Verdict::Wrong)
+        {
             for mistake in entry.read()?.mistakes {
                 let id = mistake.id();
                 let first = || Group {
@@ -43,11 +49,17 @@ impl Results {
             }
         }
         let runs = |verdict: Verdict, is_asked: bool| {
-            matches!(verdict, Verdict::Wrong | Verdict::Pass) || verdict == Verdict::Review && is_asked
+            matches!(verdict, Verdict::Wrong | Verdict::Pass)
+                || verdict == Verdict::Review && is_asked
         };
-        let working = entries.iter().filter(|entry| runs(entry.verdict, entry.has_open_doubts)).count();
-        let mut groups: Vec<Group> =
-            groups.into_values().filter(|group| group.submissions.len() > 1).collect();
+        let working = entries
+            .iter()
+            .filter(|entry| runs(entry.verdict, entry.has_open_doubts))
+            .count();
+        let mut groups: Vec<Group> = groups
+            .into_values()
+            .filter(|group| group.submissions.len() > 1)
+            .collect();
         groups
             .iter_mut()
             .for_each(|group| group.is_against_solution &= 2 * group.submissions.len() > working);

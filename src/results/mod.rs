@@ -37,7 +37,10 @@ pub fn rounded(points: f64) -> f64 {
 /// A message in Spanish and in English.
 #[derive(JsonSchema)]
 #[schemars(rename = "Text")]
-#[expect(dead_code, reason = "only describes `Text`, whose crate has no schema support")]
+#[expect(
+    dead_code,
+    reason = "only describes `Text`, whose crate has no schema support"
+)]
 struct TextSchema {
     es: String,
     en: String,
@@ -121,7 +124,9 @@ impl Criterion {
 }
 
 /// What became of a submission. Where several apply, the first in this order wins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// The judge failed. The score is null.
@@ -226,13 +231,24 @@ pub struct Submission {
 impl Submission {
     /// With the judge's mark in place of the teacher's.
     pub fn without_teacher(self) -> Submission {
-        let score = self.teacher.as_ref().map_or(self.score, |teacher| teacher.judge_score);
-        Submission { score, teacher: None, ..self }
+        let score = self
+            .teacher
+            .as_ref()
+            .map_or(self.score, |teacher| teacher.judge_score);
+        Submission {
+            score,
+            teacher: None,
+            ..self
+        }
     }
 
     /// The result of each program: the parts, or else this one.
     pub fn programs(&self) -> &[Submission] {
-        if self.parts.is_empty() { std::slice::from_ref(self) } else { &self.parts }
+        if self.parts.is_empty() {
+            std::slice::from_ref(self)
+        } else {
+            &self.parts
+        }
     }
 }
 
@@ -256,7 +272,13 @@ pub struct Mark {
 impl Mark {
     /// A mark with no points yet, since those depend on the weights.
     pub fn new(id: &str, status: MarkStatus, share: f64) -> Mark {
-        Mark { id: id.into(), status, points: 0.0, share: Some(share), by_teacher: false }
+        Mark {
+            id: id.into(),
+            status,
+            points: 0.0,
+            share: Some(share),
+            by_teacher: false,
+        }
     }
 
     /// Likewise, for a criterion that was put to the test.
@@ -311,12 +333,25 @@ pub struct Mistake {
 impl Mistake {
     pub fn new(criterion: Option<&str>, title: Text, explanation: Text) -> Mistake {
         let criterion = criterion.map(String::from);
-        Mistake { fault: None, criterion, title, explanation, hint: None, proof: None, group: None }
+        Mistake {
+            fault: None,
+            criterion,
+            title,
+            explanation,
+            hint: None,
+            proof: None,
+            group: None,
+        }
     }
 
     /// The same for everyone who makes this mistake.
     pub fn id(&self) -> String {
-        let kind = || serde_json::json!([self.criterion, self.fault.as_ref().unwrap_or(&self.title.en)]);
+        let kind = || {
+            serde_json::json!([
+                self.criterion,
+                self.fault.as_ref().unwrap_or(&self.title.en)
+            ])
+        };
         self.group.clone().unwrap_or_else(|| short_digest(&kind()))
     }
 }

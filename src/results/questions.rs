@@ -56,11 +56,18 @@ impl Submission {
     /// The doubts on which the mark still depends.
     pub fn open_doubts(&self) -> impl Iterator<Item = &Doubt> {
         let is_at_stake = |doubt: &Doubt| {
-            self.criteria.iter().any(|mark| mark.id == doubt.criterion && mark.status == MarkStatus::Open)
+            self.criteria
+                .iter()
+                .any(|mark| mark.id == doubt.criterion && mark.status == MarkStatus::Open)
         };
-        let is_marked =
-            self.lapsed.is_some() || self.teacher.as_ref().is_some_and(|teacher| teacher.score.is_some());
-        self.doubts.iter().filter(move |doubt| doubt.answer.is_none() && is_at_stake(doubt) && !is_marked)
+        let is_marked = self.lapsed.is_some()
+            || self
+                .teacher
+                .as_ref()
+                .is_some_and(|teacher| teacher.score.is_some());
+        self.doubts
+            .iter()
+            .filter(move |doubt| doubt.answer.is_none() && is_at_stake(doubt) && !is_marked)
     }
 }
 
@@ -68,7 +75,9 @@ impl Doubt {
     /// The printed line that it is about.
     fn line(&self) -> Option<String> {
         let step = self.mistake.proof.as_ref()?.steps.last()?;
-        let before = step.actual_mark.and_then(|[start, _]| step.actual.get(..start));
+        let before = step
+            .actual_mark
+            .and_then(|[start, _]| step.actual.get(..start));
         let start = before.map_or(0, |before| before.rfind('\n').map_or(0, |end| end + 1));
         step.actual[start..]
             .lines()
@@ -82,15 +91,28 @@ impl Results {
     /// The open questions, those that most students share first.
     pub fn questions(&self) -> io::Result<Vec<Question>> {
         let mut questions: BTreeMap<String, Question> = BTreeMap::new();
-        for entry in self.submissions.entries().iter().filter(|entry| entry.has_open_doubts) {
+        for entry in self
+            .submissions
+            .entries()
+            .iter()
+            .filter(|entry| entry.has_open_doubts)
+        {
             for doubt in entry.read()?.open_doubts() {
                 let question = questions
                     .entry(doubt.id.clone())
-                    .or_insert_with(|| Question { doubt: doubt.clone(), submissions: Vec::new() });
-                if question.submissions.last().is_none_or(|(id, _)| *id != entry.id) {
-                    question
-                        .submissions
-                        .push((entry.id.clone(), doubt.detail.clone().or_else(|| doubt.line())));
+                    .or_insert_with(|| Question {
+                        doubt: doubt.clone(),
+                        submissions: Vec::new(),
+                    });
+                if question
+                    .submissions
+                    .last()
+                    .is_none_or(|(id, _)| *id != entry.id)
+                {
+                    question.submissions.push((
+                        entry.id.clone(),
+                        doubt.detail.clone().or_else(|| doubt.line()),
+                    ));
                 }
             }
         }

@@ -60,8 +60,12 @@ fn stretches<'a>(tokens: &'a [&str]) -> impl Iterator<Item = u32> + 'a {
 
 /// For each of `tokens`, whether it lies in a stretch that `other` has too.
 pub fn shared_stretches(tokens: &[&str], other: &[&str]) -> Vec<bool> {
-    let (theirs, mut is_shared): (HashSet<u32>, _) = (stretches(other).collect(), vec![false; tokens.len()]);
-    for (start, _) in stretches(tokens).enumerate().filter(|(_, hash)| theirs.contains(hash)) {
+    let (theirs, mut is_shared): (HashSet<u32>, _) =
+        (stretches(other).collect(), vec![false; tokens.len()]);
+    for (start, _) in stretches(tokens)
+        .enumerate()
+        .filter(|(_, hash)| theirs.contains(hash))
+    {
         is_shared[start..start + STRETCH].fill(true);
     }
     is_shared
@@ -70,14 +74,29 @@ pub fn shared_stretches(tokens: &[&str], other: &[&str]) -> Vec<bool> {
 impl Shape {
     /// None if the program is too short to tell a copy from a coincidence.
     pub fn new(files: Vec<String>, tokens: &[&str]) -> Option<Shape> {
-        let kept: BTreeSet<u32> = stretches(tokens).filter(|hash| hash.is_multiple_of(SAMPLING)).collect();
-        let bytes: Vec<u8> = kept.iter().take(MOST_PRINTS).flat_map(|hash| hash.to_le_bytes()).collect();
-        (kept.len() >= LEAST_SHARED).then(|| Shape { files, prints: STANDARD_NO_PAD.encode(bytes) })
+        let kept: BTreeSet<u32> = stretches(tokens)
+            .filter(|hash| hash.is_multiple_of(SAMPLING))
+            .collect();
+        let bytes: Vec<u8> = kept
+            .iter()
+            .take(MOST_PRINTS)
+            .flat_map(|hash| hash.to_le_bytes())
+            .collect();
+        (kept.len() >= LEAST_SHARED).then(|| Shape {
+            files,
+            prints: STANDARD_NO_PAD.encode(bytes),
+        })
     }
 
     fn prints(&self) -> Vec<u32> {
         let bytes = STANDARD_NO_PAD.decode(&self.prints).unwrap_or_default();
-        bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+        bytes
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(u32::from_le_bytes)
+            .collect()
     }
 }
 
@@ -92,12 +111,18 @@ impl Results {
             let submission = entry.read()?;
             for program in submission.programs() {
                 let part = (!submission.parts.is_empty()).then(|| program.id.clone());
-                let prints = program.shape.as_ref().map(Shape::prints).unwrap_or_default();
+                let prints = program
+                    .shape
+                    .as_ref()
+                    .map(Shape::prints)
+                    .unwrap_or_default();
                 by_part.entry(part).or_default().push((&entry.id, prints));
             }
         }
-        let mut similar: Vec<Similar> =
-            by_part.iter().flat_map(|(part, programs)| pairs(part.as_ref(), programs)).collect();
+        let mut similar: Vec<Similar> = by_part
+            .iter()
+            .flat_map(|(part, programs)| pairs(part.as_ref(), programs))
+            .collect();
         similar.sort_by(|a, b| {
             b.share
                 .total_cmp(&a.share)
@@ -112,21 +137,37 @@ impl Results {
 fn pairs(part: Option<&String>, programs: &Programs<'_>) -> Vec<Similar> {
     let mut holders: HashMap<u32, Vec<usize>> = HashMap::new();
     for (program, (_, prints)) in programs.iter().enumerate() {
-        prints.iter().for_each(|print| holders.entry(*print).or_default().push(program));
+        prints
+            .iter()
+            .for_each(|print| holders.entry(*print).or_default().push(program));
     }
     holders.retain(|_, holders| holders.len() <= (programs.len() / 4).clamp(COMMON.0, COMMON.1));
-    let uncommon = |program: usize| programs[program].1.iter().filter_map(|print| holders.get(print));
-    let sizes: Vec<usize> = (0..programs.len()).map(|program| uncommon(program).count()).collect();
+    let uncommon = |program: usize| {
+        programs[program]
+            .1
+            .iter()
+            .filter_map(|print| holders.get(print))
+    };
+    let sizes: Vec<usize> = (0..programs.len())
+        .map(|program| uncommon(program).count())
+        .collect();
     let mut found = Vec::new();
     for one in 0..programs.len() {
         let mut shared: HashMap<usize, usize> = HashMap::new();
         for other in uncommon(one).flatten().filter(|other| **other > one) {
             *shared.entry(*other).or_default() += 1;
         }
-        for (other, count) in shared.into_iter().filter(|(_, count)| *count >= LEAST_SHARED) {
+        for (other, count) in shared
+            .into_iter()
+            .filter(|(_, count)| *count >= LEAST_SHARED)
+        {
             let share = super::rounded(count as f64 / sizes[one].min(sizes[other]) as f64);
             let submissions = [one, other].map(|program| programs[program].0.to_owned());
-            found.extend((share >= LEAST_SHARE).then(|| Similar { submissions, part: part.cloned(), share }));
+            found.extend((share >= LEAST_SHARE).then(|| Similar {
+                submissions,
+                part: part.cloned(),
+                share,
+            }));
         }
     }
     found

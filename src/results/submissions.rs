@@ -36,7 +36,11 @@ pub struct Entry {
 
 #[derive(Clone, Debug)]
 enum Place {
-    Spooled { spool: Arc<Mutex<File>>, start: u64, length: usize },
+    Spooled {
+        spool: Arc<Mutex<File>>,
+        start: u64,
+        length: usize,
+    },
     Held(Box<Submission>),
 }
 
@@ -51,7 +55,8 @@ impl Submissions {
             score: submission.score,
             max_score: submission.max_score,
             has_open_doubts,
-            place: append(&mut self.spool, &submission).unwrap_or_else(|_| Place::Held(submission.into())),
+            place: append(&mut self.spool, &submission)
+                .unwrap_or_else(|_| Place::Held(submission.into())),
         });
     }
 
@@ -84,8 +89,16 @@ impl Submissions {
     pub fn by_name(&self) -> Vec<&Entry> {
         let mut roll: Vec<&Entry> = self.entries.iter().collect();
         roll.sort_by_cached_key(|entry| {
-            let letters = entry.name.to_lowercase().nfd().collect::<String>().replace("n\u{303}", "n~");
-            letters.chars().filter(|letter| !is_combining_mark(*letter)).collect::<String>()
+            let letters = entry
+                .name
+                .to_lowercase()
+                .nfd()
+                .collect::<String>()
+                .replace("n\u{303}", "n~");
+            letters
+                .chars()
+                .filter(|letter| !is_combining_mark(*letter))
+                .collect::<String>()
         });
         roll
     }
@@ -105,7 +118,11 @@ fn append(spool: &mut Option<Arc<Mutex<File>>>, submission: &Submission) -> io::
     let mut file = spool.lock().unwrap_or_else(PoisonError::into_inner);
     let start = file.seek(SeekFrom::End(0))?;
     file.write_all(&json)?;
-    Ok(Place::Spooled { spool: spool.clone(), start, length: json.len() })
+    Ok(Place::Spooled {
+        spool: spool.clone(),
+        start,
+        length: json.len(),
+    })
 }
 
 impl Entry {
@@ -113,7 +130,11 @@ impl Entry {
     pub fn read(&self) -> io::Result<Submission> {
         match &self.place {
             Place::Held(submission) => Ok(Submission::clone(submission)),
-            Place::Spooled { spool, start, length } => {
+            Place::Spooled {
+                spool,
+                start,
+                length,
+            } => {
                 let mut json = vec![0; *length];
                 let mut file = spool.lock().unwrap_or_else(PoisonError::into_inner);
                 file.seek(SeekFrom::Start(*start))?;
@@ -127,7 +148,10 @@ impl Entry {
 impl PartialEq for Submissions {
     fn eq(&self, other: &Submissions) -> bool {
         self.len() == other.len()
-            && self.read().zip(other.read()).all(|pair| matches!(pair, (Ok(a), Ok(b)) if a == b))
+            && self
+                .read()
+                .zip(other.read())
+                .all(|pair| matches!(pair, (Ok(a), Ok(b)) if a == b))
     }
 }
 
@@ -139,7 +163,9 @@ impl Serialize for Submissions {
 
 impl Serialize for Entry {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.read().map_err(ser::Error::custom)?.serialize(serializer)
+        self.read()
+            .map_err(ser::Error::custom)?
+            .serialize(serializer)
     }
 }
 
@@ -171,14 +197,26 @@ mod tests {
 
     #[test]
     fn submissions_come_back_whole_even_when_the_spool_takes_no_more() {
-        let class = [sample::hostile(), sample::wrong("uno"), sample::reworded("dos")];
+        let class = [
+            sample::hostile(),
+            sample::wrong("uno"),
+            sample::reworded("dos"),
+        ];
         let mut submissions = Submissions::default();
-        class[..2].iter().for_each(|submission| submissions.push(submission.clone()));
+        class[..2]
+            .iter()
+            .for_each(|submission| submissions.push(submission.clone()));
         let named = tempfile::NamedTempFile::new().unwrap();
         submissions.spool = Some(Arc::new(Mutex::new(File::open(&named).unwrap())));
         submissions.push(class[2].clone());
-        let is_held = submissions.entries.iter().map(|entry| matches!(entry.place, Place::Held(_)));
+        let is_held = submissions
+            .entries
+            .iter()
+            .map(|entry| matches!(entry.place, Place::Held(_)));
         assert!(is_held.eq([false, false, true]));
-        assert_eq!(submissions.read().collect::<io::Result<Vec<_>>>().unwrap(), class);
+        assert_eq!(
+            submissions.read().collect::<io::Result<Vec<_>>>().unwrap(),
+            class
+        );
     }
 }

@@ -17,9 +17,15 @@ use super::platform::is_current_syntax;
 /// The line of a failed build's `log` that shows a lack of ours, if any does.
 pub fn in_build(log: &str, entry: &SourceFile, files: &[SourceFile]) -> Option<String> {
     let language = &entry.language;
-    let kin = || files.iter().filter(|file| file.language.dialect == language.dialect);
+    let kin = || {
+        files
+            .iter()
+            .filter(|file| file.language.dialect == language.dialect)
+    };
     let is_newer_syntax = |signs: &[&str]| {
-        let line = log.lines().find(|line| line.starts_with("SyntaxError") || line.contains(": error: "))?;
+        let line = log
+            .lines()
+            .find(|line| line.starts_with("SyntaxError") || line.contains(": error: "))?;
         let mut blamed = kin().filter(|file| file.path == entry.path || log.contains(&file.stem()));
         let is_newer = signs.iter().any(|sign| line.contains(sign))
             && blamed.all(|file| is_current_syntax(&file.text, language.dialect));
@@ -27,9 +33,8 @@ pub fn in_build(log: &str, entry: &SourceFile, files: &[SourceFile]) -> Option<S
     };
     marked_line(log, &language.lack_markers).or_else(|| match language.dialect {
         Dialect::C => missing_system_header(log).or_else(|| missing_from_windows(log, files)),
-        Dialect::Java => {
-            missing_from_java(log, kin()).or_else(|| is_newer_syntax(&["expected", "illegal start"]))
-        }
+        Dialect::Java => missing_from_java(log, kin())
+            .or_else(|| is_newer_syntax(&["expected", "illegal start"])),
         Dialect::Python => is_newer_syntax(&[
             "invalid syntax",
             "f-string",
@@ -49,14 +54,19 @@ fn missing_system_header(log: &str) -> Option<String> {
         let name = complaint
             .strip_suffix(": No such file or directory")
             .or(complaint.strip_suffix(" file not found"))?;
-        log.contains(&format!("<{}>", name.trim_matches('\''))).then(|| complaint.to_owned())
+        log.contains(&format!("<{}>", name.trim_matches('\'')))
+            .then(|| complaint.to_owned())
     })
 }
 
 /// An unknown name that is spelt as Microsoft's are, or any unknown function where DOS's headers are used.
 fn missing_from_windows(log: &str, files: &[SourceFile]) -> Option<String> {
     let includes = |headers: &[&str]| {
-        files.iter().any(|file| headers.iter().any(|header| file.text.to_lowercase().contains(header)))
+        files.iter().any(|file| {
+            headers
+                .iter()
+                .any(|header| file.text.to_lowercase().contains(header))
+        })
     };
     let (has_windows, has_dos) = (includes(&["windows.h"]), includes(&["conio", "dos.h"]));
     let words: Vec<&str> = files.iter().flat_map(|file| tokens(&file.code)).collect();
@@ -88,16 +98,32 @@ fn missing_from_windows(log: &str, files: &[SourceFile]) -> Option<String> {
 fn missing_from_java<'a>(log: &str, files: impl Iterator<Item = &'a SourceFile>) -> Option<String> {
     let files: Vec<_> = files.collect();
     let words: Vec<&str> = files.iter().flat_map(|file| tokens(&file.code)).collect();
-    let declares = |pair: &&[&str]| ["class", "interface", "enum", "record", "package"].contains(&pair[0]);
-    let own: BTreeSet<&str> = words.windows(2).filter(declares).map(|pair| pair[1]).collect();
+    let declares =
+        |pair: &&[&str]| ["class", "interface", "enum", "record", "package"].contains(&pair[0]);
+    let own: BTreeSet<&str> = words
+        .windows(2)
+        .filter(declares)
+        .map(|pair| pair[1])
+        .collect();
     let mut errors = log.split("cannot find symbol").skip(1);
     errors.find_map(|error| {
-        let field =
-            |name: &str| error.lines().take(5).find_map(|line| Some(line.trim().strip_prefix(name)?.trim()));
+        let field = |name: &str| {
+            error
+                .lines()
+                .take(5)
+                .find_map(|line| Some(line.trim().strip_prefix(name)?.trim()))
+        };
         let (symbol, location) = (field("symbol:")?, field("location:")?);
-        let owner = location.rsplit_once(" of type ").or(location.split_once(' '))?.1;
-        let is_own =
-            owner.ends_with(']') || owner.split('<').next()?.split('.').any(|part| own.contains(part));
+        let owner = location
+            .rsplit_once(" of type ")
+            .or(location.split_once(' '))?
+            .1;
+        let is_own = owner.ends_with(']')
+            || owner
+                .split('<')
+                .next()?
+                .split('.')
+                .any(|part| own.contains(part));
         // The one class that needs no import and that older Javas lack.
         let is_foreign = symbol == "variable IO"
             || !is_own && (symbol.starts_with("method") || !location.starts_with("variable"));
@@ -117,25 +143,44 @@ impl OwnNames {
     pub fn of(files: &[SourceFile]) -> OwnNames {
         let words: Vec<&str> = files.iter().flat_map(|file| tokens(&file.code)).collect();
         let is_defined = |three: &&[&str]| three[0] != "." || three[2] == "=";
-        let defined = words.windows(3).filter(is_defined).map(|three| three[1].into()).collect();
-        OwnNames { modules: files.iter().map(SourceFile::stem).collect(), defined }
+        let defined = words
+            .windows(3)
+            .filter(is_defined)
+            .map(|three| three[1].into())
+            .collect();
+        OwnNames {
+            modules: files.iter().map(SourceFile::stem).collect(),
+            defined,
+        }
     }
 
     /// The line of `last_words` that shows a lack of ours, if any does.
     pub fn in_run(&self, last_words: &str, language: &Language) -> Option<String> {
         let is_foreign = |line: &&str| match language.dialect {
             Dialect::Python | Dialect::Python2 => {
-                let about_module = ["ImportError", "ModuleNotFoundError", "AttributeError: module "]
-                    .iter()
-                    .any(|kind| line.starts_with(kind));
-                let module = line.split(" from ").last().and_then(|rest| rest.split('\'').nth(1));
+                let about_module = [
+                    "ImportError",
+                    "ModuleNotFoundError",
+                    "AttributeError: module ",
+                ]
+                .iter()
+                .any(|kind| line.starts_with(kind));
+                let module = line
+                    .split(" from ")
+                    .last()
+                    .and_then(|rest| rest.split('\'').nth(1));
                 about_module && !module.is_some_and(|module| self.modules.contains(module))
             }
             Dialect::JavaScript => {
-                let callee =
-                    line.strip_prefix("TypeError: ").and_then(|rest| rest.split_once(" is not a function"));
-                let method = callee.and_then(|(callee, _)| callee.rsplit_once('.')).map(|(_, method)| method);
-                method.is_some_and(|method| method.chars().all(is_word) && !self.defined.contains(method))
+                let callee = line
+                    .strip_prefix("TypeError: ")
+                    .and_then(|rest| rest.split_once(" is not a function"));
+                let method = callee
+                    .and_then(|(callee, _)| callee.rsplit_once('.'))
+                    .map(|(_, method)| method);
+                method.is_some_and(|method| {
+                    method.chars().all(is_word) && !self.defined.contains(method)
+                })
             }
             _ => false,
         };
@@ -156,7 +201,9 @@ pub fn markers_for(entry: &SourceFile) -> Vec<String> {
         // Its cells may have been run in another order, or some of them never.
         Dialect::Python if entry.cells > 1 => &["NameError", "SyntaxError", "IndentationError"],
         // Mono's compiler stops at C# 7, and this begins as only later ones may.
-        Dialect::CSharp if entry.language.run[0] == "mono" && is_recent_csharp(&words) => &["error CS"],
+        Dialect::CSharp if entry.language.run[0] == "mono" && is_recent_csharp(&words) => {
+            &["error CS"]
+        }
         _ => &[],
     };
     markers.iter().copied().map(String::from).collect()
@@ -164,13 +211,22 @@ pub fn markers_for(entry: &SourceFile) -> Vec<String> {
 
 fn is_recent_csharp(words: &[&str]) -> bool {
     let has = |pair: [&str; 2]| words.windows(2).any(|found| found == pair);
-    let has_flat_namespace =
-        words.iter().skip_while(|word| **word != "namespace").find(|word| [";", "{"].contains(word))
-            == Some(&";");
+    let has_flat_namespace = words
+        .iter()
+        .skip_while(|word| **word != "namespace")
+        .find(|word| [";", "{"].contains(word))
+        == Some(&";");
     !has(["Main", "("])
         || !words.contains(&"System")
         || has_flat_namespace
-        || [["string", "?"], ["switch", "{"], ["new", "("], [")", "!"], ["=", "["], ["[", "^"]]
-            .into_iter()
-            .any(has)
+        || [
+            ["string", "?"],
+            ["switch", "{"],
+            ["new", "("],
+            [")", "!"],
+            ["=", "["],
+            ["[", "^"],
+        ]
+        .into_iter()
+        .any(has)
 }

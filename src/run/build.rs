@@ -23,8 +23,9 @@ impl Runner {
     pub(super) fn build_untried(&self, source: Source) -> Result<Program, NotRunnable> {
         let Source { tools, survey, .. } = source;
         let entry = &survey.entry;
-        let main_class =
-            (entry.language.dialect == Dialect::Java).then(|| Outline::of(entry).main_class).flatten();
+        let main_class = (entry.language.dialect == Dialect::Java)
+            .then(|| Outline::of(entry).main_class)
+            .flatten();
         let mut recipe = Recipe {
             language: Arc::clone(&entry.language),
             toolchain: tools,
@@ -40,7 +41,8 @@ impl Runner {
             Dialect::C => self.build_c(&mut recipe, &survey)?,
             _ => {
                 let copy = adapt::copy(&survey)?;
-                self.try_builds(&mut recipe, &survey, &copy).map(|failure| (copy, failure))?
+                self.try_builds(&mut recipe, &survey, &copy)
+                    .map(|failure| (copy, failure))?
             }
         };
         match failure {
@@ -49,17 +51,33 @@ impl Runner {
                 if entry.language.dialect == Dialect::Java && !entry.language.has_own_commands {
                     self.use_class_archive(&mut recipe);
                 }
-                Ok(Program::new(Arc::clone(&self.sandbox), self.limits().clone(), recipe, copy))
+                Ok(Program::new(
+                    Arc::clone(&self.sandbox),
+                    self.limits().clone(),
+                    recipe,
+                    copy,
+                ))
             }
         }
     }
 
     /// Builds with what compilers on Windows would give, and mends what only this machine's headers refuse.
-    fn build_c(&self, recipe: &mut Recipe, survey: &Survey) -> io::Result<(Scratch, Option<Failure>)> {
+    fn build_c(
+        &self,
+        recipe: &mut Recipe,
+        survey: &Survey,
+    ) -> io::Result<(Scratch, Option<Failure>)> {
         let headers = adapt::headers(survey)?;
-        let files = || survey.files.iter().chain(&headers).filter(|file| file.language.dialect == Dialect::C);
-        let (code, text): (String, String) =
-            files().map(|file| (file.code.clone() + "\n;", file.text.clone() + "\n")).unzip();
+        let files = || {
+            survey
+                .files
+                .iter()
+                .chain(&headers)
+                .filter(|file| file.language.dialect == Dialect::C)
+        };
+        let (code, text): (String, String) = files()
+            .map(|file| (file.code.clone() + "\n;", file.text.clone() + "\n"))
+            .unzip();
         let (copy, mut prelude) = (adapt::copy(survey)?, windows::prelude(&code));
         if prelude.is_empty() && self.builds_with_precompiled_header(recipe, survey, &copy)? {
             return Ok((copy, None));
@@ -69,16 +87,21 @@ impl Runner {
             self.try_builds(recipe, survey, copy)
         };
         let mut failure = attempt(&copy, &prelude)?;
-        let clashes: BTreeSet<String> =
-            failure.iter().flat_map(|failure| windows::clashing_names(&failure.log)).collect();
+        let clashes: BTreeSet<String> = failure
+            .iter()
+            .flat_map(|failure| windows::clashing_names(&failure.log))
+            .collect();
         if !clashes.is_empty() {
             prelude += &windows::renaming(&text, &clashes);
             failure = attempt(&copy, &prelude)?;
         }
-        let Some(failure) = failure else { return Ok((copy, None)) };
+        let Some(failure) = failure else {
+            return Ok((copy, None));
+        };
         let is_mended = failure.limit.is_none()
             && (!prelude.is_empty() && attempt(&copy, "")?.is_none()
-                || adapt::restore_single_bytes(survey, copy.path())? && attempt(&copy, &prelude)?.is_none());
+                || adapt::restore_single_bytes(survey, copy.path())?
+                    && attempt(&copy, &prelude)?.is_none());
         Ok((copy, Some(failure).filter(|_| !is_mended)))
     }
 
@@ -90,9 +113,13 @@ impl Runner {
         copy: &Scratch,
     ) -> io::Result<bool> {
         let language = &survey.entry.language;
-        let is_alone = source_sets(&survey.entry, &survey.files).first().is_some_and(|set| set.len() == 1);
+        let is_alone = source_sets(&survey.entry, &survey.files)
+            .first()
+            .is_some_and(|set| set.len() == 1);
         let is_plain = language.id == "cpp" && !language.has_own_commands && is_alone;
-        let Some(header) = is_plain.then(|| self.precompiled_header(recipe, &survey.entry.code)).flatten()
+        let Some(header) = is_plain
+            .then(|| self.precompiled_header(recipe, &survey.entry.code))
+            .flatten()
         else {
             return Ok(false);
         };
@@ -116,18 +143,26 @@ impl Runner {
     ) -> io::Result<Option<Failure>> {
         let mut failures = Vec::new();
         let sets = source_sets(&survey.entry, &survey.files);
-        for (template, set) in
-            survey.entry.language.builds.iter().flat_map(|build| sets.iter().map(move |set| (build, set)))
+        for (template, set) in survey
+            .entry
+            .language
+            .builds
+            .iter()
+            .flat_map(|build| sets.iter().map(move |set| (build, set)))
         {
             recipe.sources = set.iter().copied().map(adapt::build_path).collect();
-            let Some(failure) = self.run_build(recipe, template, copy)? else { return Ok(None) };
+            let Some(failure) = self.run_build(recipe, template, copy)? else {
+                return Ok(None);
+            };
             if failures.push_mut(failure).limit.is_some() {
                 break;
             }
         }
         let refused_options =
             |log: &str| log.contains("unrecognized command") || log.contains("unknown argument");
-        Ok(failures.into_iter().min_by_key(|failure| refused_options(&failure.log)))
+        Ok(failures
+            .into_iter()
+            .min_by_key(|failure| refused_options(&failure.log)))
     }
 
     pub(super) fn run_build(
@@ -153,7 +188,9 @@ impl Runner {
         let mut questions = 0;
         let limit = loop {
             match process.wait(&mut output)? {
-                Event::Exited(0) if !ending::hides_error(&ending::plain(&output), &recipe.language) => {
+                Event::Exited(0)
+                    if !ending::hides_error(&ending::plain(&output), &recipe.language) =>
+                {
                     return Ok(None);
                 }
                 Event::Exited(_) | Event::Signalled(_) => break None,
@@ -165,8 +202,9 @@ impl Runner {
         };
         copy.hide_in(&mut output);
         output.truncate(LONGEST_LOG);
-        let log =
-            ending::plain(&output).replace(&format!("{}/", adapt::OUTPUT), "").replace(windows::SUFFIX, "");
+        let log = ending::plain(&output)
+            .replace(&format!("{}/", adapt::OUTPUT), "")
+            .replace(windows::SUFFIX, "");
         copy.rule_out_full_disk(&log)?;
         Ok(Some(Failure { log, limit }))
     }
@@ -180,20 +218,31 @@ pub(super) struct Failure {
 /// The verdict on a build that failed.
 fn explain(Failure { log, limit }: Failure, survey: &Survey, limits: &Limits) -> NotRunnable {
     match (blame::in_build(&log, &survey.entry, &survey.files), limit) {
-        (Some(line), _) => NotRunnable::Review { reason: ending::lack(&line), log: Some(log) },
+        (Some(line), _) => NotRunnable::Review {
+            reason: ending::lack(&line),
+            log: Some(log),
+        },
         (None, None | Some(Stop::Flood)) => NotRunnable::Build {
             reason: text!("El programa no compila.", "The program does not compile."),
             log,
         },
         (None, Some(Stop::Looping | Stop::Sleeping)) => {
             let seconds = limits.build_seconds;
-            let reason =
-                text!("La compilación tardó más de {seconds} s.", "The build took more than {seconds} s.");
+            let reason = text!(
+                "La compilación tardó más de {seconds} s.",
+                "The build took more than {seconds} s."
+            );
             NotRunnable::Build { reason, log }
         }
         (None, Some(stop)) => {
-            let reason = text!("La compilación pasó un límite.", "The build passed a limit.");
-            NotRunnable::Build { reason: reason.then(&stop.describe(limits)), log }
+            let reason = text!(
+                "La compilación pasó un límite.",
+                "The build passed a limit."
+            );
+            NotRunnable::Build {
+                reason: reason.then(&stop.describe(limits)),
+                log,
+            }
         }
     }
 }

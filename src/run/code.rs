@@ -21,11 +21,21 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub fn new(path: PathBuf, language: Arc<Language>, text: String) -> SourceFile {
-        SourceFile { code: bare_code(&text, language.dialect), path, language, text, cells: 0 }
+        SourceFile {
+            code: bare_code(&text, language.dialect),
+            path,
+            language,
+            text,
+            cells: 0,
+        }
     }
 
     pub fn stem(&self) -> String {
-        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        self.path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
     }
 
     pub fn folder(&self) -> &Path {
@@ -41,9 +51,9 @@ impl SourceFile {
             }
             Dialect::Python | Dialect::Python2 => self.code.lines().any(is_python_action),
             Dialect::CSharp => self.calls_any(&["Main"]) || self.code.lines().any(is_csharp_action),
-            Dialect::Pascal => {
-                tokens(&self.code).next().is_some_and(|word| !word.eq_ignore_ascii_case("unit"))
-            }
+            Dialect::Pascal => tokens(&self.code)
+                .next()
+                .is_some_and(|word| !word.eq_ignore_ascii_case("unit")),
             _ => !self.code.trim().is_empty(),
         }
     }
@@ -65,17 +75,23 @@ impl SourceFile {
         let name = match self.language.dialect {
             Dialect::Java | Dialect::Kotlin | Dialect::Go => return false,
             Dialect::C => {
-                return self.includes(&other.path.file_name().unwrap_or_default().to_string_lossy());
+                return self
+                    .includes(&other.path.file_name().unwrap_or_default().to_string_lossy());
             }
             _ => other.stem(),
         };
         let loads_it = |line: &str| {
             let line = line.trim_start();
             // What follows `import` in `from a import b` is not a file.
-            let line =
-                if line.starts_with("from ") { line.split(" import ").next().unwrap_or(line) } else { line };
-            let is_loader =
-                tokens(line).next().is_some_and(|word| LOADERS.contains(&word)) || line.contains("require(");
+            let line = if line.starts_with("from ") {
+                line.split(" import ").next().unwrap_or(line)
+            } else {
+                line
+            };
+            let is_loader = tokens(line)
+                .next()
+                .is_some_and(|word| LOADERS.contains(&word))
+                || line.contains("require(");
             is_loader && tokens(line).any(|word| word == name)
         };
         self.path != other.path
@@ -86,22 +102,31 @@ impl SourceFile {
 
     /// Whether an `#include` names a file called `name`.
     pub fn includes(&self, name: &str) -> bool {
-        let directives =
-            self.text.lines().filter(|line| line.trim_start().starts_with('#') && line.contains("include"));
+        let directives = self
+            .text
+            .lines()
+            .filter(|line| line.trim_start().starts_with('#') && line.contains("include"));
         directives
             .filter_map(|line| line.split('"').nth(1)?.rsplit(['/', '\\']).next())
             .any(|found| found == name)
     }
 
     pub fn is_python2(&self) -> bool {
-        let lines = || self.code.lines().map(|line| tokens(line).collect::<Vec<_>>());
-        let prints =
-            lines().filter_map(|line| Some(*line.get(line.iter().position(|&word| word == "print")? + 1)?));
+        let lines = || {
+            self.code
+                .lines()
+                .map(|line| tokens(line).collect::<Vec<_>>())
+        };
+        let prints = lines().filter_map(|line| {
+            Some(*line.get(line.iter().position(|&word| word == "print")? + 1)?)
+        });
         let is_operand = |next: &str| next.starts_with(|letter| is_word(letter) || letter == '"');
         let (statements, calls): (Vec<_>, Vec<_>) = prints.partition(|next| is_operand(next));
         let all: Vec<_> = tokens(&self.code).collect();
         let count = |pair: [&str; 2]| all.windows(2).filter(|window| **window == pair).count();
-        let adapts = count(["raw_input", "="]) + count(["def", "raw_input"]) + count(["except", "NameError"])
+        let adapts = count(["raw_input", "="])
+            + count(["def", "raw_input"])
+            + count(["except", "NameError"])
             > 0
             || all.contains(&"version_info");
         let raw_inputs = if adapts { 0 } else { count(["raw_input", "("]) };
@@ -118,7 +143,10 @@ impl SourceFile {
     pub fn empties_keyboard(&self) -> bool {
         let words: Vec<_> = tokens(&self.code).collect();
         words.windows(3).any(|call| {
-            matches!(call, ["fflush" | "rewind" | "fseek" | "setbuf", "(", "stdin"] | ["cin", ".", "sync"])
+            matches!(
+                call,
+                ["fflush" | "rewind" | "fseek" | "setbuf", "(", "stdin"] | ["cin", ".", "sync"]
+            )
         })
     }
 
@@ -129,25 +157,33 @@ impl SourceFile {
 
     pub fn calls_windows(&self) -> bool {
         let text = self.text.to_lowercase();
-        ["(\"cls\")", "(\"pause", "conio.h", "windows.h"].iter().any(|sign| text.contains(sign))
+        ["(\"cls\")", "(\"pause", "conio.h", "windows.h"]
+            .iter()
+            .any(|sign| text.contains(sign))
     }
 
     /// Whether it prints characters by number, on a console that it leaves in its DOS code page.
     pub fn prints_dos_codes(&self) -> bool {
         let has = |signs: &[&str]| signs.iter().any(|sign| self.text.contains(sign));
-        let is_code = |word: &str| word.parse().is_ok_and(|number: u8| (129..255).contains(&number));
-        let has_number =
-            has(&["%c", "char(", "(char)", "chr(", "Chr(", "#1", "#2"]) && tokens(&self.code).any(is_code);
-        (has_number || has(&["\\2", "\\3", "\\x8", "\\x9", "\\xA", "\\xa"])) && !has(&["setlocale", "1252"])
+        let is_code = |word: &str| {
+            word.parse()
+                .is_ok_and(|number: u8| (129..255).contains(&number))
+        };
+        let has_number = has(&["%c", "char(", "(char)", "chr(", "Chr(", "#1", "#2"])
+            && tokens(&self.code).any(is_code);
+        (has_number || has(&["\\2", "\\3", "\\x8", "\\x9", "\\xA", "\\xa"]))
+            && !has(&["setlocale", "1252"])
     }
 
     /// Whether it may use what Python's `site` module sets up: installed packages, `exit` and the like.
     pub fn needs_site(&self, files: &[SourceFile]) -> bool {
-        const SITE_NAMES: &str = "exit quit help copyright credits license eval exec __import__ __builtins__";
+        const SITE_NAMES: &str =
+            "exit quit help copyright credits license eval exec __import__ __builtins__";
         let uses_site_name = |line| {
             let words: Vec<_> = tokens(line).collect();
             (0..words.len()).any(|at| {
-                SITE_NAMES.split(' ').any(|name| name == words[at]) && !words[..at].ends_with(&["sys", "."])
+                SITE_NAMES.split(' ').any(|name| name == words[at])
+                    && !words[..at].ends_with(&["sys", "."])
             })
         };
         self.standard_imports(files).is_none() || self.code.lines().any(uses_site_name)
@@ -157,8 +193,11 @@ impl SourceFile {
     pub fn standard_imports(&self, files: &[SourceFile]) -> Option<Vec<&str>> {
         const STANDARD: &str = "__future__ collections copy dataclasses datetime enum functools getpass itertools \
             json math os pathlib platform random re secrets string sys time typing unicodedata";
-        let is_own =
-            |module: &str| files.iter().any(|file| file.folder() == self.folder() && file.stem() == module);
+        let is_own = |module: &str| {
+            files
+                .iter()
+                .any(|file| file.folder() == self.folder() && file.stem() == module)
+        };
         let mut imports = Vec::new();
         for line in self.code.lines() {
             let words: Vec<_> = tokens(line).collect();
@@ -167,7 +206,9 @@ impl SourceFile {
                 ["import", modules @ ..] => {
                     let clauses = modules.split(|&word| word == ",");
                     for clause in clauses {
-                        let ([module] | [module, "as", _]) = clause else { return None };
+                        let ([module] | [module, "as", _]) = clause else {
+                            return None;
+                        };
                         imports.push(module);
                     }
                 }
@@ -176,12 +217,17 @@ impl SourceFile {
             }
         }
         imports.retain(|module| !is_own(module));
-        imports.iter().all(|module| STANDARD.split(' ').any(|known| known == *module)).then_some(imports)
+        imports
+            .iter()
+            .all(|module| STANDARD.split(' ').any(|known| known == *module))
+            .then_some(imports)
     }
 
     pub fn calls_any(&self, functions: &[&str]) -> bool {
         let words: Vec<_> = tokens(&self.code).collect();
-        words.windows(2).any(|pair| functions.contains(&pair[0]) && pair[1] == "(")
+        words
+            .windows(2)
+            .any(|pair| functions.contains(&pair[0]) && pair[1] == "(")
     }
 
     pub fn is_es_module(&self) -> bool {
@@ -197,7 +243,10 @@ impl SourceFile {
 /// Whether the token at `at` is the name in a declaration of `main`, rather than in a call.
 pub fn declares_main(tokens: &[&str], at: usize) -> bool {
     let before = at.checked_sub(1).map(|before| tokens[before]);
-    let after_parameters = tokens[at..].iter().skip_while(|&&token| token != ")").nth(1);
+    let after_parameters = tokens[at..]
+        .iter()
+        .skip_while(|&&token| token != ")")
+        .nth(1);
     tokens[at..].starts_with(&["main", "("])
         && before != Some(".")
         && after_parameters.is_some_and(|&next| next != ";")

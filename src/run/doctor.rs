@@ -59,7 +59,11 @@ pub enum Waiting {
 impl Doctor {
     /// Whether programs can be run, and a correct one works in every language that is installed.
     pub fn is_sound(&self) -> bool {
-        self.unavailable.is_none() && self.toolchains.iter().all(|toolchain| toolchain.fault.is_none())
+        self.unavailable.is_none()
+            && self
+                .toolchains
+                .iter()
+                .all(|toolchain| toolchain.fault.is_none())
     }
 }
 
@@ -68,9 +72,14 @@ pub fn doctor(languages: &Languages, limits: Limits) -> Doctor {
     let runner = Runner::new(languages.clone(), limits, Fallback::Unconfined);
     let toolchains = thread::scope(|scope| {
         let search = |language| status(language, runner.as_ref().ok());
-        let searches: Vec<_> =
-            languages.iter().map(|language| scope.spawn(move || search(language))).collect();
-        searches.into_iter().filter_map(|search| search.join().ok()).collect()
+        let searches: Vec<_> = languages
+            .iter()
+            .map(|language| scope.spawn(move || search(language)))
+            .collect();
+        searches
+            .into_iter()
+            .filter_map(|search| search.join().ok())
+            .collect()
     });
     let sandbox = runner.as_ref().ok().map(|runner| &*runner.sandbox);
     Doctor {
@@ -89,7 +98,16 @@ fn status(language: &Language, runner: Option<&Runner>) -> ToolchainStatus {
         Err(name) => (None, Some(name)),
     };
     let (path, version) = tool.map(|tool| (tool.path, tool.version)).unzip();
-    let fault = runner.filter(|_| missing.is_none()).and_then(|runner| runner.trial(language).err());
+    let fault = runner
+        .filter(|_| missing.is_none())
+        .and_then(|runner| runner.trial(language).err());
     let install = Some(language.how_to_install).filter(|how| missing.is_some() && !how.is_empty());
-    ToolchainStatus { language: language.id.clone(), path, version, missing, install, fault }
+    ToolchainStatus {
+        language: language.id.clone(),
+        path,
+        version,
+        missing,
+        install,
+        fault,
+    }
 }

@@ -41,9 +41,14 @@ pub fn after_signal(signal: i32, output: &str, recipe: &Recipe) -> Stop {
             ),
             _ => Phrase("interrumpido", "killed"),
         };
-        let detail = error_line(output, language).map(|line| format!(" {line}")).unwrap_or_default();
+        let detail = error_line(output, language)
+            .map(|line| format!(" {line}"))
+            .unwrap_or_default();
         let cause = Text::build(|lang| {
-            let opening = lang.pick("El programa murió por la señal", "The program died of signal");
+            let opening = lang.pick(
+                "El programa murió por la señal",
+                "The program died of signal",
+            );
             format!("{opening} {signal} ({}).{detail}", meaning.get(lang))
         });
         Stop::Crashed { cause }
@@ -68,20 +73,37 @@ pub fn after_long_pause(limits: &Limits) -> Stop {
 fn named_failure(output: &str, recipe: &Recipe) -> Option<Stop> {
     let language = &recipe.language;
     // Python also prints the errors that were handled on the way, before the one that was not.
-    let crash = language.crash_markers.iter().filter_map(|marker| output.rfind(marker)).min();
-    let last_words = if language.dialect.is_python() { &output[crash.unwrap_or(0)..] } else { output };
+    let crash = language
+        .crash_markers
+        .iter()
+        .filter_map(|marker| output.rfind(marker))
+        .min();
+    let last_words = if language.dialect.is_python() {
+        &output[crash.unwrap_or(0)..]
+    } else {
+        output
+    };
     if marked_line(last_words, &language.memory_markers).is_some() {
         Some(Stop::Memory)
     } else if crash.is_some() && last_words.contains("File too large") {
         Some(Stop::FileSize)
     } else {
-        recipe.own_names.in_run(last_words, language).map(|line| Stop::Lacks { cause: lack(&line) })
+        recipe
+            .own_names
+            .in_run(last_words, language)
+            .map(|line| Stop::Lacks { cause: lack(&line) })
     }
 }
 
 /// The end of a program that failed after the sandbox kept it from something, if this is one.
 pub fn after_refusal(output: &str, was_refused: bool) -> Option<Stop> {
-    let signs = ["Permission denied", "Operation not permitted", "EACCES", "EPERM", "AccessDeniedException"];
+    let signs = [
+        "Permission denied",
+        "Operation not permitted",
+        "EACCES",
+        "EPERM",
+        "AccessDeniedException",
+    ];
     let line = marked_line(output, &signs.map(String::from)).map(|line| format!(": {line}"));
     let line = line.or(was_refused.then(|| ".".into()))?;
     let cause = text!(
@@ -108,14 +130,20 @@ fn error_line(output: &str, language: &Language) -> Option<String> {
     let named = if language.dialect.is_python() {
         output.lines().rfind(|line| !line.trim().is_empty())
     } else {
-        output.lines().rfind(names_error).or_else(|| output.lines().rfind(|line| line.starts_with("Error: ")))
+        output
+            .lines()
+            .rfind(names_error)
+            .or_else(|| output.lines().rfind(|line| line.starts_with("Error: ")))
     };
     Some(named.map_or(marked, quote))
 }
 
 /// The first line in which one of the markers begins.
 pub fn marked_line(output: &str, markers: &[String]) -> Option<String> {
-    let at = markers.iter().filter_map(|marker| output.find(marker)).min()?;
+    let at = markers
+        .iter()
+        .filter_map(|marker| output.find(marker))
+        .min()?;
     let start = output[..at].rfind('\n').map_or(0, |end| end + 1);
     output[start..].lines().next().map(quote)
 }
@@ -126,7 +154,11 @@ pub fn plain(output: &[u8]) -> String {
 }
 
 pub fn quote(line: &str) -> String {
-    line.trim().chars().filter(|letter| !letter.is_control()).take(LONGEST_QUOTE).collect()
+    line.trim()
+        .chars()
+        .filter(|letter| !letter.is_control())
+        .take(LONGEST_QUOTE)
+        .collect()
 }
 
 /// Whether text holds the report of an uncaught error, in any language.

@@ -12,8 +12,17 @@ use walkdir::{DirEntry, WalkDir};
 use super::root::{self, Root};
 
 /// What editors, archivers and package managers leave, and no program reads.
-const CLUTTER: &[&str] =
-    &[".git", ".idea", ".vs", ".vscode", ".venv", "venv", "site-packages", "__MACOSX", "__pycache__"];
+const CLUTTER: &[&str] = &[
+    ".git",
+    ".idea",
+    ".vs",
+    ".vscode",
+    ".venv",
+    "venv",
+    "site-packages",
+    "__MACOSX",
+    "__pycache__",
+];
 
 /// What even an empty file is taken to cost, so that their number is limited too.
 const SMALLEST_FILE: u64 = 4096;
@@ -91,7 +100,12 @@ fn free_bytes(path: &Path) -> u64 {
 pub fn copy_contents(original: &Path, into: &Path) -> io::Result<()> {
     for entry in contents(original) {
         let entry = entry?;
-        let target = into.join(entry.path().strip_prefix(original).map_err(io::Error::other)?);
+        let target = into.join(
+            entry
+                .path()
+                .strip_prefix(original)
+                .map_err(io::Error::other)?,
+        );
         if entry.file_type().is_dir() {
             fs::create_dir(&target)?;
         } else {
@@ -114,17 +128,24 @@ pub fn forbids_execution() -> bool {
 
 /// The plain files and folders below `root`, in order, less clutter.
 pub fn contents(root: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
-    WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter().filter_entry(|entry| {
-        let name = entry.file_name().to_string_lossy();
-        let is_plain = entry.file_type().is_file() || entry.file_type().is_dir();
-        is_plain && !CLUTTER.contains(&&*name) && !name.starts_with("._")
-    })
+    WalkDir::new(root)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| {
+            let name = entry.file_name().to_string_lossy();
+            let is_plain = entry.file_type().is_file() || entry.file_type().is_dir();
+            is_plain && !CLUTTER.contains(&&*name) && !name.starts_with("._")
+        })
 }
 
 /// The room taken by everything below `root`.
 pub fn bytes(root: &Path) -> u64 {
     let entries = WalkDir::new(root).min_depth(1).into_iter().flatten();
-    entries.filter_map(|entry| entry.metadata().ok()).map(|file| file.len().max(SMALLEST_FILE)).sum()
+    entries
+        .filter_map(|entry| entry.metadata().ok())
+        .map(|file| file.len().max(SMALLEST_FILE))
+        .sum()
 }
 
 /// The folder in which a game is played.
@@ -138,17 +159,29 @@ impl Workplace {
     pub fn copy_of(original: &Path) -> io::Result<Workplace> {
         let scratch = Scratch::copy_of(original)?;
         let entries = WalkDir::new(scratch.path()).into_iter();
-        let paths = entries.map(|entry| entry.map(DirEntry::into_path)).collect::<Result<Vec<_>, _>>()?;
+        let paths = entries
+            .map(|entry| entry.map(DirEntry::into_path))
+            .collect::<Result<Vec<_>, _>>()?;
         for path in &paths {
             File::open(path)?.set_modified(long_ago())?;
         }
-        Ok(Workplace { bytes: bytes(scratch.path()), scratch, paths })
+        Ok(Workplace {
+            bytes: bytes(scratch.path()),
+            scratch,
+            paths,
+        })
     }
 
     /// Any change gives a file or its folder a new date, and a program may not set dates back.
     pub fn is_untouched(&self) -> bool {
-        let modified = |path| fs::symlink_metadata(path).and_then(|file| file.modified()).ok();
-        self.paths.iter().all(|path| modified(path) == Some(long_ago()))
+        let modified = |path| {
+            fs::symlink_metadata(path)
+                .and_then(|file| file.modified())
+                .ok()
+        };
+        self.paths
+            .iter()
+            .all(|path| modified(path) == Some(long_ago()))
     }
 }
 

@@ -17,9 +17,12 @@ impl Outline {
     pub fn of(file: &SourceFile) -> Outline {
         let tokens: Vec<_> = tokens(&file.code).collect();
         let package = match tokens.split_first() {
-            Some((&"package", rest)) => {
-                rest.iter().copied().take_while(|&token| token != ";").chain(["."]).collect()
-            }
+            Some((&"package", rest)) => rest
+                .iter()
+                .copied()
+                .take_while(|&token| token != ";")
+                .chain(["."])
+                .collect(),
             _ => String::new(),
         };
         let mut outline = Outline::default();
@@ -30,11 +33,14 @@ impl Outline {
             match token {
                 "public" => is_public = true,
                 "class" | "interface" | "enum" | "record" if declared.is_none() => {
-                    declared =
-                        tokens.get(at + 1).copied().filter(|name| name.starts_with(char::is_alphabetic));
+                    declared = tokens
+                        .get(at + 1)
+                        .copied()
+                        .filter(|name| name.starts_with(char::is_alphabetic));
                     if let Some(name) = declared.filter(|_| scopes.is_empty()) {
                         outline.types.push(name.into());
-                        outline.public_type = outline.public_type.or(is_public.then(|| name.into()));
+                        outline.public_type =
+                            outline.public_type.or(is_public.then(|| name.into()));
                     }
                 }
                 "{" => scopes.push(declared.take()),
@@ -44,7 +50,8 @@ impl Outline {
                 }
                 "main" if declares_main(&tokens, at) && !scopes.is_empty() => {
                     let names: Vec<_> = scopes.iter().flatten().copied().collect();
-                    if outline.main_class.is_none() || outline.public_type.as_deref() == names.last().copied()
+                    if outline.main_class.is_none()
+                        || outline.public_type.as_deref() == names.last().copied()
                     {
                         outline.main_class = Some(package.clone() + &names.join("$"));
                     }

@@ -12,7 +12,16 @@ use super::builtin;
 use super::toolchain::FindParts;
 use crate::source::extension;
 
-const PLACEHOLDERS: &[&str] = &["entry", "entry_dir", "sources", "name", "dir", "out", "heap_mb", "seed"];
+const PLACEHOLDERS: &[&str] = &[
+    "entry",
+    "entry_dir",
+    "sources",
+    "name",
+    "dir",
+    "out",
+    "heap_mb",
+    "seed",
+];
 
 /// How to build and run one language. For a built-in language, a field left out keeps its value.
 ///
@@ -113,14 +122,17 @@ pub struct Language {
 
 impl Language {
     fn apply(&mut self, spec: LanguageSpec) {
-        self.has_own_commands = spec.build.is_some() || spec.run.is_some() || spec.extensions.is_some();
+        self.has_own_commands =
+            spec.build.is_some() || spec.run.is_some() || spec.extensions.is_some();
         // An assignment that says how to run a language that has parts to find describes all of it.
         if spec.run.is_some() && self.installation.is_some() {
             (self.installation, self.builds) = (None, Vec::new());
         }
         if let Some(extensions) = spec.extensions {
-            self.extensions =
-                extensions.iter().map(|name| name.trim_start_matches('.').to_lowercase()).collect();
+            self.extensions = extensions
+                .iter()
+                .map(|name| name.trim_start_matches('.').to_lowercase())
+                .collect();
         }
         if let Some(build) = spec.build {
             self.builds = vec![build];
@@ -131,7 +143,8 @@ impl Language {
         }
         self.builds.retain(|command| !command.is_empty());
         self.readable.extend(spec.readable.unwrap_or_default());
-        self.environment.extend(spec.environment.unwrap_or_default());
+        self.environment
+            .extend(spec.environment.unwrap_or_default());
         let lists = [
             (&mut self.run, spec.run),
             (&mut self.crash_markers, spec.crash_markers),
@@ -175,10 +188,15 @@ impl Language {
 
 /// The names between braces, other than a shell's `${variables}`.
 fn placeholders(word: &str) -> impl Iterator<Item = &str> {
-    let openings = word.match_indices('{').filter(|(at, _)| !word[..*at].ends_with('$'));
+    let openings = word
+        .match_indices('{')
+        .filter(|(at, _)| !word[..*at].ends_with('$'));
     let names = openings.filter_map(|(at, _)| Some(word[at + 1..].split_once('}')?.0));
     names.filter(|name| {
-        !name.is_empty() && name.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_')
+        !name.is_empty()
+            && name
+                .chars()
+                .all(|letter| letter.is_ascii_lowercase() || letter == '_')
     })
 }
 
@@ -198,11 +216,17 @@ impl Languages {
         for (id, spec) in overrides {
             let place = languages.iter().position(|language| language.id == *id);
             let known = place.map(|place| languages.remove(place));
-            let mut language = known.unwrap_or_else(|| Language { id: id.clone(), ..Language::default() });
+            let mut language = known.unwrap_or_else(|| Language {
+                id: id.clone(),
+                ..Language::default()
+            });
             language.apply(spec.clone());
             language.validate()?;
             // The first language with an extension gets it, and the teacher's word comes first.
-            languages.insert(place.filter(|_| spec.extensions.is_none()).unwrap_or(0), language);
+            languages.insert(
+                place.filter(|_| spec.extensions.is_none()).unwrap_or(0),
+                language,
+            );
         }
         Ok(Languages(languages.into_iter().map(Arc::new).collect()))
     }
@@ -214,7 +238,8 @@ impl Languages {
 
     /// The id and the usual extension of each language that a file's name can choose.
     pub fn extensions(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.iter().filter_map(|language| Some((&*language.id, &**language.extensions.first()?)))
+        self.iter()
+            .filter_map(|language| Some((&*language.id, &**language.extensions.first()?)))
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
@@ -227,15 +252,18 @@ impl Languages {
 
     pub(super) fn by_extension(&self, path: &Path) -> Option<&Arc<Language>> {
         let extension = extension(path);
-        self.iter().find(|language| language.extensions.contains(&extension))
+        self.iter()
+            .find(|language| language.extensions.contains(&extension))
     }
 
     pub(super) fn by_shebang(&self, text: &str) -> Option<&Arc<Language>> {
         let words = text.lines().next()?.strip_prefix("#!")?.split(['/', ' ']);
-        let mut names =
-            words.map(|word| word.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.'));
+        let mut names = words.map(|word| {
+            word.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.')
+        });
         names.find_map(|name| {
-            self.iter().find(|language| language.interpreters.iter().any(|known| known == name))
+            self.iter()
+                .find(|language| language.interpreters.iter().any(|known| known == name))
         })
     }
 }

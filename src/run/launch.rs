@@ -32,8 +32,14 @@ impl Entropy {
 /// The second at which the day of seeded clocks began. It does not change while a class is graded.
 pub fn today() -> u64 {
     const DAY: u64 = 24 * 3600;
-    static TODAY: LazyLock<u64> =
-        LazyLock::new(|| std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / DAY * DAY);
+    static TODAY: LazyLock<u64> = LazyLock::new(|| {
+        std::time::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_secs()
+            / DAY
+            * DAY
+    });
     *TODAY
 }
 

@@ -15,13 +15,30 @@ pub enum Enclosed {
 fn enclosures(dialect: Dialect) -> &'static [(&'static str, &'static str)] {
     const TRIPLE: &str = "\"\"\"";
     match dialect {
-        Dialect::Python | Dialect::Python2 | Dialect::Script => {
-            &[("#", "\n"), (TRIPLE, TRIPLE), ("'''", "'''"), ("\"", "\""), ("'", "'")]
-        }
+        Dialect::Python | Dialect::Python2 | Dialect::Script => &[
+            ("#", "\n"),
+            (TRIPLE, TRIPLE),
+            ("'''", "'''"),
+            ("\"", "\""),
+            ("'", "'"),
+        ],
         Dialect::Rust => &[("//", "\n"), ("/*", "*/"), ("\"", "\"")],
         Dialect::Pascal => &[("//", "\n"), ("{", "}"), ("(*", "*)"), ("'", "'")],
-        Dialect::Php => &[("//", "\n"), ("#", "\n"), ("/*", "*/"), ("\"", "\""), ("'", "'")],
-        _ => &[("//", "\n"), ("/*", "*/"), (TRIPLE, TRIPLE), ("\"", "\""), ("'", "'"), ("`", "`")],
+        Dialect::Php => &[
+            ("//", "\n"),
+            ("#", "\n"),
+            ("/*", "*/"),
+            ("\"", "\""),
+            ("'", "'"),
+        ],
+        _ => &[
+            ("//", "\n"),
+            ("/*", "*/"),
+            (TRIPLE, TRIPLE),
+            ("\"", "\""),
+            ("'", "'"),
+            ("`", "`"),
+        ],
     }
 }
 
@@ -29,8 +46,9 @@ fn enclosures(dialect: Dialect) -> &'static [(&'static str, &'static str)] {
 pub fn enclosed(text: &str, dialect: Dialect) -> Vec<(Enclosed, Range<usize>)> {
     let (mut found, mut start) = (Vec::new(), 0);
     while let Some(letter) = text[start..].chars().next() {
-        let Some(&(open, close)) =
-            enclosures(dialect).iter().find(|(open, _)| text[start..].starts_with(open))
+        let Some(&(open, close)) = enclosures(dialect)
+            .iter()
+            .find(|(open, _)| text[start..].starts_with(open))
         else {
             start += letter.len_utf8();
             continue;
@@ -45,10 +63,18 @@ pub fn enclosed(text: &str, dialect: Dialect) -> Vec<(Enclosed, Range<usize>)> {
             is_escaped = has_escapes && !is_escaped && letter == '\\';
             ends
         });
-        let length =
-            end.map_or(inside.len(), |(at, letter)| if letter == '\n' { at } else { at + close.len() });
+        let length = end.map_or(inside.len(), |(at, letter)| {
+            if letter == '\n' { at } else { at + close.len() }
+        });
         let end = start + open.len() + length;
-        found.push((if is_text { Enclosed::Text } else { Enclosed::Comment }, start..end));
+        found.push((
+            if is_text {
+                Enclosed::Text
+            } else {
+                Enclosed::Comment
+            },
+            start..end,
+        ));
         start = end;
     }
     found
@@ -87,7 +113,11 @@ pub fn placed_tokens(code: &str) -> impl Iterator<Item = (usize, &str)> {
         rest = rest.trim_start();
         let first = rest.chars().next()?;
         let word = || rest.find(|letter| !is_word(letter)).unwrap_or(rest.len());
-        let (token, after) = rest.split_at(if is_word(first) { word() } else { first.len_utf8() });
+        let (token, after) = rest.split_at(if is_word(first) {
+            word()
+        } else {
+            first.len_utf8()
+        });
         let start = code.len() - rest.len();
         rest = after;
         Some((start, token))

@@ -52,7 +52,10 @@ impl Limits {
             ("processes", self.processes as f64),
             ("build_seconds", self.build_seconds),
         ];
-        match values.into_iter().find(|&(_, value)| !(value > 0.0 && value <= MOST)) {
+        match values
+            .into_iter()
+            .find(|&(_, value)| !(value > 0.0 && value <= MOST))
+        {
             Some((name, value)) => Err(text!(
                 "El límite `{name}` es {value}; debe ser mayor que 0 y como mucho {MOST}.",
                 "The limit `{name}` is {value}; it must be above 0 and at most {MOST}."

@@ -45,20 +45,37 @@ pub struct Listing {
 impl Listing {
     /// The source files in a submission's folder.
     pub fn all(root: &Path, languages: &Languages) -> io::Result<Vec<Listing>> {
-        Ok(read_sources(root, languages)?.0.iter().map(Listing::of).collect())
+        Ok(read_sources(root, languages)?
+            .0
+            .iter()
+            .map(Listing::of)
+            .collect())
     }
 
     pub(super) fn of(file: &SourceFile) -> Listing {
         let (text, mut lexemes, mut done) = (&file.text, Vec::new(), 0);
         let end = (Enclosed::Comment, text.len()..text.len());
-        for (kind, range) in enclosed(text, file.language.dialect).into_iter().chain([end]) {
+        for (kind, range) in enclosed(text, file.language.dialect)
+            .into_iter()
+            .chain([end])
+        {
             let words = placed_tokens(&text[done..range.start]);
-            lexemes.extend(words.map(|(at, word)| (classify(word), done + at..done + at + word.len())));
+            lexemes.extend(
+                words.map(|(at, word)| (classify(word), done + at..done + at + word.len())),
+            );
             done = range.end;
-            let kind = if kind == Enclosed::Text { Lexeme::Text } else { Lexeme::Comment };
+            let kind = if kind == Enclosed::Text {
+                Lexeme::Text
+            } else {
+                Lexeme::Comment
+            };
             lexemes.extend((!range.is_empty()).then_some((kind, range)));
         }
-        Listing { path: file.path.to_string_lossy().into_owned(), text: text.clone(), lexemes }
+        Listing {
+            path: file.path.to_string_lossy().into_owned(),
+            text: text.clone(),
+            lexemes,
+        }
     }
 
     /// What renaming, rewording, commenting and laying out leave unchanged, with the bytes of each token.
@@ -68,7 +85,9 @@ impl Listing {
             let token = match kind {
                 Lexeme::Comment => return None,
                 // Python's long strings are mostly comments.
-                Lexeme::Text if written.starts_with("\"\"\"") || written.starts_with("'''") => return None,
+                Lexeme::Text if written.starts_with("\"\"\"") || written.starts_with("'''") => {
+                    return None;
+                }
                 Lexeme::Sign if matches!(written, "{" | "}" | ";") => return None,
                 Lexeme::Text => "\"",
                 Lexeme::Name => "a",
@@ -93,10 +112,11 @@ impl Traits {
     pub fn of(listings: &[Listing]) -> Traits {
         const STATEMENTS: [&str; 7] = ["while", "for", "if", "else", "elif", "float", "try"];
         let mut traits = Traits::default();
-        for (kind, written) in listings
-            .iter()
-            .flat_map(|file| file.lexemes.iter().map(|(kind, range)| (*kind, &file.text[range.clone()])))
-        {
+        for (kind, written) in listings.iter().flat_map(|file| {
+            file.lexemes
+                .iter()
+                .map(|(kind, range)| (*kind, &file.text[range.clone()]))
+        }) {
             if matches!(kind, Lexeme::Comment | Lexeme::Text | Lexeme::Name) {
                 traits.prose.extend([written, " "]);
             }
@@ -105,11 +125,19 @@ impl Traits {
                     let numbers = written
                         .split(|sign: char| !sign.is_ascii_digit())
                         .filter(|number| !number.is_empty());
-                    let signs = written.matches(['*', '%', '€', '#']).map(|sign| format!("\"{sign}"));
-                    traits.devices.extend(numbers.map(String::from).chain(signs));
+                    let signs = written
+                        .matches(['*', '%', '€', '#'])
+                        .map(|sign| format!("\"{sign}"));
+                    traits
+                        .devices
+                        .extend(numbers.map(String::from).chain(signs));
                 }
-                Lexeme::Sign if "%*/<>".contains(written) => _ = traits.devices.insert(written.into()),
-                Lexeme::Keyword if STATEMENTS.contains(&written) => _ = traits.devices.insert(written.into()),
+                Lexeme::Sign if "%*/<>".contains(written) => {
+                    _ = traits.devices.insert(written.into())
+                }
+                Lexeme::Keyword if STATEMENTS.contains(&written) => {
+                    _ = traits.devices.insert(written.into())
+                }
                 _ => {}
             }
         }
@@ -122,7 +150,10 @@ fn classify(word: &str) -> Lexeme {
         Lexeme::Number
     } else if !word.starts_with(is_word) {
         Lexeme::Sign
-    } else if KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(word)) {
+    } else if KEYWORDS
+        .split(' ')
+        .any(|keyword| keyword.eq_ignore_ascii_case(word))
+    {
         Lexeme::Keyword
     } else {
         Lexeme::Name

@@ -42,9 +42,13 @@ impl Runner {
     ) -> Option<PathBuf> {
         let name = short_digest(&serde_json::json!([recipe.toolchain.describe(), source.1]));
         let file = {
-            let mut wishes = self.prepared.0.lock().unwrap_or_else(PoisonError::into_inner);
-            let has_room =
-                least == 1 || wishes.values().filter(|wish| wish.file.is_some()).count() < MOST_KEPT;
+            let mut wishes = self
+                .prepared
+                .0
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
+            let has_room = least == 1
+                || wishes.values().filter(|wish| wish.file.is_some()).count() < MOST_KEPT;
             let wish = wishes.entry(name.clone()).or_default();
             wish.count += 1;
             if wish.count >= least && has_room {
@@ -55,10 +59,16 @@ impl Runner {
         let make = || {
             let folder = Scratch::new().ok()?;
             let output = folder.path().join(OUTPUT);
-            fs::create_dir(&output).and_then(|()| fs::write(output.join(source.0), source.1)).ok()?;
-            let succeeds =
-                |command: &Vec<String>| matches!(self.run_build(recipe, command, &folder), Ok(None));
-            commands.iter().all(succeeds).then(|| self.sandbox.share(&output.join("made"), &name).ok())?
+            fs::create_dir(&output)
+                .and_then(|()| fs::write(output.join(source.0), source.1))
+                .ok()?;
+            let succeeds = |command: &Vec<String>| {
+                matches!(self.run_build(recipe, command, &folder), Ok(None))
+            };
+            commands
+                .iter()
+                .all(succeeds)
+                .then(|| self.sandbox.share(&output.join("made"), &name).ok())?
         };
         file.get_or_init(make).clone()
     }
@@ -67,16 +77,25 @@ impl Runner {
     pub(super) fn precompiled_header(&self, recipe: &Recipe, code: &str) -> Option<PathBuf> {
         let headers = leading_headers(code);
         let precompiled = |headers: &BTreeSet<&str>| {
-            let text: String = headers.iter().map(|header| format!("#include <{header}>\n")).collect();
-            self.prepared(recipe, ("usual.h", &text), &[c_family::precompile()], WORTH_PRECOMPILING)
+            let text: String = headers
+                .iter()
+                .map(|header| format!("#include <{header}>\n"))
+                .collect();
+            self.prepared(
+                recipe,
+                ("usual.h", &text),
+                &[c_family::precompile()],
+                WORTH_PRECOMPILING,
+            )
         };
         // Nearly every program has this one, and it is the slowest of the usual ones.
         let common = BTreeSet::from(["iostream"]);
         if !headers.is_superset(&common) && !headers.contains("bits/stdc++.h") {
             return None;
         }
-        precompiled(&headers)
-            .or_else(|| (headers.len() > 1 && headers.is_superset(&common)).then(|| precompiled(&common))?)
+        precompiled(&headers).or_else(|| {
+            (headers.len() > 1 && headers.is_superset(&common)).then(|| precompiled(&common))?
+        })
     }
 
     /// Makes a Java program start from the archive.
@@ -91,12 +110,18 @@ impl Runner {
 /// The system's headers that come before anything else, since a macro could change what they mean.
 fn leading_headers(code: &str) -> BTreeSet<&str> {
     let lines = code.lines().map(str::trim).filter(|line| !line.is_empty());
-    let named =
-        lines.map_while(|line| line.strip_prefix("#include")?.trim().strip_prefix('<')?.strip_suffix('>'));
+    let named = lines.map_while(|line| {
+        line.strip_prefix("#include")?
+            .trim()
+            .strip_prefix('<')?
+            .strip_suffix('>')
+    });
     named
         .filter(|name| {
             *name == "bits/stdc++.h"
-                || name.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_')
+                || name
+                    .chars()
+                    .all(|letter| letter.is_ascii_lowercase() || letter == '_')
         })
         .collect()
 }
@@ -106,6 +131,9 @@ mod tests {
     #[test]
     fn only_standard_headers_before_any_code_are_precompiled() {
         let code = "\n#include<vector>\n#include <conio.h>\n#include <iostream> \n#define NDEBUG\n#include <cassert>\n";
-        assert_eq!(Vec::from_iter(super::leading_headers(code)), ["iostream", "vector"]);
+        assert_eq!(
+            Vec::from_iter(super::leading_headers(code)),
+            ["iostream", "vector"]
+        );
     }
 }

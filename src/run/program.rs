@@ -33,9 +33,20 @@ pub struct Recipe {
 
 impl Recipe {
     /// Paths are made absolute, so that no file name is taken for an option.
-    pub fn command(&self, template: &[String], root: &Path, limits: &Limits, seed: u64) -> Vec<OsString> {
+    pub fn command(
+        &self,
+        template: &[String],
+        root: &Path,
+        limits: &Limits,
+        seed: u64,
+    ) -> Vec<OsString> {
         let part = |name: &str| {
-            self.toolchain.parts.words.iter().find(|(known, _)| *known == name).map(|(_, words)| words)
+            self.toolchain
+                .parts
+                .words
+                .iter()
+                .find(|(known, _)| *known == name)
+                .map(|(_, words)| words)
         };
         let value = |name: &str| -> Option<OsString> {
             Some(match name {
@@ -52,12 +63,20 @@ impl Recipe {
         };
         let mut command = Vec::new();
         for word in template {
-            match self.toolchain.tools.get(word).filter(|_| command.is_empty()) {
+            match self
+                .toolchain
+                .tools
+                .get(word)
+                .filter(|_| command.is_empty())
+            {
                 Some(tool) => command.push(tool.path.clone().into()),
                 None if word == "{sources}" => {
                     command.extend(self.sources.iter().map(|path| root.join(path).into()))
                 }
-                None => match word.strip_prefix('{').and_then(|rest| part(rest.strip_suffix('}')?)) {
+                None => match word
+                    .strip_prefix('{')
+                    .and_then(|rest| part(rest.strip_suffix('}')?))
+                {
                     Some(words) => command.extend_from_slice(words),
                     None => command.push(fill(word, value)),
                 },
@@ -71,7 +90,10 @@ fn fill(word: &str, value: impl Fn(&str) -> Option<OsString>) -> OsString {
     let mut pieces = word.split('{');
     let mut filled = OsString::from(pieces.next().unwrap_or_default());
     for piece in pieces {
-        match piece.split_once('}').and_then(|(name, rest)| Some((value(name)?, rest))) {
+        match piece
+            .split_once('}')
+            .and_then(|(name, rest)| Some((value(name)?, rest)))
+        {
             Some((value, rest)) => filled.extend([value, rest.into()]),
             None => filled.push(format!("{{{piece}")),
         }
@@ -105,7 +127,12 @@ struct Stage {
 }
 
 impl Program {
-    pub(super) fn new(sandbox: Arc<Sandbox>, limits: Limits, recipe: Recipe, original: Scratch) -> Program {
+    pub(super) fn new(
+        sandbox: Arc<Sandbox>,
+        limits: Limits,
+        recipe: Recipe,
+        original: Scratch,
+    ) -> Program {
         let endless_timer = (recipe.language.dialect == Dialect::JavaScript).then(Arc::default);
         let is_warm = (recipe.warm_start.is_some() && sandbox.seeds_entropy()).into();
         Program(Arc::new(Built {
@@ -128,30 +155,52 @@ impl Program {
 
     /// Ends whatever is left of earlier games, so that later ones can learn nothing of them.
     pub fn forget(&self) {
-        drop(self.0.spares.lock().map(|mut spares| std::mem::take(&mut *spares)));
+        drop(
+            self.0
+                .spares
+                .lock()
+                .map(|mut spares| std::mem::take(&mut *spares)),
+        );
     }
 
     /// Starts a game, in a folder that no earlier game has changed.
     pub fn start(&self, entropy: Entropy) -> io::Result<Session> {
         let built = &*self.0;
-        let Stage { process: server, workplace } =
-            match built.spares.lock().ok().and_then(|mut spares| spares.pop()) {
-                Some(spare) => spare,
-                None => Stage { process: None, workplace: Workplace::copy_of(built.original.path())? },
-            };
+        let Stage {
+            process: server,
+            workplace,
+        } = match built.spares.lock().ok().and_then(|mut spares| spares.pop()) {
+            Some(spare) => spare,
+            None => Stage {
+                process: None,
+                workplace: Workplace::copy_of(built.original.path())?,
+            },
+        };
         let started = match self.fork(server, &workplace, entropy) {
             Some(process) => Ok(process),
-            None => {
-                built.launch(None, &workplace, entropy, |launch| built.sandbox.spawn(launch))?.map(Box::new)
-            }
+            None => built
+                .launch(None, &workplace, entropy, |launch| {
+                    built.sandbox.spawn(launch)
+                })?
+                .map(Box::new),
         };
         if started.is_err() && folder::forbids_execution() {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
         let stop = started.as_ref().err().map(|error| Stop::CannotStart {
-            cause: text!("El programa no pudo arrancar: {error}.", "The program could not start: {error}."),
+            cause: text!(
+                "El programa no pudo arrancar: {error}.",
+                "The program could not start: {error}."
+            ),
         });
-        Ok(Session { stage: Some(Stage { process: started.ok(), workplace }), stop, program: self.clone() })
+        Ok(Session {
+            stage: Some(Stage {
+                process: started.ok(),
+                workplace,
+            }),
+            stop,
+            program: self.clone(),
+        })
     }
 
     /// A game forked from `server` or from a new one, if this program and this game allow it.
@@ -166,16 +215,24 @@ impl Program {
             return None;
         }
         let start_server = || {
-            let (start, entropy) =
-                (built.recipe.warm_start.as_ref(), built.server_entropy.get_or_init(|| entropy));
-            built.launch(start, workplace, *entropy, |launch| built.sandbox.serve(launch)).map(Box::new)
+            let (start, entropy) = (
+                built.recipe.warm_start.as_ref(),
+                built.server_entropy.get_or_init(|| entropy),
+            );
+            built
+                .launch(start, workplace, *entropy, |launch| {
+                    built.sandbox.serve(launch)
+                })
+                .map(Box::new)
         };
         let forked = server.map_or_else(start_server, Ok).and_then(|mut server| {
             server.fork_game(entropy)?;
             Ok(server)
         });
         // Whatever went wrong, an ordinary start does not depend on it.
-        forked.inspect_err(|_| _ = self.start_afresh_from_now()).ok()
+        forked
+            .inspect_err(|_| _ = self.start_afresh_from_now())
+            .ok()
     }
 }
 
@@ -217,9 +274,13 @@ pub struct Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        let Some(mut stage) = self.stage.take() else { return };
+        let Some(mut stage) = self.stage.take() else {
+            return;
+        };
         // The game is dead before its folder is examined.
-        stage.process = stage.process.and_then(|mut process| process.end_game().then_some(process));
+        stage.process = stage
+            .process
+            .and_then(|mut process| process.end_game().then_some(process));
         if stage.workplace.is_untouched()
             && let Ok(mut spares) = self.program.0.spares.lock()
         {
@@ -230,14 +291,21 @@ impl Drop for Session {
 
 impl Session {
     fn running(&mut self) -> Option<&mut Process> {
-        self.stage.as_mut().filter(|_| self.stop.is_none())?.process.as_deref_mut()
+        self.stage
+            .as_mut()
+            .filter(|_| self.stop.is_none())?
+            .process
+            .as_deref_mut()
     }
 
     /// Lets the program run until it waits for input or ends. Returns what the terminal showed
     /// since the last call, echo included. An error means that the judge itself failed.
     pub fn wait(&mut self) -> io::Result<(Vec<u8>, Pause)> {
         let mut output = Vec::new();
-        let event = self.running().map(|process| process.wait(&mut output)).transpose()?;
+        let event = self
+            .running()
+            .map(|process| process.wait(&mut output))
+            .transpose()?;
         if let Some(stage) = &self.stage {
             stage.workplace.scratch.hide_in(&mut output);
         }
@@ -248,19 +316,28 @@ impl Session {
         }
         self.stop = match event {
             None | Some(Event::Input) => self.stop.take(),
-            Some(Event::Exited(code)) => Some(ending::after_exit(code, &ending::plain(&output), recipe)),
-            Some(Event::Signalled(signal)) => {
-                Some(ending::after_signal(signal, &ending::plain(&output), recipe))
+            Some(Event::Exited(code)) => {
+                Some(ending::after_exit(code, &ending::plain(&output), recipe))
             }
+            Some(Event::Signalled(signal)) => Some(ending::after_signal(
+                signal,
+                &ending::plain(&output),
+                recipe,
+            )),
             Some(Event::Stopped(Stop::Sleeping)) if recipe.language.sleeps_for_real => {
                 Some(ending::after_long_pause(&self.program.0.limits))
             }
             Some(Event::Stopped(stop)) => Some(stop),
         };
-        if let (Some(Stop::Crashed { .. } | Stop::Exited(1..)), Some(stage)) = (&self.stop, &self.stage) {
+        if let (Some(Stop::Crashed { .. } | Stop::Exited(1..)), Some(stage)) =
+            (&self.stop, &self.stage)
+        {
             let last_words = ending::plain(&output);
             stage.workplace.scratch.rule_out_full_disk(&last_words)?;
-            let was_refused = stage.process.as_ref().is_some_and(|process| process.was_refused());
+            let was_refused = stage
+                .process
+                .as_ref()
+                .is_some_and(|process| process.was_refused());
             self.stop = ending::after_refusal(&last_words, was_refused).or(self.stop.take());
         }
         Ok((output, self.stop.clone().map_or(Pause::Input, Pause::Ended)))
@@ -271,11 +348,20 @@ impl Session {
         let keys = match self.program.0.recipe.language.dialect {
             Dialect::PSeInt => line
                 .chars()
-                .map(|key| encoding_rs::WINDOWS_1252.encode(&key.to_string()).0.into_owned())
+                .map(|key| {
+                    encoding_rs::WINDOWS_1252
+                        .encode(&key.to_string())
+                        .0
+                        .into_owned()
+                })
                 .collect(),
-            _ => line.chars().map(|key| key.to_string().into_bytes()).collect(),
+            _ => line
+                .chars()
+                .map(|key| key.to_string().into_bytes())
+                .collect(),
         };
-        self.running().map_or(Ok(()), |process| process.type_keys(keys))
+        self.running()
+            .map_or(Ok(()), |process| process.type_keys(keys))
     }
 
     /// Presses Ctrl-D.
@@ -286,8 +372,9 @@ impl Session {
 
 /// Output with its bytes that are not UTF-8 read as a Spanish console on Windows shows them.
 fn from_dos(output: &[u8]) -> Vec<u8> {
-    let shown =
-        |bytes| oem_cp::decode_string_complete_table(bytes, &oem_cp::code_table::DECODING_TABLE_CP850);
+    let shown = |bytes| {
+        oem_cp::decode_string_complete_table(bytes, &oem_cp::code_table::DECODING_TABLE_CP850)
+    };
     output
         .utf8_chunks()
         .map(|chunk| chunk.valid().to_owned() + &shown(chunk.invalid()))

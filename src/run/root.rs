@@ -26,7 +26,9 @@ impl Root {
     /// A new empty folder, and the root that must outlive it.
     pub fn new_folder() -> io::Result<(PathBuf, Arc<Root>)> {
         let mut current = current();
-        let root = current.upgrade().map_or_else(|| Root::create().map(Arc::new), Ok)?;
+        let root = current
+            .upgrade()
+            .map_or_else(|| Root::create().map(Arc::new), Ok)?;
         *current = Arc::downgrade(&root);
         Ok((private_folder("", &root.path)?, root))
     }
@@ -35,10 +37,17 @@ impl Root {
         let path = private_folder(PREFIX, &std::env::temp_dir().canonicalize()?)?;
         // Locked before it gets its name, or another process could take the folder for a stale one.
         let locked = tempfile::NamedTempFile::new_in(&path).and_then(|lock| {
-            let name = if lock.as_file().try_lock().is_ok() { LOCK } else { "unlockable" };
+            let name = if lock.as_file().try_lock().is_ok() {
+                LOCK
+            } else {
+                "unlockable"
+            };
             Ok(lock.persist(path.join(name))?)
         });
-        let root = Root { _lock: locked.inspect_err(|_| remove(&path))?, path };
+        let root = Root {
+            _lock: locked.inspect_err(|_| remove(&path))?,
+            path,
+        };
         root.sweep_stale_ones();
         Ok(root)
     }
@@ -53,10 +62,16 @@ impl Root {
         };
         let siblings = self.path.parent().and_then(|parent| parent.read_dir().ok());
         for entry in siblings.into_iter().flatten().flatten() {
-            let is_ours = entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
+            let is_ours = entry
+                .file_name()
+                .as_encoded_bytes()
+                .starts_with(PREFIX.as_bytes())
                 && owner(entry.metadata()) == owner(self.path.metadata());
             let lock = || File::options().write(true).open(entry.path().join(LOCK));
-            if is_ours && entry.path() != self.path && lock().is_ok_and(|lock| lock.try_lock().is_ok()) {
+            if is_ours
+                && entry.path() != self.path
+                && lock().is_ok_and(|lock| lock.try_lock().is_ok())
+            {
                 remove(&entry.path());
             }
         }
@@ -88,7 +103,10 @@ pub fn halt_if_interrupted() {
 }
 
 fn private_folder(prefix: &str, parent: &Path) -> io::Result<PathBuf> {
-    let path = tempfile::Builder::new().prefix(prefix).tempdir_in(parent)?.keep();
+    let path = tempfile::Builder::new()
+        .prefix(prefix)
+        .tempdir_in(parent)?
+        .keep();
     make_own(&path)?;
     Ok(path)
 }

@@ -52,8 +52,17 @@ impl Runner {
                 "This machine cannot isolate programs; `arbitro doctor` says why. With `--no-sandbox` they run anyway, with access to your files."
             ));
         }
-        let known = languages.iter().map(|language| (language.id.clone(), Known::default())).collect();
-        Ok(Runner { languages, limits, sandbox, known, prepared: Prepared::default() })
+        let known = languages
+            .iter()
+            .map(|language| (language.id.clone(), Known::default()))
+            .collect();
+        Ok(Runner {
+            languages,
+            limits,
+            sandbox,
+            known,
+            prepared: Prepared::default(),
+        })
     }
 
     pub fn limits(&self) -> &Limits {
@@ -66,20 +75,36 @@ impl Runner {
             return "none".into();
         }
         let layers = self.sandbox.layers();
-        layers.iter().filter(|layer| layer.on).map(|layer| layer.name).collect::<Vec<_>>().join("+")
+        layers
+            .iter()
+            .filter(|layer| layer.on)
+            .map(|layer| layer.name)
+            .collect::<Vec<_>>()
+            .join("+")
     }
 
     /// Finds the language and entry point of the files in `dir`, which must stay until they are
     /// built and are never changed. Files that mention one of the `hints` are preferred.
-    pub fn identify(&self, dir: &Path, entry: Option<&str>, hints: &[&str]) -> Result<Source, NotRunnable> {
+    pub fn identify(
+        &self,
+        dir: &Path,
+        entry: Option<&str>,
+        hints: &[&str],
+    ) -> Result<Source, NotRunnable> {
         let survey = Survey::of(dir, entry, hints, &self.languages)?;
         let tools = self.toolchain(&survey.entry.language)?;
-        Ok(Source { language: survey.entry.language.id.clone(), toolchain: tools.describe(), tools, survey })
+        Ok(Source {
+            language: survey.entry.language.id.clone(),
+            toolchain: tools.describe(),
+            tools,
+            survey,
+        })
     }
 
     pub fn inventory(&self, dir: &Path) -> std::io::Result<Inventory> {
         let (files, data) = read_sources(dir, &self.languages)?;
-        let (programs, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| is_program(file, &files));
+        let (programs, others): (Vec<_>, Vec<_>) =
+            files.iter().partition(|file| is_program(file, &files));
         let mut toolchains: Vec<String> = programs
             .iter()
             .flat_map(|file| self.toolchain(&file.language))
@@ -89,7 +114,9 @@ impl Runner {
         let others = others.into_iter().map(|file| &file.path).chain(&data);
         Ok(Inventory {
             programs: programs.into_iter().map(Listing::of).collect(),
-            others: others.map(|path| path.to_string_lossy().into_owned()).collect(),
+            others: others
+                .map(|path| path.to_string_lossy().into_owned())
+                .collect(),
             toolchains,
         })
     }
@@ -101,8 +128,9 @@ impl Runner {
     fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>, NotRunnable> {
         let id = &language.id;
         let resolve = || Toolchain::resolve(language).map(Arc::new);
-        let found =
-            self.known.get(id).map_or_else(resolve, |known| known.toolchain.get_or_init(resolve).clone());
+        let found = self.known.get(id).map_or_else(resolve, |known| {
+            known.toolchain.get_or_init(resolve).clone()
+        });
         found.map_err(|tool| {
             NotRunnable::review(text!(
                 "El programa está en {id}, y en esta máquina no está instalado `{tool}`.\n`arbitro doctor` dice cómo instalarlo.",
@@ -114,7 +142,9 @@ impl Runner {
     /// Why a correct program in a language does not work on this machine, if it does not.
     pub(super) fn trial(&self, language: &Language) -> Result<(), Text> {
         let try_out = || trial::try_out(self, language);
-        self.known.get(&language.id).map_or_else(try_out, |known| known.trial.get_or_init(try_out).clone())
+        self.known
+            .get(&language.id)
+            .map_or_else(try_out, |known| known.trial.get_or_init(try_out).clone())
     }
 
     /// Compiles a submission, or checks its syntax, inside the sandbox.
@@ -125,9 +155,10 @@ impl Runner {
             // A teacher's own commands may ask for more than our sample has, such as a makefile.
             Err(fault) if language.has_own_commands => {
                 self.build_untried(source).map_err(|cause| match cause {
-                    NotRunnable::Build { reason, log } => {
-                        NotRunnable::Review { reason: reason.then(&fault), log: Some(log) }
-                    }
+                    NotRunnable::Build { reason, log } => NotRunnable::Review {
+                        reason: reason.then(&fault),
+                        log: Some(log),
+                    },
                     other => other,
                 })
             }
@@ -144,7 +175,11 @@ impl Runner {
             .newer
             .get_or_init(|| source.tools.newer(language).map(Arc::new))
             .clone()?;
-        let mut newer = Source { toolchain: tools.describe(), tools, ..source.clone() };
+        let mut newer = Source {
+            toolchain: tools.describe(),
+            tools,
+            ..source.clone()
+        };
         newer.survey.warm_start = None;
         Some(newer)
     }

@@ -31,7 +31,16 @@ const SIDELINED: &[&str] = &[
     "test", "tests", "prueba", "pruebas", "old", "viejo", "vieja", "antiguo", "antigua", "anterior", "backup", "bak",
     "copia", "copy", "borrador", "draft", "tmp", "temp", "ejemplo", "example", "setup", "conftest", "gradlew", "mvnw",
 ];
-const MAIN_NAMES: &[&str] = &["main", "principal", "index", "app", "juego", "game", "programa", "run"];
+const MAIN_NAMES: &[&str] = &[
+    "main",
+    "principal",
+    "index",
+    "app",
+    "juego",
+    "game",
+    "programa",
+    "run",
+];
 const FINAL_NAMES: &[&str] = &["final", "definitivo", "definitiva", "entrega"];
 
 /// A submission whose language and entry point are known.
@@ -57,7 +66,8 @@ impl Source {
         let loaded = loaded_by(entry, files);
         // Outside Python, a file can be part of a program without being named in it.
         let is_linked = |file: &&SourceFile| {
-            let is_module = !entry.language.dialect.is_python() && !file.can_start() && !is_test(file);
+            let is_module =
+                !entry.language.dialect.is_python() && !file.can_start() && !is_test(file);
             is_module && loaded.iter().all(|known| known.path != file.path)
         };
         let linked: Vec<_> = files.iter().filter(is_linked).collect();
@@ -65,7 +75,10 @@ impl Source {
     }
 
     pub fn text(&self) -> String {
-        self.files().map(|file| &*file.text).collect::<Vec<_>>().join("\n")
+        self.files()
+            .map(|file| &*file.text)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     pub fn listings(&self) -> Vec<Listing> {
@@ -79,18 +92,28 @@ impl Source {
 
     /// Whether its name marks it as an old version, a copy or a test.
     pub fn is_spare(&self) -> bool {
-        path_words(&self.entry()).iter().any(|word| SIDELINED.contains(&word.as_str()))
+        path_words(&self.entry())
+            .iter()
+            .any(|word| SIDELINED.contains(&word.as_str()))
     }
 
     /// The same program with the other meaning of emptying the keyboard, if its code allows either.
     pub fn with_other_keyboard(&self) -> Option<Source> {
         let Survey { files, .. } = &self.survey;
-        if !files.iter().any(|file| file.empties_keyboard() && file.reads_line_ends()) {
+        if !files
+            .iter()
+            .any(|file| file.empties_keyboard() && file.reads_line_ends())
+        {
             return None;
         }
         let mut other = self.clone();
         let own = &mut Arc::make_mut(&mut other.survey.entry.language).environment;
-        for environment in other.survey.warm_start.iter_mut().map(|start| &mut start.environment).chain([own])
+        for environment in other
+            .survey
+            .warm_start
+            .iter_mut()
+            .map(|start| &mut start.environment)
+            .chain([own])
         {
             if environment.remove(PURGE_INPUT).is_none() {
                 environment.insert(PURGE_INPUT.into(), "1".into());
@@ -113,9 +136,15 @@ pub struct Inventory {
 /// Whether a file may have been handed in as a program, though it may not do anything.
 pub(super) fn is_program(file: &SourceFile, files: &[SourceFile]) -> bool {
     let is_module = || {
-        !file.language.dialect.is_python() || files.iter().any(|other| !is_test(other) && other.loads(file))
+        !file.language.dialect.is_python()
+            || files
+                .iter()
+                .any(|other| !is_test(other) && other.loads(file))
     };
-    !is_test(file) && !is_launcher(file) && !file.code.trim().is_empty() && (file.can_start() || !is_module())
+    !is_test(file)
+        && !is_launcher(file)
+        && !file.code.trim().is_empty()
+        && (file.can_start() || !is_module())
 }
 
 /// What a submission holds.
@@ -142,7 +171,10 @@ impl Survey {
         let chosen = match wanted {
             Some(name) => Some(named(&ranked, name)?),
             // A launcher script does not make a Kotlin project a shell program.
-            None => ranked.first().copied().filter(|file| !is_launcher(file) || foreign(&data).is_none()),
+            None => ranked
+                .first()
+                .copied()
+                .filter(|file| !is_launcher(file) || foreign(&data).is_none()),
         };
         let mut entry = chosen.ok_or_else(|| nothing_to_run(&data))?.clone();
         if entry.code.trim().is_empty() {
@@ -152,13 +184,19 @@ impl Survey {
                 entry.path.display()
             )));
         }
-        let plausible =
-            ranked.iter().filter(|file| file.path != entry.path && file.can_start() && !is_launcher(file));
-        let alternatives = plausible.map(|file| file.path.to_string_lossy().into_owned()).collect();
+        let plausible = ranked
+            .iter()
+            .filter(|file| file.path != entry.path && file.can_start() && !is_launcher(file));
+        let alternatives = plausible
+            .map(|file| file.path.to_string_lossy().into_owned())
+            .collect();
         let used = used_by(&entry, &files);
         let true_language = match entry.language.id.as_str() {
             "python"
-                if entry.is_python2() || files.iter().any(|file| entry.loads(file) && file.is_python2()) =>
+                if entry.is_python2()
+                    || files
+                        .iter()
+                        .any(|file| entry.loads(file) && file.is_python2()) =>
             {
                 "python2"
             }
@@ -175,20 +213,39 @@ impl Survey {
         language.lack_markers.extend(markers);
         tailor(language, &used, has_windows_line_ends);
         let warm_start = WarmStart::of(&standard, &entry.language, &used);
-        Ok(Survey { root: root.to_owned(), entry, files, data, warm_start, alternatives })
+        Ok(Survey {
+            root: root.to_owned(),
+            entry,
+            files,
+            data,
+            warm_start,
+            alternatives,
+        })
     }
 
     /// The folder that the student ran the program from, judging by how it names its data files.
     pub fn working_directory(&self) -> PathBuf {
         let is_quoted = |path: &Path| {
-            let openings = ["\"", "'", "\"./", "'./"].map(|quote| format!("{quote}{}", path.display()));
-            self.files.iter().any(|file| openings.iter().any(|opening| file.text.contains(opening)))
+            let openings =
+                ["\"", "'", "\"./", "'./"].map(|quote| format!("{quote}{}", path.display()));
+            self.files
+                .iter()
+                .any(|file| openings.iter().any(|opening| file.text.contains(opening)))
         };
-        let reaches_data =
-            |folder: &&Path| self.data.iter().any(|file| file.strip_prefix(folder).is_ok_and(is_quoted));
-        let mut folders =
-            self.entry.folder().ancestors().chain(self.data.iter().filter_map(|file| file.parent()));
-        folders.find(reaches_data).unwrap_or(self.entry.folder()).to_owned()
+        let reaches_data = |folder: &&Path| {
+            self.data
+                .iter()
+                .any(|file| file.strip_prefix(folder).is_ok_and(is_quoted))
+        };
+        let mut folders = self
+            .entry
+            .folder()
+            .ancestors()
+            .chain(self.data.iter().filter_map(|file| file.parent()));
+        folders
+            .find(reaches_data)
+            .unwrap_or(self.entry.folder())
+            .to_owned()
     }
 }
 
@@ -201,7 +258,9 @@ pub(super) fn read_sources(
     for found in folder::contents(root) {
         let found = found?;
         let path = found.path().strip_prefix(root).unwrap_or(found.path());
-        let is_vendored = path.iter().any(|part| VENDORED.iter().any(|name| part == *name));
+        let is_vendored = path
+            .iter()
+            .any(|part| VENDORED.iter().any(|name| part == *name));
         if found.file_type().is_file() && !is_vendored {
             match read_source(root, path, languages)? {
                 Some(file) => files.push(file),
@@ -230,19 +289,30 @@ fn loaded_by<'a>(entry: &'a SourceFile, files: &'a [SourceFile]) -> Vec<&'a Sour
 fn used_by(entry: &SourceFile, files: &[SourceFile]) -> Vec<SourceFile> {
     let loaded = loaded_by(entry, files);
     let is_known = entry.language.dialect.is_python()
-        && loaded.iter().all(|file| file.standard_imports(files).is_some());
-    if is_known { loaded.into_iter().cloned().collect() } else { files.to_vec() }
+        && loaded
+            .iter()
+            .all(|file| file.standard_imports(files).is_some());
+    if is_known {
+        loaded.into_iter().cloned().collect()
+    } else {
+        files.to_vec()
+    }
 }
 
 /// Adjusts a language to the code of one submission.
 fn tailor(language: &mut Language, files: &[SourceFile], has_windows_line_ends: bool) {
-    let is_from_windows =
-        |file: &SourceFile| has_windows_line_ends || file.calls_windows() || !file.reads_line_ends();
+    let is_from_windows = |file: &SourceFile| {
+        has_windows_line_ends || file.calls_windows() || !file.reads_line_ends()
+    };
     language.prints_dos_codes = matches!(language.dialect, Dialect::C | Dialect::Pascal)
         && files.iter().any(SourceFile::prints_dos_codes);
-    language.sleeps_for_real &=
-        files.iter().any(|file| file.calls_any(&["Sleep", "sleep", "Delay", "After"]));
-    if files.iter().any(|file| file.empties_keyboard() && is_from_windows(file)) {
+    language.sleeps_for_real &= files
+        .iter()
+        .any(|file| file.calls_any(&["Sleep", "sleep", "Delay", "After"]));
+    if files
+        .iter()
+        .any(|file| file.empties_keyboard() && is_from_windows(file))
+    {
         language.environment.insert(PURGE_INPUT.into(), "1".into());
     }
     // Loading `site` can take longer than the whole game.
@@ -251,25 +321,39 @@ fn tailor(language: &mut Language, files: &[SourceFile], has_windows_line_ends: 
     }
 }
 
-fn read_source(root: &Path, path: &Path, languages: &Languages) -> std::io::Result<Option<SourceFile>> {
+fn read_source(
+    root: &Path,
+    path: &Path,
+    languages: &Languages,
+) -> std::io::Result<Option<SourceFile>> {
     // Windows hides the `.txt` that Notepad adds to `name.py`.
-    let meant = if extension(path) == "txt" { path.with_extension("") } else { path.to_owned() };
-    let by_name = languages.by_extension(path).or_else(|| languages.by_extension(&meant));
+    let meant = if extension(path) == "txt" {
+        path.with_extension("")
+    } else {
+        path.to_owned()
+    };
+    let by_name = languages
+        .by_extension(path)
+        .or_else(|| languages.by_extension(&meant));
     if (by_name.is_none() && path.extension().is_some())
         || fs::metadata(root.join(path))?.len() > LARGEST_SOURCE
     {
         return Ok(None);
     }
     let text = decode_source(&fs::read(root.join(path))?);
-    let Some(language) = by_name.or_else(|| languages.by_shebang(&text)) else { return Ok(None) };
+    let Some(language) = by_name.or_else(|| languages.by_shebang(&text)) else {
+        return Ok(None);
+    };
     let file = |text| SourceFile::new(path.to_owned(), Arc::clone(language), text);
     Ok(match language.dialect {
         Dialect::Python
             if extension(&meant) == "ipynb"
                 || text.trim_start().starts_with('{') && text.contains("\"nbformat\"") =>
         {
-            notebook::cells(&text)
-                .map(|cells| SourceFile { cells: cells.len(), ..file(notebook::script(&cells)) })
+            notebook::cells(&text).map(|cells| SourceFile {
+                cells: cells.len(),
+                ..file(notebook::script(&cells))
+            })
         }
         Dialect::Python => Some(file(notebook::without_magics(&text))),
         _ => Some(file(text)),
@@ -287,8 +371,12 @@ fn rank<'a>(files: &'a [SourceFile], hints: &[&str]) -> Vec<&'a SourceFile> {
         let path = file.path.with_extension("").to_string_lossy().into_owned();
         let words = path_words(&path);
         let says = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
-        let is_module = files.iter().any(|other| !is_test(other) && other.loads(file));
-        let loads_hinted = files.iter().any(|other| has_hint(&other.stem()) && file.loads(other));
+        let is_module = files
+            .iter()
+            .any(|other| !is_test(other) && other.loads(file));
+        let loads_hinted = files
+            .iter()
+            .any(|other| has_hint(&other.stem()) && file.loads(other));
         let fitness = [
             file.can_start(),
             !file.code.trim().is_empty(),
@@ -302,9 +390,17 @@ fn rank<'a>(files: &'a [SourceFile], hints: &[&str]) -> Vec<&'a SourceFile> {
             says(FINAL_NAMES),
             says(MAIN_NAMES),
         ];
-        let version: Vec<u64> =
-            file.stem().split(|letter: char| !letter.is_ascii_digit()).flat_map(str::parse).collect();
-        Reverse((fitness, Reverse(file.path.iter().count()), version, file.text.len()))
+        let version: Vec<u64> = file
+            .stem()
+            .split(|letter: char| !letter.is_ascii_digit())
+            .flat_map(str::parse)
+            .collect();
+        Reverse((
+            fitness,
+            Reverse(file.path.iter().count()),
+            version,
+            file.text.len(),
+        ))
     });
     ranked
 }
@@ -318,11 +414,16 @@ pub fn path_words(path: &str) -> Vec<String> {
         }
         spaced.extend(letter.to_lowercase());
     }
-    spaced.split(|letter: char| !letter.is_alphabetic()).map(String::from).collect()
+    spaced
+        .split(|letter: char| !letter.is_alphabetic())
+        .map(String::from)
+        .collect()
 }
 
 fn is_test(file: &SourceFile) -> bool {
-    path_words(&file.stem()).iter().any(|word| word == "test" || word == "tests")
+    path_words(&file.stem())
+        .iter()
+        .any(|word| word == "test" || word == "tests")
         || tokens(&file.code).any(|word| ["unittest", "pytest", "junit"].contains(&word))
 }
 
@@ -330,13 +431,16 @@ fn is_test(file: &SourceFile) -> bool {
 fn is_launcher(file: &SourceFile) -> bool {
     let is_shell = file.language.id == "bash";
     is_shell
-        && (!tokens(&file.code).any(|word| word == "read") || ["gradlew", "mvnw"].contains(&&*file.stem()))
+        && (!tokens(&file.code).any(|word| word == "read")
+            || ["gradlew", "mvnw"].contains(&&*file.stem()))
 }
 
 /// The file with that path, or else the likeliest one whose path ends so.
 fn named<'a>(ranked: &[&'a SourceFile], name: &str) -> Result<&'a SourceFile, NotRunnable> {
     let wanted = name.trim_start_matches("./");
-    let exact = ranked.iter().find(|file| file.path.to_string_lossy() == wanted);
+    let exact = ranked
+        .iter()
+        .find(|file| file.path.to_string_lossy() == wanted);
     let ends_so = |file: &&&SourceFile| {
         Path::new(&file.path.to_string_lossy().to_lowercase()).ends_with(wanted.to_lowercase())
     };
@@ -351,7 +455,8 @@ fn named<'a>(ranked: &[&'a SourceFile], name: &str) -> Result<&'a SourceFile, No
 }
 
 fn foreign(data: &[PathBuf]) -> Option<(&PathBuf, &'static str)> {
-    data.iter().find_map(|path| Some((path, builtin::foreign_language(&extension(path))?)))
+    data.iter()
+        .find_map(|path| Some((path, builtin::foreign_language(&extension(path))?)))
 }
 
 fn nothing_to_run(data: &[PathBuf]) -> NotRunnable {

@@ -41,17 +41,33 @@ pub enum Stop {
 impl Stop {
     /// Whether it is a limit that takes a while to reach.
     pub fn is_slow(&self) -> bool {
-        matches!(self, Stop::Looping | Stop::Sleeping | Stop::Memory | Stop::Processes | Stop::FileSize)
+        matches!(
+            self,
+            Stop::Looping | Stop::Sleeping | Stop::Memory | Stop::Processes | Stop::FileSize
+        )
     }
 
     pub fn describe(&self, limits: &Limits) -> Text {
-        let Limits { cpu_seconds, wait_seconds, memory_mb, output_kb, file_mb, processes, .. } = limits;
+        let Limits {
+            cpu_seconds,
+            wait_seconds,
+            memory_mb,
+            output_kb,
+            file_mb,
+            processes,
+            ..
+        } = limits;
         match self {
             Stop::Exited(0) => text!("El programa terminó.", "The program ended."),
             Stop::Exited(code) => {
-                text!("El programa terminó con el código {code}.", "The program ended with exit code {code}.")
+                text!(
+                    "El programa terminó con el código {code}.",
+                    "The program ended with exit code {code}."
+                )
             }
-            Stop::Crashed { cause } | Stop::CannotStart { cause } | Stop::Lacks { cause } => cause.clone(),
+            Stop::Crashed { cause } | Stop::CannotStart { cause } | Stop::Lacks { cause } => {
+                cause.clone()
+            }
             Stop::Looping => text!(
                 "El programa se quedó en un bucle: gastó más de {cpu_seconds} s de procesador.",
                 "The program was looping: it used more than {cpu_seconds} s of processor time."
@@ -99,15 +115,19 @@ impl NotRunnable {
 
 impl From<io::Error> for NotRunnable {
     fn from(error: io::Error) -> NotRunnable {
-        let failed =
-            text!("No se pudo preparar el programa: {error}.", "The program could not be prepared: {error}.");
+        let failed = text!(
+            "No se pudo preparar el programa: {error}.",
+            "The program could not be prepared: {error}."
+        );
         NotRunnable::Error(with_remedy(failed, &error))
     }
 }
 
 /// Adds what to do about an error of the judge's own, where that is known.
 pub(super) fn with_remedy(message: Text, error: &io::Error) -> Text {
-    use io::ErrorKind::{NotFound, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+    use io::ErrorKind::{
+        NotFound, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull,
+    };
     let folder = std::env::temp_dir();
     let is_of_the_folder = match error.kind() {
         StorageFull | QuotaExceeded | ReadOnlyFilesystem => true,

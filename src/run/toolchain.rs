@@ -39,8 +39,13 @@ struct Known {
 }
 
 const PYTHON_PATH: &[&str] = &["-c", "import sys; print(sys.executable)"];
-const PLAIN: Known =
-    Known { names: &[], locate: None, version: "--version", expected: "", gains_syntax: false };
+const PLAIN: Known = Known {
+    names: &[],
+    locate: None,
+    version: "--version",
+    expected: "",
+    gains_syntax: false,
+};
 
 const KNOWN: &[Known] = &[
     Known {
@@ -56,21 +61,55 @@ const KNOWN: &[Known] = &[
         expected: "Python 2",
         ..PLAIN
     },
-    Known { names: &["cc", "gcc", "clang"], ..PLAIN },
-    Known { names: &["c++", "g++", "clang++"], ..PLAIN },
-    Known { names: &["java"], version: "-version", ..PLAIN },
-    Known { names: &["javac"], version: "-version", gains_syntax: true, ..PLAIN },
+    Known {
+        names: &["cc", "gcc", "clang"],
+        ..PLAIN
+    },
+    Known {
+        names: &["c++", "g++", "clang++"],
+        ..PLAIN
+    },
+    Known {
+        names: &["java"],
+        version: "-version",
+        ..PLAIN
+    },
+    Known {
+        names: &["javac"],
+        version: "-version",
+        gains_syntax: true,
+        ..PLAIN
+    },
     Known {
         names: &["node", "nodejs"],
         locate: Some((&["-p", "process.execPath"], "")),
         gains_syntax: true,
         ..PLAIN
     },
-    Known { names: &["ruby"], locate: Some((&["-e", "print RbConfig.ruby"], "")), ..PLAIN },
-    Known { names: &["rustc"], locate: Some((&["--print", "sysroot"], "/bin/rustc")), ..PLAIN },
-    Known { names: &["bash"], ..PLAIN },
-    Known { names: &["go"], version: "version", ..PLAIN },
-    Known { names: &["fpc"], version: "-iV", ..PLAIN },
+    Known {
+        names: &["ruby"],
+        locate: Some((&["-e", "print RbConfig.ruby"], "")),
+        ..PLAIN
+    },
+    Known {
+        names: &["rustc"],
+        locate: Some((&["--print", "sysroot"], "/bin/rustc")),
+        ..PLAIN
+    },
+    Known {
+        names: &["bash"],
+        ..PLAIN
+    },
+    Known {
+        names: &["go"],
+        version: "version",
+        ..PLAIN
+    },
+    Known {
+        names: &["fpc"],
+        version: "-iV",
+        ..PLAIN
+    },
 ];
 
 #[derive(Clone)]
@@ -109,19 +148,33 @@ impl Toolchain {
     /// The newest one installed, if that is newer than this.
     pub fn newer(&self, language: &Language) -> Option<Toolchain> {
         let (name, own) = tool_names(language).next().zip(self.main.as_ref())?;
-        let known = KNOWN.iter().find(|known| known.gains_syntax && known.names.first() == Some(&name))?;
+        let known = KNOWN
+            .iter()
+            .find(|known| known.gains_syntax && known.names.first() == Some(&name))?;
         let is_numbered = |path: &PathBuf| {
-            let number =
-                path.file_name().and_then(|file| file.to_str()?.strip_prefix(name)?.strip_prefix('.'));
+            let number = path
+                .file_name()
+                .and_then(|file| file.to_str()?.strip_prefix(name)?.strip_prefix('.'));
             number.is_some_and(|number| number.parse::<u8>().is_ok())
         };
-        let numbered = search_path().flat_map(|folder| entries(&folder)).filter(is_numbered);
-        let beside_system = entries(Path::new("/usr/lib/jvm")).map(|home| home.join("bin").join(name));
-        let paths = on_path(name).flat_map(with_managed_versions).chain(numbered).chain(beside_system);
+        let numbered = search_path()
+            .flat_map(|folder| entries(&folder))
+            .filter(is_numbered);
+        let beside_system =
+            entries(Path::new("/usr/lib/jvm")).map(|home| home.join("bin").join(name));
+        let paths = on_path(name)
+            .flat_map(with_managed_versions)
+            .chain(numbered)
+            .chain(beside_system);
         let newest = paths
             .filter_map(|path| question(&path, Some(known)))
             .max_by_key(|tool| version_order(&tool.version))?;
-        let release = |tool: &Tool| version_order(&tool.version).into_iter().take(2).collect::<Vec<_>>();
+        let release = |tool: &Tool| {
+            version_order(&tool.version)
+                .into_iter()
+                .take(2)
+                .collect::<Vec<_>>()
+        };
         (release(&newest) > release(own)).then(|| Toolchain::around(language, Some(newest)).ok())?
     }
 
@@ -136,43 +189,73 @@ impl Toolchain {
                 tools.insert(name.to_owned(), tool);
             }
         }
-        let parts =
-            language.installation.zip(main.as_ref()).map(|((name, find), tool)| find(&tool.path).ok_or(name));
+        let parts = language
+            .installation
+            .zip(main.as_ref())
+            .map(|((name, find), tool)| find(&tool.path).ok_or(name));
         let parts = parts.transpose()?.unwrap_or_default();
         let installed = tools.values().flat_map(|tool| installation(&tool.path));
-        let grants =
-            Grants::reading(installed.chain(language.readable.iter().chain(&parts.readable).cloned()));
-        Ok(Toolchain { tools, main, folders, parts, grants })
+        let grants = Grants::reading(
+            installed.chain(language.readable.iter().chain(&parts.readable).cloned()),
+        );
+        Ok(Toolchain {
+            tools,
+            main,
+            folders,
+            parts,
+            grants,
+        })
     }
 
     pub fn describe(&self) -> String {
-        let tools = self.tools.values().map(|tool| format!("{} ({})", tool.path.display(), tool.version));
+        let tools = self
+            .tools
+            .values()
+            .map(|tool| format!("{} ({})", tool.path.display(), tool.version));
         tools.collect::<Vec<_>>().join(", ")
     }
 }
 
 fn tool_names(language: &Language) -> impl Iterator<Item = &str> {
-    let first_words = language.builds.iter().chain([&language.run]).filter_map(|command| command.first());
+    let first_words = language
+        .builds
+        .iter()
+        .chain([&language.run])
+        .filter_map(|command| command.first());
     let installed = language.installation.map(|(name, _)| name);
-    installed.into_iter().chain(first_words.map(String::as_str).filter(|name| is_tool(name)))
+    installed
+        .into_iter()
+        .chain(first_words.map(String::as_str).filter(|name| is_tool(name)))
 }
 
 fn search_path() -> impl Iterator<Item = PathBuf> {
     let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    folders.into_iter().chain(["/usr/bin".into()]).filter(|folder| folder.is_absolute())
+    folders
+        .into_iter()
+        .chain(["/usr/bin".into()])
+        .filter(|folder| folder.is_absolute())
 }
 
 pub fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
-    search_path().map(move |folder| folder.join(name)).filter(|path| path.is_file())
+    search_path()
+        .map(move |folder| folder.join(name))
+        .filter(|path| path.is_file())
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+    folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
 }
 
 /// The numbers in a text, which sort versions.
 pub fn version_order(text: &str) -> Vec<u32> {
-    text.split(|letter: char| !letter.is_ascii_digit()).flat_map(str::parse).collect()
+    text.split(|letter: char| !letter.is_ascii_digit())
+        .flat_map(str::parse)
+        .collect()
 }
 
 /// Whether a command's first word names something installed, rather than something built.
@@ -188,7 +271,9 @@ fn find(name: &str, beside: &[PathBuf]) -> Option<Tool> {
         .filter(|known| known.names.first() == Some(&name))
         .map_or(vec![name], |known| known.names.to_vec());
     let folders: Vec<_> = beside.iter().cloned().chain(search_path()).collect();
-    let candidates = names.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
+    let candidates = names
+        .iter()
+        .flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
     candidates
         .filter(|path| path.is_file())
         .flat_map(with_managed_versions)
@@ -198,12 +283,23 @@ fn find(name: &str, beside: &[PathBuf]) -> Option<Tool> {
 /// A shim fails unless its version is the selected one, so the installed versions follow it,
 /// newest first.
 fn with_managed_versions(path: PathBuf) -> Vec<PathBuf> {
-    let manager = path.parent().filter(|folder| folder.ends_with("shims")).and_then(Path::parent);
-    let (Some(manager), Some(name)) = (manager, path.file_name()) else { return vec![path] };
+    let manager = path
+        .parent()
+        .filter(|folder| folder.ends_with("shims"))
+        .and_then(Path::parent);
+    let (Some(manager), Some(name)) = (manager, path.file_name()) else {
+        return vec![path];
+    };
     let mut versions: Vec<_> = entries(&manager.join("versions")).collect();
     versions.sort_by_cached_key(|version| version_order(&version.to_string_lossy()));
-    let installed = versions.iter().rev().map(|version| version.join("bin").join(name));
-    [path.clone()].into_iter().chain(installed.filter(|path| path.is_file())).collect()
+    let installed = versions
+        .iter()
+        .rev()
+        .map(|version| version.join("bin").join(name));
+    [path.clone()]
+        .into_iter()
+        .chain(installed.filter(|path| path.is_file()))
+        .collect()
 }
 
 fn question(path: &Path, known: Option<&Known>) -> Option<Tool> {
@@ -216,34 +312,54 @@ fn question(path: &Path, known: Option<&Known>) -> Option<Tool> {
         }
     };
     let Some(known) = known else {
-        return Some(Tool { version: first_line(&path, &["--version"]).unwrap_or_default(), path });
+        return Some(Tool {
+            version: first_line(&path, &["--version"]).unwrap_or_default(),
+            path,
+        });
     };
-    let version =
-        first_line(&path, &[known.version]).filter(|version| version.starts_with(known.expected))?;
+    let version = first_line(&path, &[known.version])
+        .filter(|version| version.starts_with(known.expected))?;
     Some(Tool { path, version })
 }
 
 fn first_line(program: &Path, arguments: &[&str]) -> Option<String> {
     let mut command = Command::new(program);
     // Away from any project, whose files could pick another version.
-    command.args(arguments).current_dir("/").stdin(Stdio::null());
+    command
+        .args(arguments)
+        .current_dir("/")
+        .stdin(Stdio::null());
     for noisy in ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"] {
         command.env_remove(noisy);
     }
-    let output = command.output().ok().filter(|output| output.status.success())?;
-    let printed = if output.stdout.is_empty() { output.stderr } else { output.stdout };
-    String::from_utf8_lossy(&printed).lines().next().map(|line| line.trim().to_owned())
+    let output = command
+        .output()
+        .ok()
+        .filter(|output| output.status.success())?;
+    let printed = if output.stdout.is_empty() {
+        output.stderr
+    } else {
+        output.stdout
+    };
+    String::from_utf8_lossy(&printed)
+        .lines()
+        .next()
+        .map(|line| line.trim().to_owned())
 }
 
 /// What must be readable for a tool to work. A virtual environment links to a second installation.
 fn installation(tool: &Path) -> Vec<PathBuf> {
     let mut needed = Vec::new();
     for path in [tool.to_owned()].into_iter().chain(tool.canonicalize()) {
-        let prefix = path.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
+        let prefix = path
+            .parent()
+            .filter(|folder| folder.ends_with("bin"))
+            .and_then(Path::parent);
         match prefix {
             Some(home) if env::home_dir().is_some_and(|own| own == home) => {
                 needed.extend(
-                    ["lib/python*", "lib/libpython*", "lib/ruby", "lib/gcc"].map(|part| home.join(part)),
+                    ["lib/python*", "lib/libpython*", "lib/ruby", "lib/gcc"]
+                        .map(|part| home.join(part)),
                 );
             }
             Some(prefix) => needed.extend(INSTALLED.iter().map(|part| prefix.join(part))),

@@ -10,7 +10,9 @@ use super::languages::Language;
 use super::{Entropy, NotRunnable, Pause, Runner, Stop, ending};
 
 pub fn try_out(runner: &Runner, language: &Language) -> Result<(), Text> {
-    let Some(sample) = language.sample else { return Ok(()) };
+    let Some(sample) = language.sample else {
+        return Ok(());
+    };
     converse(runner, sample).map_err(|cause| {
         let (reason, log) = match cause {
             NotRunnable::Build { reason, log } => (reason, Some(log)),
@@ -50,5 +52,8 @@ fn converse(runner: &Runner, (name, code): (&str, &str)) -> Result<(), NotRunnab
         Pause::Ended(stop) => stop.describe(runner.limits()),
         Pause::Input => text!("El programa no responde.", "The program does not answer."),
     };
-    Err(NotRunnable::Review { reason, log: Some(log) })
+    Err(NotRunnable::Review {
+        reason,
+        log: Some(log),
+    })
 }

@@ -27,15 +27,25 @@ impl WarmStart {
         let has_built_in_commands = builtin::languages()
             .iter()
             .any(|built_in| built_in.run == standard.run && built_in.builds == standard.builds);
-        let mut start = WarmStart { run: language.run.clone(), environment: language.environment.clone() };
+        let mut start = WarmStart {
+            run: language.run.clone(),
+            environment: language.environment.clone(),
+        };
         match language.dialect {
             _ if !has_built_in_commands => return None,
             Dialect::C | Dialect::Rust => _ = start.environment.insert(SERVE.into(), "1".into()),
             Dialect::Python if !files.iter().any(|file| file.calls_any(TELLING_WORDS)) => {
-                let imports: Option<Vec<_>> = files.iter().map(|file| file.standard_imports(files)).collect();
+                let imports: Option<Vec<_>> = files
+                    .iter()
+                    .map(|file| file.standard_imports(files))
+                    .collect();
                 let entry = start.run.pop()?;
-                start.run.extend(["-c".into(), include_str!("warm_start.py").into(), entry]);
-                start.run.extend(imports?.concat().into_iter().map(String::from));
+                start
+                    .run
+                    .extend(["-c".into(), include_str!("warm_start.py").into(), entry]);
+                start
+                    .run
+                    .extend(imports?.concat().into_iter().map(String::from));
             }
             _ => return None,
         }

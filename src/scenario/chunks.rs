@@ -29,17 +29,24 @@ pub enum Syntax {
 impl Syntax {
     /// The syntax of a file that begins with `start`.
     pub fn of(start: &str, extension: &str) -> Syntax {
-        let mut lines = start.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+        let mut lines = start
+            .split(['\n', '\r'])
+            .map(str::trim)
+            .filter(|line| !line.is_empty());
         let first = lines.next().unwrap_or_default();
-        let is_json =
-            start.trim_start().trim_start_matches(['[', '{', ' ', '\t', '\r', '\n']).starts_with('"')
-                && first.starts_with(['[', '{']);
+        let is_json = start
+            .trim_start()
+            .trim_start_matches(['[', '{', ' ', '\t', '\r', '\n'])
+            .starts_with('"')
+            && first.starts_with(['[', '{']);
         let is_line = first.starts_with('{')
             && first.ends_with('}')
             && lines.next().is_none_or(|next| next.starts_with('{'));
         match extension {
             _ if is_json && is_line => Syntax::JsonLines,
-            "jsonl" | "ndjson" if !is_json || first.len() > 1 && !first.starts_with('[') => Syntax::JsonLines,
+            "jsonl" | "ndjson" if !is_json || first.len() > 1 && !first.starts_with('[') => {
+                Syntax::JsonLines
+            }
             "yaml" | "yml" => Syntax::Yaml,
             "json" => Syntax::Json,
             _ if is_json => Syntax::Json,
@@ -102,20 +109,28 @@ impl Document<'_> {
 
     /// A scenario's own name, or else its file's, numbered if the file holds several.
     pub fn name_of<'a>(&'a self, scenario: &'a Scenario<'_>) -> Cow<'a, str> {
-        scenario.name.as_deref().map_or_else(|| self.default_name(), Cow::Borrowed)
+        scenario
+            .name
+            .as_deref()
+            .map_or_else(|| self.default_name(), Cow::Borrowed)
     }
 
     pub(super) fn default_name(&self) -> Cow<'_, str> {
         match self.is_only() {
             true => Cow::Borrowed(&self.chunk.stem),
-            false => format!("{}-{}", self.chunk.stem, self.chunk.before.0 + self.index + 1).into(),
+            false => format!(
+                "{}-{}",
+                self.chunk.stem,
+                self.chunk.before.0 + self.index + 1
+            )
+            .into(),
         }
     }
 
     /// The line that holds byte `offset` of the text.
     pub fn excerpt(&self, offset: usize) -> Excerpt {
-        let lines_before =
-            self.chunk.before.1 + line_breaks(&self.chunk.bytes[..self.chunk.documents[self.index].start]);
+        let lines_before = self.chunk.before.1
+            + line_breaks(&self.chunk.bytes[..self.chunk.documents[self.index].start]);
         Excerpt::at(&self.text, offset, lines_before + 1)
     }
 }
@@ -132,7 +147,11 @@ pub struct Chunks<'a> {
 }
 
 impl<'a> Chunks<'a> {
-    pub fn new(source: Arc<Source>, syntax: Syntax, reader: Box<dyn Read + Send + 'a>) -> Chunks<'a> {
+    pub fn new(
+        source: Arc<Source>,
+        syntax: Syntax,
+        reader: Box<dyn Read + Send + 'a>,
+    ) -> Chunks<'a> {
         Chunks {
             stem: source.stem().into(),
             source,
@@ -149,12 +168,17 @@ impl<'a> Chunks<'a> {
         loop {
             bytes.reserve(CHUNK);
             let read = reader.take(CHUNK as u64).read_to_end(&mut bytes);
-            if read.map_err(|error| Problem::unreadable(Path::new(&self.source.label()), &error))? < CHUNK {
+            if read.map_err(|error| Problem::unreadable(Path::new(&self.source.label()), &error))?
+                < CHUNK
+            {
                 return Ok((bytes, true));
             }
             let (boundary, limit) = match self.syntax {
                 Syntax::Yaml => (markers(&bytes).last(), LARGEST_DOCUMENT),
-                Syntax::JsonLines => (memchr::memrchr(b'\n', &bytes).map(|at| at + 1), LARGEST_DOCUMENT),
+                Syntax::JsonLines => (
+                    memchr::memrchr(b'\n', &bytes).map(|at| at + 1),
+                    LARGEST_DOCUMENT,
+                ),
                 Syntax::Json => (None, LARGEST_JSON),
             };
             if let Some(boundary) = boundary.filter(|at| *at > 0) {
@@ -188,9 +212,10 @@ impl Iterator for Chunks<'_> {
         };
         let mut documents = match self.syntax {
             Syntax::Yaml => stretches(markers(&bytes), bytes.len()),
-            Syntax::JsonLines => {
-                stretches(memchr::memchr2_iter(b'\n', b'\r', &bytes).map(|at| at + 1), bytes.len())
-            }
+            Syntax::JsonLines => stretches(
+                memchr::memchr2_iter(b'\n', b'\r', &bytes).map(|at| at + 1),
+                bytes.len(),
+            ),
             Syntax::Json => {
                 bytes = encoding::decode_lines(&bytes).into_owned().into_bytes();
                 json_values(&bytes).unwrap_or_else(|| stretches(std::iter::empty(), bytes.len()))
@@ -207,16 +232,29 @@ impl Iterator for Chunks<'_> {
             );
             return Some(Err(Problem::in_file(self.source.label(), message)));
         }
-        let (source, stem, is_whole_file) =
-            (Arc::clone(&self.source), Arc::clone(&self.stem), has_ended && before.0 == 0);
-        Some(Ok(Chunk { source, stem, syntax: self.syntax, bytes, documents, before, is_whole_file }))
+        let (source, stem, is_whole_file) = (
+            Arc::clone(&self.source),
+            Arc::clone(&self.stem),
+            has_ended && before.0 == 0,
+        );
+        Some(Ok(Chunk {
+            source,
+            stem,
+            syntax: self.syntax,
+            bytes,
+            documents,
+            before,
+            is_whole_file,
+        }))
     }
 }
 
 /// Where lines that begin with YAML's `---` are. No scalar can hold such a line.
 fn markers(bytes: &[u8]) -> impl Iterator<Item = usize> {
-    let starts_line =
-        |at: &usize| at.checked_sub(1).is_none_or(|before| matches!(bytes[before], b'\n' | b'\r'));
+    let starts_line = |at: &usize| {
+        at.checked_sub(1)
+            .is_none_or(|before| matches!(bytes[before], b'\n' | b'\r'))
+    };
     memchr::memmem::find_iter(bytes, b"---")
         .filter(starts_line)
         .filter(|at| bytes.get(at + 3).is_some_and(u8::is_ascii_whitespace))
@@ -224,15 +262,26 @@ fn markers(bytes: &[u8]) -> impl Iterator<Item = usize> {
 
 fn stretches(boundaries: impl Iterator<Item = usize>, end: usize) -> Vec<Range<usize>> {
     let mut start = 0;
-    boundaries.chain([end]).map(|boundary| std::mem::replace(&mut start, boundary)..boundary).collect()
+    boundaries
+        .chain([end])
+        .map(|boundary| std::mem::replace(&mut start, boundary)..boundary)
+        .collect()
 }
 
 fn has_content(document: &[u8]) -> bool {
     document.first() == Some(&b'{')
-        || document.split(|byte| matches!(byte, b'\n' | b'\r')).any(|line| {
-            let line = line.strip_prefix(b"---").or(line.strip_prefix(b"...")).unwrap_or(line);
-            !matches!(line.trim_ascii().first(), None | Some(b'#' | b'%' | b'\x1a'))
-        })
+        || document
+            .split(|byte| matches!(byte, b'\n' | b'\r'))
+            .any(|line| {
+                let line = line
+                    .strip_prefix(b"---")
+                    .or(line.strip_prefix(b"..."))
+                    .unwrap_or(line);
+                !matches!(
+                    line.trim_ascii().first(),
+                    None | Some(b'#' | b'%' | b'\x1a')
+                )
+            })
 }
 
 /// The scenarios of a JSON file: values one after another, or the items of a list.
@@ -240,7 +289,9 @@ fn json_values(bytes: &[u8]) -> Option<Vec<Range<usize>>> {
     let mut values: Vec<&RawValue> = Vec::new();
     for value in serde_json::Deserializer::from_slice(bytes).into_iter::<&RawValue>() {
         let value = value.ok()?;
-        values.extend(serde_json::from_str::<Vec<&RawValue>>(value.get()).unwrap_or_else(|_| vec![value]));
+        values.extend(
+            serde_json::from_str::<Vec<&RawValue>>(value.get()).unwrap_or_else(|_| vec![value]),
+        );
     }
     let range = |value: &RawValue| {
         let start = value.get().as_ptr().addr() - bytes.as_ptr().addr();

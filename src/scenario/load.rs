@@ -10,16 +10,24 @@ use crate::problem::{Problem, suggest};
 use crate::settings::{self, is_key};
 use crate::yaml::{self, Cause, LARGEST_DOCUMENT};
 
-const ASSIGNMENT_KEYS: [&str; 7] =
-    ["examples", "format", "title", "max_score", "criteria", "fixtures", "students"];
+const ASSIGNMENT_KEYS: [&str; 7] = [
+    "examples",
+    "format",
+    "title",
+    "max_score",
+    "criteria",
+    "fixtures",
+    "students",
+];
 
 impl Document<'_> {
     /// Whether this is an assignment file that lies in a folder of scenarios.
     pub fn is_stray_assignment(&self) -> bool {
         let is_assignment_key = |line: &str| {
-            ASSIGNMENT_KEYS
-                .iter()
-                .any(|key| line.split_once(':').is_some_and(|(written, _)| is_key(written, key)))
+            ASSIGNMENT_KEYS.iter().any(|key| {
+                line.split_once(':')
+                    .is_some_and(|(written, _)| is_key(written, key))
+            })
         };
         self.source().is_found && self.is_only() && self.text.lines().any(is_assignment_key)
     }
@@ -30,8 +38,10 @@ impl Document<'_> {
     }
 
     pub fn input_problem(&self, error: InputError) -> Problem {
-        let path: Vec<Step<'_>> =
-            [Step::Key(error.key)].into_iter().chain(error.index.map(Step::Item)).collect();
+        let path: Vec<Step<'_>> = [Step::Key(error.key)]
+            .into_iter()
+            .chain(error.index.map(Step::Item))
+            .collect();
         self.problem(&path, error.problem)
     }
 
@@ -50,10 +60,18 @@ impl Document<'_> {
     }
 
     fn scenario<'a>(&self, entries: Entries<'a>) -> Result<Scenario<'a>, Problem> {
-        let mut scenario = Scenario::new(self.game(&entries)?, None, Default::default(), Default::default());
+        let mut scenario = Scenario::new(
+            self.game(&entries)?,
+            None,
+            Default::default(),
+            Default::default(),
+        );
         let info = scenario.game.info();
         for (position, (key, value)) in entries.into_iter().enumerate() {
-            match (info.fields.iter().find(|field| is_key(&key, field.key)), value) {
+            match (
+                info.fields.iter().find(|field| is_key(&key, field.key)),
+                value,
+            ) {
                 (Some(field), Node::One(value)) => scenario.inputs.set(field.key, vec![value]),
                 (Some(field), Node::Many(values)) => scenario.inputs.set(field.key, values),
                 (_, Node::Absent) => {}
@@ -61,10 +79,16 @@ impl Document<'_> {
                 (None, Node::One(name)) if is_key(&key, "name") => scenario.name = Some(name),
                 (None, _) if is_key(&key, "game") => {}
                 (None, _) => {
-                    let foreign =
-                        text!("{} no usa la clave `{key}`;", "{} does not use the key `{key}`;", info.id);
+                    let foreign = text!(
+                        "{} no usa la clave `{key}`;",
+                        "{} does not use the key `{key}`;",
+                        info.id
+                    );
                     let known = info.fields.iter().map(|field| field.key).chain(COMMON_KEYS);
-                    return Err(self.problem(&[Step::KeyAt(position)], foreign.then(&suggest(&key, known))));
+                    return Err(self.problem(
+                        &[Step::KeyAt(position)],
+                        foreign.then(&suggest(&key, known)),
+                    ));
                 }
             }
         }
@@ -94,25 +118,35 @@ impl Document<'_> {
         match parsed {
             Ok(Node::Map(entries)) => Ok(entries),
             Ok(_) => Err(self.problem_at(0, Want::Scenario.remedy())),
-            Err(yaml::Failure { offset, cause: Cause::Known(message) }) => {
-                Err(self.problem_at(offset, message))
-            }
-            Err(yaml::Failure { offset, .. }) => {
-                Err(self
-                    .problem_at(offset, parse.refusal.take().unwrap_or_else(|| parse.wanted.get().remedy())))
-            }
+            Err(yaml::Failure {
+                offset,
+                cause: Cause::Known(message),
+            }) => Err(self.problem_at(offset, message)),
+            Err(yaml::Failure { offset, .. }) => Err(self.problem_at(
+                offset,
+                parse
+                    .refusal
+                    .take()
+                    .unwrap_or_else(|| parse.wanted.get().remedy()),
+            )),
         }
     }
 
     fn check_unique(&self, entries: &Entries<'_>, section: Option<&str>) -> Result<(), Problem> {
         // Past the few keys that exist, an unknown one has been refused before a repeat could matter.
         let mut keys = entries.iter().map(|(key, _)| key).enumerate().take(32);
-        let Some((position, key)) =
-            keys.find(|(position, key)| entries[..*position].iter().any(|(earlier, _)| is_key(key, earlier)))
-        else {
+        let Some((position, key)) = keys.find(|(position, key)| {
+            entries[..*position]
+                .iter()
+                .any(|(earlier, _)| is_key(key, earlier))
+        }) else {
             return Ok(());
         };
-        let path: Vec<Step<'_>> = section.map(Step::Key).into_iter().chain([Step::KeyAt(position)]).collect();
+        let path: Vec<Step<'_>> = section
+            .map(Step::Key)
+            .into_iter()
+            .chain([Step::KeyAt(position)])
+            .collect();
         Err(self.problem(&path, text!(
             "`{key}` aparece dos veces; quita una o, si empieza otro escenario, pon antes una línea `---`",
             "`{key}` appears twice; take one out or, if another scenario begins, put a `---` line before it"
@@ -121,7 +155,11 @@ impl Document<'_> {
 
     fn game(&self, entries: &Entries<'_>) -> Result<&'static dyn Game, Problem> {
         let Some((_, Node::One(name))) = entries.iter().find(|(key, _)| is_key(key, "game")) else {
-            let ids = arbitro_games::GAMES.iter().map(|game| game.info().id).collect::<Vec<_>>().join(", ");
+            let ids = arbitro_games::GAMES
+                .iter()
+                .map(|game| game.info().id)
+                .collect::<Vec<_>>()
+                .join(", ");
             return Err(self.problem(
                 &[Step::KeyAt(0)],
                 text!(
@@ -133,16 +171,27 @@ impl Document<'_> {
         settings::game(name).map_err(|message| self.problem(&[Step::Key("game")], message))
     }
 
-    fn section(&self, name: &str, entries: &Entries<'_>, scenario: &mut Scenario<'_>) -> Result<(), Problem> {
+    fn section(
+        &self,
+        name: &str,
+        entries: &Entries<'_>,
+        scenario: &mut Scenario<'_>,
+    ) -> Result<(), Problem> {
         self.check_unique(entries, Some(name))?;
         for (position, (key, value)) in entries.iter().enumerate() {
             let set = if is_key(name, "expect") {
                 scenario.expect.set(key, value)
             } else {
-                let value = if let Node::One(value) = value { value } else { "" };
+                let value = if let Node::One(value) = value {
+                    value
+                } else {
+                    ""
+                };
                 settings::set_rule(&mut scenario.options, scenario.game.info(), key, value)
             };
-            let mut known = settings::settable(scenario.game.info()).map(|spec| spec.key).chain(Expect::KEYS);
+            let mut known = settings::settable(scenario.game.info())
+                .map(|spec| spec.key)
+                .chain(Expect::KEYS);
             let step = if *value != Node::Absent && known.any(|known| is_key(key, known)) {
                 Step::Key(key)
             } else {
@@ -160,7 +209,10 @@ fn load_json<'a>(text: &'a str, parse: &Parse<'a>) -> Result<Node<'a>, yaml::Fai
             "este escenario pasa del límite de 1 MB, o el JSON está roto; revísalo",
             "this scenario is over the limit of 1 MB, or the JSON is broken; check it"
         );
-        return Err(yaml::Failure { offset: 0, cause: Cause::Known(message) });
+        return Err(yaml::Failure {
+            offset: 0,
+            cause: Cause::Known(message),
+        });
     }
     let mut deserializer = serde_json::Deserializer::from_str(text);
     let parsed = parse

@@ -24,7 +24,10 @@ pub enum Step<'a> {
 /// JSON is YAML too, near enough for this.
 pub fn locate(text: &str, path: &[Step<'_>]) -> usize {
     match yaml::load(text, Walk(path)) {
-        Err(yaml::Failure { offset, cause: yaml::Cause::Shape(_) }) => offset,
+        Err(yaml::Failure {
+            offset,
+            cause: yaml::Cause::Shape(_),
+        }) => offset,
         _ if path.is_empty() => 0,
         _ => locate(text, &path[..path.len() - 1]),
     }
@@ -59,12 +62,16 @@ impl<'de> Visitor<'de> for Walk<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let Some((step, rest)) = self.0.split_first() else { return Err(serde::de::Error::custom("here")) };
+        let Some((step, rest)) = self.0.split_first() else {
+            return Err(serde::de::Error::custom("here"));
+        };
         for position in 0.. {
             if matches!(step, Step::KeyAt(wanted) if *wanted == position) {
                 return map.next_key_seed(Walk(&[])).map(drop);
             }
-            let Some(key) = map.next_key::<String>()? else { break };
+            let Some(key) = map.next_key::<String>()? else {
+                break;
+            };
             match step {
                 Step::Key(wanted) if is_key(&key, wanted) => map.next_value_seed(Walk(rest))?,
                 _ => map.next_value::<IgnoredAny>().map(drop)?,

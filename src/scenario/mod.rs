@@ -44,7 +44,13 @@ impl<'a> Scenario<'a> {
         options: Options,
         inputs: Inputs<'a>,
     ) -> Scenario<'a> {
-        Scenario { game, name: name.map(Cow::Owned), options, inputs, expect: Expect::default() }
+        Scenario {
+            game,
+            name: name.map(Cow::Owned),
+            options,
+            inputs,
+            expect: Expect::default(),
+        }
     }
 
     pub fn moves(&self) -> &[Cow<'a, str>] {
@@ -54,11 +60,18 @@ impl<'a> Scenario<'a> {
 
 /// Whether text with no telling extension holds scenarios: JSON, or YAML with a `game` or `solution` key.
 pub fn looks_like_one(start: &str) -> bool {
-    let is_json = start.trim_start().trim_start_matches(['[', ' ', '\r', '\n', '\t']).starts_with('{');
+    let is_json = start
+        .trim_start()
+        .trim_start_matches(['[', ' ', '\r', '\n', '\t'])
+        .starts_with('{');
     let names_game = |line: &str| {
         let line = line.trim_start_matches([' ', '-', '"', '\'']);
-        let key = line.split_once(':').map(|(key, _)| key.trim_end_matches([' ', '"', '\'']));
+        let key = line
+            .split_once(':')
+            .map(|(key, _)| key.trim_end_matches([' ', '"', '\'']));
         key.is_some_and(|key| key.eq_ignore_ascii_case("game") || key == "solution")
     };
-    is_json || start.starts_with("---\n") && start.contains(": [") || start.lines().take(400).any(names_game)
+    is_json
+        || start.starts_with("---\n") && start.contains(": [")
+        || start.lines().take(400).any(names_game)
 }

@@ -22,7 +22,10 @@ pub struct Script {
 impl Script {
     /// One YAML document, without a `---` line.
     pub fn to_yaml(&self) -> String {
-        let solution = self.solution.as_deref().map(|path| format!("solution: {}\n", yaml_scalar(path)));
+        let solution = self
+            .solution
+            .as_deref()
+            .map(|path| format!("solution: {}\n", yaml_scalar(path)));
         let input: Vec<_> = self.input.iter().map(|line| yaml_scalar(line)).collect();
         format!(
             "{}name: {}\ninput: [{}]\n",
@@ -43,20 +46,29 @@ impl Script {
 
 impl Document<'_> {
     pub(super) fn script(&self, entries: Entries<'_>) -> Result<Script, Problem> {
-        let mut script = Script { name: self.default_name().into(), ..Script::default() };
+        let mut script = Script {
+            name: self.default_name().into(),
+            ..Script::default()
+        };
         for (position, (key, value)) in entries.into_iter().enumerate() {
             match (KEYS.into_iter().find(|known| is_key(&key, known)), value) {
-                (Some("solution"), Node::One(path)) => script.solution = Some(path.replace('\\', "/")),
+                (Some("solution"), Node::One(path)) => {
+                    script.solution = Some(path.replace('\\', "/"))
+                }
                 (Some("name"), Node::One(name)) => script.name = name.into(),
-                (Some(_), Node::Many(lines)) => script.input = lines.into_iter().map(String::from).collect(),
+                (Some(_), Node::Many(lines)) => {
+                    script.input = lines.into_iter().map(String::from).collect()
+                }
                 (Some(_), _) => {}
                 (None, _) => {
                     let foreign = text!(
                         "un ejercicio no usa la clave `{key}`;",
                         "an exercise does not use the key `{key}`;"
                     );
-                    return Err(self
-                        .problem(&[Step::KeyAt(position)], foreign.then(&suggest(&key, KEYS.into_iter()))));
+                    return Err(self.problem(
+                        &[Step::KeyAt(position)],
+                        foreign.then(&suggest(&key, KEYS.into_iter())),
+                    ));
                 }
             }
         }
@@ -72,9 +84,18 @@ impl Document<'_> {
             );
             return Err(self.problem(&[Step::KeyAt(0)], message));
         };
-        let file = self.source().path.as_deref().and_then(|path| std::path::absolute(path).ok());
-        let folders = file.iter().flat_map(|file| file.ancestors().skip(1)).chain([Path::new("")]);
-        let found = folders.into_iter().find_map(|folder| folder.join(written).canonicalize().ok());
+        let file = self
+            .source()
+            .path
+            .as_deref()
+            .and_then(|path| std::path::absolute(path).ok());
+        let folders = file
+            .iter()
+            .flat_map(|file| file.ancestors().skip(1))
+            .chain([Path::new("")]);
+        let found = folders
+            .into_iter()
+            .find_map(|folder| folder.join(written).canonicalize().ok());
         found.ok_or_else(|| {
             let message = text!(
                 "`{written}` no existe; la ruta parte de la carpeta de este archivo o de una superior",

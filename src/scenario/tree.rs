@@ -43,7 +43,11 @@ impl Want {
     /// What the value of `key` is, in a scenario or in one of its sections. None for an unknown key.
     pub fn of(key: &str, within: Want) -> Option<Want> {
         if within == Want::Section {
-            return Some(if is_key(key, "scores") { Want::List } else { Want::Optional });
+            return Some(if is_key(key, "scores") {
+                Want::List
+            } else {
+                Want::Optional
+            });
         }
         let fields = || GAMES.iter().flat_map(|game| game.info().fields);
         match COMMON_KEYS.iter().position(|common| is_key(key, common)) {
@@ -51,9 +55,13 @@ impl Want {
             Some(_) => Some(Want::Section),
             None if is_key(key, "solution") => Some(Want::Optional),
             None if is_key(key, "input") => Some(Want::List),
-            None => fields()
-                .find(|field| is_key(key, field.key))
-                .map(|field| if field.shape == Shape::Many { Want::List } else { Want::Text }),
+            None => fields().find(|field| is_key(key, field.key)).map(|field| {
+                if field.shape == Shape::Many {
+                    Want::List
+                } else {
+                    Want::Text
+                }
+            }),
         }
     }
 
@@ -125,7 +133,10 @@ impl<'a> Parse<'a> {
 
     /// Whether an empty value was written as `""`, and is not a `#` or `!` that YAML swallowed.
     fn is_quoted(&self, value: &str) -> bool {
-        let offset = value.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        let offset = value
+            .as_ptr()
+            .addr()
+            .wrapping_sub(self.text.as_ptr().addr());
         offset
             .checked_sub(1)
             .and_then(|before| self.text.as_bytes().get(before))
@@ -242,7 +253,11 @@ impl<'a> Visitor<'a> for Value<'_, 'a> {
     }
 
     fn visit_none<E: de::Error>(self) -> Result<Node<'a>, E> {
-        Ok(if self.want == Want::List { Node::Many(Vec::new()) } else { Node::Absent })
+        Ok(if self.want == Want::List {
+            Node::Many(Vec::new())
+        } else {
+            Node::Absent
+        })
     }
 
     fn visit_some<D: Deserializer<'a>>(self, deserializer: D) -> Result<Node<'a>, D::Error> {
@@ -251,18 +266,28 @@ impl<'a> Visitor<'a> for Value<'_, 'a> {
             Want::List => deserializer.deserialize_seq(self),
             Want::Section | Want::Scenario => deserializer.deserialize_map(self),
             Want::Text | Want::Optional => {
-                let text = Scalar { parse: self.parse, role: Role::Value, is_typed: self.want == Want::Text }
-                    .deserialize(deserializer)?;
-                Ok(if text.is_empty() { Node::Absent } else { Node::One(text) })
+                let text = Scalar {
+                    parse: self.parse,
+                    role: Role::Value,
+                    is_typed: self.want == Want::Text,
+                }
+                .deserialize(deserializer)?;
+                Ok(if text.is_empty() {
+                    Node::Absent
+                } else {
+                    Node::One(text)
+                })
             }
         }
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Node<'a>, A::Error> {
         let mut items = Vec::with_capacity(40);
-        while let Some(item) =
-            list.next_element_seed(Scalar { parse: self.parse, role: Role::Item, is_typed: true })?
-        {
+        while let Some(item) = list.next_element_seed(Scalar {
+            parse: self.parse,
+            role: Role::Item,
+            is_typed: true,
+        })? {
             items.push(item);
         }
         Ok(Node::Many(items))
@@ -270,9 +295,11 @@ impl<'a> Visitor<'a> for Value<'_, 'a> {
 
     fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Node<'a>, A::Error> {
         let mut entries = Entries::new();
-        while let Some(key) =
-            map.next_key_seed(Scalar { parse: self.parse, role: Role::Key(self.want), is_typed: false })?
-        {
+        while let Some(key) = map.next_key_seed(Scalar {
+            parse: self.parse,
+            role: Role::Key(self.want),
+            is_typed: false,
+        })? {
             let want = Want::of(&key, self.want).unwrap_or(Want::Optional);
             entries.push((key, map.next_value_seed(self.parse.seed(want))?));
         }

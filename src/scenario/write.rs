@@ -8,9 +8,15 @@ use serde_json::{Map, Value};
 use super::Scenario;
 use crate::settings::written_rules;
 
-fn fields<'s>(scenario: &'s Scenario<'_>) -> impl Iterator<Item = (&'static Field, &'s [Cow<'s, str>])> {
-    let present =
-        scenario.game.info().fields.iter().filter(|field| scenario.inputs.keys().any(|key| key == field.key));
+fn fields<'s>(
+    scenario: &'s Scenario<'_>,
+) -> impl Iterator<Item = (&'static Field, &'s [Cow<'s, str>])> {
+    let present = scenario
+        .game
+        .info()
+        .fields
+        .iter()
+        .filter(|field| scenario.inputs.keys().any(|key| key == field.key));
     present.map(|field| (field, scenario.inputs.list(field.key)))
 }
 
@@ -18,10 +24,16 @@ fn fields<'s>(scenario: &'s Scenario<'_>) -> impl Iterator<Item = (&'static Fiel
 pub fn yaml_scalar(value: &str) -> Cow<'_, str> {
     const KEYWORDS: [&str; 9] = ["null", "y", "n", "yes", "no", "on", "off", "true", "false"];
     let is_words = value.split(' ').all(|word| {
-        word.starts_with(char::is_alphanumeric) && word.chars().all(|c| c.is_alphanumeric() || c == '-')
+        word.starts_with(char::is_alphanumeric)
+            && word.chars().all(|c| c.is_alphanumeric() || c == '-')
     });
     let is_number = value.starts_with(|c: char| c.is_ascii_digit()) && !value.contains(' ');
-    if is_words && !is_number && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(value)) {
+    if is_words
+        && !is_number
+        && !KEYWORDS
+            .iter()
+            .any(|keyword| keyword.eq_ignore_ascii_case(value))
+    {
         return value.into();
     }
     let escaped = |c: char| match c {
@@ -45,12 +57,23 @@ pub fn to_yaml(scenario: &Scenario<'_>) -> String {
     }
     let rules = written_rules(scenario.game.info(), &scenario.options);
     if !rules.is_empty() {
-        let rules: Vec<String> = rules.iter().map(|(key, value)| format!("{key}: {value}")).collect();
+        let rules: Vec<String> = rules
+            .iter()
+            .map(|(key, value)| format!("{key}: {value}"))
+            .collect();
         yaml.extend(["rules: {", &rules.join(", "), "}\n"]);
     }
     for (field, values) in fields(scenario) {
-        let values = values.iter().map(|value| yaml_scalar(value)).collect::<Vec<_>>().join(", ");
-        let (open, close) = if field.shape == Shape::Many { (": [", "]\n") } else { (": ", "\n") };
+        let values = values
+            .iter()
+            .map(|value| yaml_scalar(value))
+            .collect::<Vec<_>>()
+            .join(", ");
+        let (open, close) = if field.shape == Shape::Many {
+            (": [", "]\n")
+        } else {
+            (": ", "\n")
+        };
         yaml.extend([field.key, open, &values, close]);
     }
     if let Some(outcome) = scenario.expect.outcome {
@@ -63,7 +86,12 @@ pub fn to_yaml(scenario: &Scenario<'_>) -> String {
 pub fn to_json(scenario: &Scenario<'_>) -> String {
     let mut object = Map::new();
     object.insert("game".into(), scenario.game.info().id.into());
-    object.extend(scenario.name.as_deref().map(|name| ("name".into(), name.into())));
+    object.extend(
+        scenario
+            .name
+            .as_deref()
+            .map(|name| ("name".into(), name.into())),
+    );
     let rules: Map<String, Value> = written_rules(scenario.game.info(), &scenario.options)
         .into_iter()
         .map(|(key, value)| (key.into(), value.into()))
@@ -77,7 +105,10 @@ pub fn to_json(scenario: &Scenario<'_>) -> String {
         object.insert(field.key.into(), value);
     }
     object.extend(
-        scenario.expect.outcome.map(|outcome| ("expect".into(), serde_json::json!({ "outcome": outcome }))),
+        scenario
+            .expect
+            .outcome
+            .map(|outcome| ("expect".into(), serde_json::json!({ "outcome": outcome }))),
     );
     Value::Object(object).to_string() + "\n"
 }

@@ -47,17 +47,23 @@ impl Folder<'_> {
 
     /// Where the copy of a student's files is, if there is one.
     pub fn files(self, id: &str) -> Option<PathBuf> {
-        Some(self.0.join(KEPT).join(file_stem(id)).join(KEPT_FILES)).filter(|folder| folder.is_dir())
+        Some(self.0.join(KEPT).join(file_stem(id)).join(KEPT_FILES))
+            .filter(|folder| folder.is_dir())
     }
 
     /// A student's source files. Empty if they are not kept, or cannot be read.
     pub fn sources(self, id: &str, languages: &Languages) -> Vec<Listing> {
-        self.files(id).and_then(|root| Listing::all(&root, languages).ok()).unwrap_or_default()
+        self.files(id)
+            .and_then(|root| Listing::all(&root, languages).ok())
+            .unwrap_or_default()
     }
 
     /// Changes whenever its results or decisions do.
     pub fn stamp(self) -> Stamp {
-        [self.0.join(super::RESULTS), self.decisions_path()]
-            .map(|path| fs::metadata(path).ok().map(|metadata| (metadata.modified().ok(), metadata.len())))
+        [self.0.join(super::RESULTS), self.decisions_path()].map(|path| {
+            fs::metadata(path)
+                .ok()
+                .map(|metadata| (metadata.modified().ok(), metadata.len()))
+        })
     }
 }

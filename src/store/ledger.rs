@@ -25,16 +25,25 @@ impl Ledger {
     pub fn open(store: &Store) -> Result<Ledger, Text> {
         let path = store.dir.join(LEDGER);
         let mut digests: BTreeMap<String, Vec<String>> = BTreeMap::new();
-        for (digest, name) in
-            fs::read_to_string(&path).unwrap_or_default().lines().flat_map(|line| line.split_once(' '))
+        for (digest, name) in fs::read_to_string(&path)
+            .unwrap_or_default()
+            .lines()
+            .flat_map(|line| line.split_once(' '))
         {
             digests.entry(name.into()).or_default().push(digest.into());
         }
-        Ok(Ledger { log: at(&path, |path| File::options().append(true).create(true).open(path))?, digests })
+        Ok(Ledger {
+            log: at(&path, |path| {
+                File::options().append(true).create(true).open(path)
+            })?,
+            digests,
+        })
     }
 
     pub fn has(&self, name: &str, digest: &str) -> bool {
-        self.digests.get(name).is_some_and(|known| known.iter().any(|known| known == digest))
+        self.digests
+            .get(name)
+            .is_some_and(|known| known.iter().any(|known| known == digest))
     }
 
     pub fn latest(&self, name: &str) -> Option<&str> {
@@ -45,7 +54,8 @@ impl Ledger {
     pub fn add(&mut self, name: &str, digest: String) -> io::Result<()> {
         if self.latest(name) != Some(&digest) {
             // The line break comes first, in case the last line was cut short.
-            self.log.write_all(format!("\n{digest} {name}").as_bytes())?;
+            self.log
+                .write_all(format!("\n{digest} {name}").as_bytes())?;
         }
         self.digests.insert(name.into(), vec![digest]);
         Ok(())
@@ -58,8 +68,10 @@ impl Ledger {
     /// Writes it again without what is past.
     pub fn close(self, store: &Store) -> Result<(), Text> {
         store.replace(LEDGER, &|out| {
-            let mut lines =
-                self.digests.iter().flat_map(|(name, all)| all.iter().map(move |one| (one, name)));
+            let mut lines = self
+                .digests
+                .iter()
+                .flat_map(|(name, all)| all.iter().map(move |one| (one, name)));
             lines.try_for_each(|(digest, name)| write!(out, "\n{digest} {name}"))
         })
     }

@@ -16,7 +16,11 @@ use crate::terminal_text::inert_line;
 /// The results in an output folder, or in a file of its own.
 pub fn load(path: impl AsRef<Path>) -> Result<Results, Text> {
     let path = path.as_ref();
-    let file = if path.is_dir() { path.join(RESULTS) } else { path.to_owned() };
+    let file = if path.is_dir() {
+        path.join(RESULTS)
+    } else {
+        path.to_owned()
+    };
     if path.join(MARKER).exists() && !file.exists() {
         let path = path.display();
         return Err(text!(
@@ -36,7 +40,11 @@ pub fn load(path: impl AsRef<Path>) -> Result<Results, Text> {
 
 /// None if the file is missing or damaged, and so may be written again.
 pub(super) fn unless_damaged(file: &Path) -> Result<Option<Results>, Text> {
-    if file.exists() { read(file).map(Result::ok) } else { Ok(None) }
+    if file.exists() {
+        read(file).map(Result::ok)
+    } else {
+        Ok(None)
+    }
 }
 
 /// The inner error says how the file is damaged.
@@ -50,7 +58,11 @@ fn read(file: &Path) -> Result<serde_json::Result<Results>, Text> {
     let format = match &results {
         Ok(results) => Some(results.format.into()),
         // Another format may have another shape.
-        Err(_) => opened.rewind().ok().and_then(|()| parse(&opened).ok()).map(|Header { format }| format),
+        Err(_) => opened
+            .rewind()
+            .ok()
+            .and_then(|()| parse(&opened).ok())
+            .map(|Header { format }| format),
     };
     let shown = file.display();
     if let Some(format) = format.filter(|&format| format != u64::from(FORMAT)) {
@@ -68,7 +80,9 @@ fn read(file: &Path) -> Result<serde_json::Result<Results>, Text> {
 /// A shell on Windows may have saved the output as UTF-16, or with a byte-order mark.
 fn parse<T: DeserializeOwned>(file: &File) -> serde_json::Result<T> {
     let mut start = Vec::new();
-    file.take(4).read_to_end(&mut start).map_err(serde_json::Error::io)?;
+    file.take(4)
+        .read_to_end(&mut start)
+        .map_err(serde_json::Error::io)?;
     serde_json::from_reader(BufReader::new(encoding::narrowed(start, file)))
 }
 

@@ -12,7 +12,9 @@ use crate::terminal_text::inert_line;
 /// Fails unless `parts` are every shard of one run, once each. The paths are for messages.
 ///
 /// The parts are taken one at a time, so that hundreds of them do not keep a file open each.
-pub fn merge(parts: impl IntoIterator<Item = Result<(PathBuf, Results), Text>>) -> Result<Results, Text> {
+pub fn merge(
+    parts: impl IntoIterator<Item = Result<(PathBuf, Results), Text>>,
+) -> Result<Results, Text> {
     let (mut heads, mut homes, mut submissions) = (Vec::new(), Vec::new(), Submissions::default());
     for part in parts {
         let (path, mut results) = part?;
@@ -23,12 +25,22 @@ pub fn merge(parts: impl IntoIterator<Item = Result<(PathBuf, Results), Text>>) 
         heads.push((path, results));
     }
     check_shards(&heads)?;
-    check_students(&submissions, homes.into_iter().map(|home| heads[home].0.as_path()))?;
+    check_students(
+        &submissions,
+        homes.into_iter().map(|home| heads[home].0.as_path()),
+    )?;
     submissions.sort_by_id();
     let mut heads = heads.into_iter().map(|(_, results)| results);
     let first = heads.next().ok_or_else(nothing_to_merge)?;
-    let isolation = heads.fold(first.isolation, |common, head| common_isolation(&common, &head.isolation));
-    Ok(Results { isolation, shard: None, submissions, ..first })
+    let isolation = heads.fold(first.isolation, |common, head| {
+        common_isolation(&common, &head.isolation)
+    });
+    Ok(Results {
+        isolation,
+        shard: None,
+        submissions,
+        ..first
+    })
 }
 
 fn nothing_to_merge() -> Text {
@@ -64,8 +76,9 @@ fn check_shards(parts: &[(PathBuf, Results)]) -> Result<(), Text> {
             ));
         }
     }
-    let mut absent =
-        (1..=count).filter(|index| !seen.contains_key(index)).map(|index| format!("{index}/{count}"));
+    let mut absent = (1..=count)
+        .filter(|index| !seen.contains_key(index))
+        .map(|index| format!("{index}/{count}"));
     let mut missing: Vec<String> = absent.by_ref().take(20).collect();
     missing.extend(absent.next().map(|_| "…".to_owned()));
     if missing.is_empty() {
@@ -88,26 +101,48 @@ fn shard_of<'a>(path: &Path, results: &'a Results) -> Result<&'a Shard, Text> {
     })
 }
 
-fn difference((a, a_shard): (&Results, &Shard), (b, b_shard): (&Results, &Shard)) -> Option<Phrase> {
+fn difference(
+    (a, a_shard): (&Results, &Shard),
+    (b, b_shard): (&Results, &Shard),
+) -> Option<Phrase> {
     let same_assignment =
         a.assignment == b.assignment && a.max_score == b.max_score && a.criteria == b.criteria;
     let checks = [
         (a.game == b.game, Phrase("el juego", "the game")),
         (a.seed == b.seed, Phrase("la semilla", "the seed")),
-        (a.version == b.version, Phrase("la versión de arbitro", "the version of arbitro")),
+        (
+            a.version == b.version,
+            Phrase("la versión de arbitro", "the version of arbitro"),
+        ),
         (same_assignment, Phrase("la tarea", "the assignment")),
-        (a_shard.count == b_shard.count, Phrase("el número de partes", "the number of shards")),
-        (a_shard.class == b_shard.class, Phrase("la lista de alumnos", "the list of students")),
+        (
+            a_shard.count == b_shard.count,
+            Phrase("el número de partes", "the number of shards"),
+        ),
+        (
+            a_shard.class == b_shard.class,
+            Phrase("la lista de alumnos", "the list of students"),
+        ),
     ];
-    checks.into_iter().find(|(agree, _)| !agree).map(|(_, what)| what)
+    checks
+        .into_iter()
+        .find(|(agree, _)| !agree)
+        .map(|(_, what)| what)
 }
 
 /// `homes` has the shard that each submission came from.
-fn check_students<'a>(submissions: &Submissions, homes: impl Iterator<Item = &'a Path>) -> Result<(), Text> {
+fn check_students<'a>(
+    submissions: &Submissions,
+    homes: impl Iterator<Item = &'a Path>,
+) -> Result<(), Text> {
     let mut seen = HashMap::new();
     for (submission, path) in submissions.entries().iter().zip(homes) {
         if let Some(earlier) = seen.insert(&submission.id, path) {
-            let (id, earlier, path) = (inert_line(&submission.id), earlier.display(), path.display());
+            let (id, earlier, path) = (
+                inert_line(&submission.id),
+                earlier.display(),
+                path.display(),
+            );
             return Err(text!(
                 "El alumno `{id}` está en `{earlier}` y en `{path}`. Corrige de nuevo esas partes.",
                 "Student `{id}` is in both `{earlier}` and `{path}`. Grade those shards again."
@@ -119,6 +154,13 @@ fn check_students<'a>(submissions: &Submissions, homes: impl Iterator<Item = &'a
 
 /// Machines may differ, and the class can claim only the layers that all of them had.
 fn common_isolation(a: &str, b: &str) -> String {
-    let common: Vec<&str> = a.split('+').filter(|layer| b.split('+').any(|other| other == *layer)).collect();
-    if common.is_empty() { "none".to_owned() } else { common.join("+") }
+    let common: Vec<&str> = a
+        .split('+')
+        .filter(|layer| b.split('+').any(|other| other == *layer))
+        .collect();
+    if common.is_empty() {
+        "none".to_owned()
+    } else {
+        common.join("+")
+    }
 }

@@ -66,7 +66,12 @@ impl Store {
         let dir = dir.as_ref();
         let lock = ownership::claim(dir)?;
         let earlier = load::unless_damaged(&dir.join(RESULTS))?;
-        let store = Store { _lock: lock, dir: dir.to_owned(), earlier, staged: AtomicU64::new(0) };
+        let store = Store {
+            _lock: lock,
+            dir: dir.to_owned(),
+            earlier,
+            staged: AtomicU64::new(0),
+        };
         at(&dir.join(STAGING), remove)?;
         for folder in [STAGING, SAVED] {
             at(&dir.join(folder), |path| fs::create_dir_all(path))?;
@@ -105,7 +110,9 @@ impl Store {
 
     /// Writes one of the folder's private files.
     fn replace(&self, name: &str, draw: Draw<'_>) -> Result<(), Text> {
-        at(&self.dir.join(name), |path| fs::rename(self.stage(draw, true)?, path))
+        at(&self.dir.join(name), |path| {
+            fs::rename(self.stage(draw, true)?, path)
+        })
     }
 
     fn write_json(&self, name: &str, value: &impl Serialize) -> Result<(), Text> {
@@ -113,7 +120,9 @@ impl Store {
     }
 
     fn staging_path(&self) -> PathBuf {
-        self.dir.join(STAGING).join(self.staged.fetch_add(1, Ordering::Relaxed).to_string())
+        self.dir
+            .join(STAGING)
+            .join(self.staged.fetch_add(1, Ordering::Relaxed).to_string())
     }
 
     fn stage(&self, draw: Draw<'_>, flush: bool) -> io::Result<PathBuf> {
@@ -136,7 +145,10 @@ impl Drop for Store {
 }
 
 fn solution_runs_name(part: Option<&str>) -> String {
-    part.map_or_else(|| SOLUTION_RUNS.into(), |part| format!("{SOLUTION_RUNS}-{}", file_stem(part)))
+    part.map_or_else(
+        || SOLUTION_RUNS.into(),
+        |part| format!("{SOLUTION_RUNS}-{}", file_stem(part)),
+    )
 }
 
 /// None if the file is missing or damaged.

@@ -24,7 +24,8 @@ pub fn holds_results(dir: &Path) -> bool {
 pub fn claim(dir: &Path) -> Result<File, Text> {
     const SYSTEM_FILES: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"];
     let shown = dir.display();
-    let is_foreign = |entry: &fs::DirEntry| !SYSTEM_FILES.iter().any(|name| entry.file_name() == *name);
+    let is_foreign =
+        |entry: &fs::DirEntry| !SYSTEM_FILES.iter().any(|name| entry.file_name() == *name);
     if dir.is_file() || (at(dir, entries)?.iter().any(is_foreign) && !holds_results(dir)) {
         return Err(text!(
             "`{shown}` ya existe y su contenido no es de arbitro, así que no se toca. Indica en --out una carpeta nueva o vacía.",
@@ -33,7 +34,11 @@ pub fn claim(dir: &Path) -> Result<File, Text> {
     }
     let marker = at(dir, |dir| {
         fs::create_dir_all(dir)?;
-        File::options().write(true).create(true).truncate(false).open(dir.join(MARKER))
+        File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(dir.join(MARKER))
     })?;
     // A run that was just killed holds the lock until its last child has let go of the file.
     for _ in 0..20 {

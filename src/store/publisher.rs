@@ -53,7 +53,10 @@ impl Store {
         }
         let sheet = publisher.sheet(order, results, lang)?;
         publisher.reports(results, lang)?;
-        Ok(Published { sheet, notices: publisher.finish()? })
+        Ok(Published {
+            sheet,
+            notices: publisher.finish()?,
+        })
     }
 }
 
@@ -84,26 +87,49 @@ impl<'a> Publisher<'a> {
             self.withdraw(&format!("{PAGES}/{stem}.html"))?;
             self.store.forget(&stem)?;
         }
-        self.write(RESULTS, &|out| report::json(results, lang, out), Kind::Current)
+        self.write(
+            RESULTS,
+            &|out| report::json(results, lang, out),
+            Kind::Current,
+        )
     }
 
     pub fn reports(&mut self, results: &Results, lang: Lang) -> Result<(), Text> {
         at(&self.store.dir.join(PAGES), |path| fs::create_dir_all(path))?;
         for student in results.submissions.entries() {
             let name = page_path(&student.id);
-            let page =
-                report::student_page(results, &at(&self.store.dir.join(&name), |_| student.read())?, lang);
+            let page = report::student_page(
+                results,
+                &at(&self.store.dir.join(&name), |_| student.read())?,
+                lang,
+            );
             self.write(&name, &|out| out.write_all(page.as_bytes()), Kind::Page)?;
         }
-        self.write(GRADES, &|out| report::grades_csv(results, lang, out), Kind::Whole)?;
-        self.write("junit.xml", &|out| report::junit(results, lang, out), Kind::Whole)?;
+        self.write(
+            GRADES,
+            &|out| report::grades_csv(results, lang, out),
+            Kind::Whole,
+        )?;
+        self.write(
+            "junit.xml",
+            &|out| report::junit(results, lang, out),
+            Kind::Whole,
+        )?;
         let folder = self.store.folder();
         let sources = |id: &str| folder.sources(id, &Languages::default());
-        let copies = at(&self.store.dir.join(COPIES_PAGE), |_| report::copies_page(results, &sources, lang))?;
+        let copies = at(&self.store.dir.join(COPIES_PAGE), |_| {
+            report::copies_page(results, &sources, lang)
+        })?;
         self.write_if_any(COPIES_PAGE, copies.map(String::into_bytes))?;
-        let feedback = at(&self.store.dir.join(FEEDBACK), |_| report::feedback_zip(results, lang))?;
+        let feedback = at(&self.store.dir.join(FEEDBACK), |_| {
+            report::feedback_zip(results, lang)
+        })?;
         self.write_if_any(FEEDBACK, feedback)?;
-        self.write(CLASS_PAGE, &|out| report::class_page(results, lang, out), Kind::Whole)
+        self.write(
+            CLASS_PAGE,
+            &|out| report::class_page(results, lang, out),
+            Kind::Whole,
+        )
     }
 
     fn write_if_any(&mut self, name: &str, bytes: Option<Vec<u8>>) -> Result<(), Text> {
@@ -157,9 +183,13 @@ impl<'a> Publisher<'a> {
         at(&self.store.dir.join(name), |path| {
             let (digest, present) = (digest_of_drawing(draw)?, self.examine(name)?);
             match present {
-                Some((present, false)) if present == digest && kind == Kind::Current => return Ok(()),
+                Some((present, false)) if present == digest && kind == Kind::Current => {
+                    return Ok(());
+                }
                 Some((present, _)) if present == digest => return self.ledger.add(name, digest),
-                Some((_, false)) if kind != Kind::Current && self.ledger.latest(name) == Some(&digest) => {
+                Some((_, false))
+                    if kind != Kind::Current && self.ledger.latest(name) == Some(&digest) =>
+                {
                     self.left.push(name.into());
                     return Ok(());
                 }
@@ -177,7 +207,11 @@ impl<'a> Publisher<'a> {
     /// Takes away a report that is no longer true.
     pub(super) fn withdraw(&mut self, name: &str) -> Result<(), Text> {
         at(&self.store.dir.join(name), |path| {
-            if self.is_edited(name) { self.set_aside(name) } else { remove(path) }
+            if self.is_edited(name) {
+                self.set_aside(name)
+            } else {
+                remove(path)
+            }
         })?;
         self.ledger.drop_file(name);
         Ok(())
@@ -187,8 +221,9 @@ impl<'a> Publisher<'a> {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         let numbered = (2..).map(|copy| format!("{EDITED}/{stem}-{copy}.{extension}"));
         let mut names = [format!("{EDITED}/{name}")].into_iter().chain(numbered);
-        let free =
-            names.find(|name| self.store.dir.join(name).symlink_metadata().is_err()).unwrap_or_default();
+        let free = names
+            .find(|name| self.store.dir.join(name).symlink_metadata().is_err())
+            .unwrap_or_default();
         let target = self.store.dir.join(&free);
         fs::create_dir_all(target.parent().unwrap_or(Path::new("")))?;
         fs::rename(self.store.dir.join(name), target)?;

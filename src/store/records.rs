@@ -49,21 +49,32 @@ impl Store {
     }
 
     /// Saves a result and replaces the student's dialogues, given as file names and contents.
-    pub fn save(&self, submission: &Submission, dialogues: &[(String, Vec<u8>)]) -> Result<(), Text> {
+    pub fn save(
+        &self,
+        submission: &Submission,
+        dialogues: &[(String, Vec<u8>)],
+    ) -> Result<(), Text> {
         // Such a failure of ours, as on a full disk, is never reused and must not erase earlier work.
         if submission.verdict == Verdict::Error && dialogues.is_empty() {
             return Ok(());
         }
         let stem = file_stem(&submission.id);
         let record = self.record(&stem);
-        let staged_record =
-            at(&record, |_| self.stage(&|out| Ok(serde_json::to_writer(out, submission)?), false))?;
+        let staged_record = at(&record, |_| {
+            self.stage(&|out| Ok(serde_json::to_writer(out, submission)?), false)
+        })?;
         let folder = self.dir.join(DIALOGUES).join(&stem);
         let write = |staged: &Path| {
             let mut files = dialogues.iter();
-            files.try_for_each(|(name, bytes)| fs::write(staged.join(file_name::with_safe_stem(name)), bytes))
+            files.try_for_each(|(name, bytes)| {
+                fs::write(staged.join(file_name::with_safe_stem(name)), bytes)
+            })
         };
-        let staged = at(&folder, |_| (!dialogues.is_empty()).then(|| self.stage_folder(write)).transpose())?;
+        let staged = at(&folder, |_| {
+            (!dialogues.is_empty())
+                .then(|| self.stage_folder(write))
+                .transpose()
+        })?;
         // The record vouches for the dialogues, so it is absent while they change.
         at(&record, remove)?;
         replace_folder(&folder, staged)?;
@@ -73,13 +84,20 @@ impl Store {
     /// Saves a result whose dialogues stay as they are.
     pub fn save_record(&self, submission: &Submission) -> Result<(), Text> {
         let draw = |out: &mut dyn io::Write| Ok(serde_json::to_writer(out, submission)?);
-        at(&self.record(&file_stem(&submission.id)), |path| fs::rename(self.stage(&draw, false)?, path))
+        at(&self.record(&file_stem(&submission.id)), |path| {
+            fs::rename(self.stage(&draw, false)?, path)
+        })
     }
 
     /// Keeps a copy of the files in `handed.folder`.
     pub fn keep(&self, handed: &Kept) -> Result<(), Text> {
         let stem = file_stem(&handed.id);
-        let is_same = |kept: Kept| Kept { folder: handed.folder.clone(), ..kept } == *handed;
+        let is_same = |kept: Kept| {
+            Kept {
+                folder: handed.folder.clone(),
+                ..kept
+            } == *handed
+        };
         if self.kept(&stem).is_some_and(is_same) {
             return Ok(());
         }
@@ -99,13 +117,24 @@ impl Store {
 
     fn kept(&self, stem: &str) -> Option<Kept> {
         let folder = self.dir.join(KEPT).join(stem);
-        Some(Kept { folder: folder.join(KEPT_FILES), ..read_json(&folder.join(KEPT_LABEL))? })
+        Some(Kept {
+            folder: folder.join(KEPT_FILES),
+            ..read_json(&folder.join(KEPT_LABEL))?
+        })
     }
 
     /// Everyone whom the folder knows, other than the `present`, sorted by file name.
-    pub fn absentees<'a>(&self, present: impl Iterator<Item = &'a str>) -> Result<Vec<Absentee>, Text> {
-        let reported = self.earlier.iter().flat_map(|earlier| earlier.submissions.entries());
-        let reported: BTreeMap<String, _> = reported.map(|entry| (file_stem(&entry.id), entry)).collect();
+    pub fn absentees<'a>(
+        &self,
+        present: impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<Absentee>, Text> {
+        let reported = self
+            .earlier
+            .iter()
+            .flat_map(|earlier| earlier.submissions.entries());
+        let reported: BTreeMap<String, _> = reported
+            .map(|entry| (file_stem(&entry.id), entry))
+            .collect();
         let mut absentees = Vec::new();
         for stem in self.stems_other_than(present)? {
             let record = || read_json::<Submission>(&self.record(&stem));
@@ -127,13 +156,23 @@ impl Store {
         ids: impl Iterator<Item = &'a str>,
     ) -> Result<Vec<String>, Text> {
         let present: HashSet<String> = ids.map(file_stem).collect();
-        let reported = self.earlier.iter().flat_map(|earlier| earlier.submissions.entries());
+        let reported = self
+            .earlier
+            .iter()
+            .flat_map(|earlier| earlier.submissions.entries());
         let records = at(&self.dir.join(SAVED), entries)?;
         let saved = records.iter().filter_map(|record| {
-            let stem = record.file_name().to_str()?.strip_suffix(".json")?.to_owned();
+            let stem = record
+                .file_name()
+                .to_str()?
+                .strip_suffix(".json")?
+                .to_owned();
             (!stem.is_empty() && !stem.starts_with('.')).then_some(stem)
         });
-        let mut stems: Vec<String> = reported.map(|entry| file_stem(&entry.id)).chain(saved).collect();
+        let mut stems: Vec<String> = reported
+            .map(|entry| file_stem(&entry.id))
+            .chain(saved)
+            .collect();
         stems.retain(|stem| !present.contains(stem));
         stems.sort();
         stems.dedup();
@@ -150,7 +189,11 @@ impl Store {
 
     /// Takes over what another output folder keeps of some students. It may be given as its `results.json`.
     pub fn adopt<'a>(&self, from: &Path, ids: impl Iterator<Item = &'a str>) -> Result<(), Text> {
-        let from = if from.is_file() { from.with_file_name("") } else { from.to_owned() };
+        let from = if from.is_file() {
+            from.with_file_name("")
+        } else {
+            from.to_owned()
+        };
         for stem in ids.map(file_stem) {
             let record = Folder(&from).record(&stem);
             at(&self.record(&stem), remove)?;
@@ -161,7 +204,9 @@ impl Store {
                 let staged = staged.map_err(|error| load::unreadable(&original, &error))?;
                 replace_folder(&self.dir.join(within).join(&stem), staged)?;
             }
-            read_json(&record).map(|submission| self.save_record(&submission)).transpose()?;
+            read_json(&record)
+                .map(|submission| self.save_record(&submission))
+                .transpose()?;
         }
         Ok(())
     }

@@ -40,25 +40,39 @@ impl Publisher<'_> {
         let (store, path) = (self.store, self.store.dir.join(SHEET));
         let memory: Option<Memory> = read_json(&store.dir.join(MEMORY));
         let given = order.given.as_ref();
-        let column = memory.as_ref().map(|memory| &*memory.column).or(given.map(Worksheet::column));
+        let column = memory
+            .as_ref()
+            .map(|memory| &*memory.column)
+            .or(given.map(Worksheet::column));
         let own = path.exists().then(|| Worksheet::read(&path, column));
         let readable = own.as_ref().and_then(|own| own.as_ref().ok());
         let mut memory = memory.unwrap_or_else(|| {
-            let history = readable.zip(store.earlier()).map(|(own, earlier)| own.history_of(earlier));
+            let history = readable
+                .zip(store.earlier())
+                .map(|(own, earlier)| own.history_of(earlier));
             let column = readable.map(|own| own.column().into()).unwrap_or_default();
-            Memory { history: history.unwrap_or_default(), column, download: String::new() }
+            Memory {
+                history: history.unwrap_or_default(),
+                column,
+                download: String::new(),
+            }
         });
         if let Some(own) = readable.filter(|_| self.is_edited(SHEET)) {
             own.note_edits(&mut memory.history);
         }
-        let is_new =
-            |given: &&Worksheet| given.digest() != memory.download || given.column() != memory.column;
+        let is_new = |given: &&Worksheet| {
+            given.digest() != memory.download || given.column() != memory.column
+        };
         let download = given.filter(|given| readable.is_none() || is_new(given));
         let Some(sheet) = download.or(readable) else {
             self.withdraw(SHEET)?;
             self.withdraw(SHEET_NOTES)?;
-            let again = text!("Repite la orden con --worksheet.", "Run the command again with --worksheet.");
-            self.notices.extend(own.and_then(Result::err).map(|cause| cause.then(&again)));
+            let again = text!(
+                "Repite la orden con --worksheet.",
+                "Run the command again with --worksheet."
+            );
+            self.notices
+                .extend(own.and_then(Result::err).map(|cause| cause.then(&again)));
             return Ok(None);
         };
         if let Some(download) = download {
@@ -76,7 +90,11 @@ impl Publisher<'_> {
             .chain(&filled.unmatched)
             .map(|note| format!("{}\n", note.get(lang)))
             .collect();
-        self.write(SHEET_NOTES, &|out| out.write_all(notes.as_bytes()), Kind::Whole)?;
+        self.write(
+            SHEET_NOTES,
+            &|out| out.write_all(notes.as_bytes()),
+            Kind::Whole,
+        )?;
         Ok(Some(filled))
     }
 }

@@ -38,9 +38,16 @@ impl Folder<'_> {
         let languages = Languages::default();
         for submission in results.submissions.read() {
             let submission = submission?;
-            let (sources, is_whole) = (self.sources(&submission.id, &languages), submission.parts.is_empty());
+            let (sources, is_whole) = (
+                self.sources(&submission.id, &languages),
+                submission.parts.is_empty(),
+            );
             for program in submission.programs() {
-                let root = if is_whole { into.to_owned() } else { into.join(file_stem(&program.id)) };
+                let root = if is_whole {
+                    into.to_owned()
+                } else {
+                    into.join(file_stem(&program.id))
+                };
                 let is_its = |path: &String| {
                     program
                         .shape
@@ -49,14 +56,21 @@ impl Folder<'_> {
                         .chain(&program.entry)
                         .any(|own| own == path)
                 };
-                for listing in sources.iter().filter(|listing| is_whole || is_its(&listing.path)) {
+                for listing in sources
+                    .iter()
+                    .filter(|listing| is_whole || is_its(&listing.path))
+                {
                     let name = format!("{}/{}", file_stem(&submission.id), listing.path);
                     let path = root.join(&name);
                     fs::create_dir_all(path.parent().unwrap_or(&root))?;
                     fs::write(path, &listing.text)?;
                     list(
                         &root.join("info.csv"),
-                        [&name, &text_cell(&submission.id), &text_cell(&submission.name)],
+                        [
+                            &name,
+                            &text_cell(&submission.id),
+                            &text_cell(&submission.name),
+                        ],
                     )?;
                 }
             }
@@ -67,7 +81,8 @@ impl Folder<'_> {
 
 fn list(index: &Path, row: [&str; 3]) -> io::Result<()> {
     let is_new = !index.exists();
-    let mut writer = csv::Writer::from_writer(fs::File::options().create(true).append(true).open(index)?);
+    let mut writer =
+        csv::Writer::from_writer(fs::File::options().create(true).append(true).open(index)?);
     if is_new {
         writer.write_record(["filename", "id", "full_name"])?;
     }

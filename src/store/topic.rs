@@ -34,9 +34,14 @@ pub struct ExerciseMarks {
 
 impl ExerciseMarks {
     fn is_same(&self, other: &ExerciseMarks) -> bool {
-        let shared =
-            self.screens.iter().filter_map(|(input, screen)| Some(other.screens.get(input)? == screen));
-        let (alike, shared) = (shared.clone().filter(|is_alike| *is_alike).count(), shared.count());
+        let shared = self
+            .screens
+            .iter()
+            .filter_map(|(input, screen)| Some(other.screens.get(input)? == screen));
+        let (alike, shared) = (
+            shared.clone().filter(|is_alike| *is_alike).count(),
+            shared.count(),
+        );
         self.code == other.code || 2 * alike > shared || (self.path == other.path && shared > 0)
     }
 }
@@ -44,18 +49,33 @@ impl ExerciseMarks {
 impl Topic {
     /// That of results which were loaded from `path`, a folder or its `results.json`.
     pub fn of(results: &Results, path: &Path) -> Topic {
-        let folder = if path.is_file() { path.with_file_name("") } else { path.to_owned() };
+        let folder = if path.is_file() {
+            path.with_file_name("")
+        } else {
+            path.to_owned()
+        };
         let (exercise, parts) = read_json::<Topic>(&folder.join(TOPIC))
             .map(|topic| (topic.exercise, topic.parts))
             .unwrap_or_default();
-        let shard = results.shard.as_ref().map(|shard| (shard.index, shard.count));
-        Topic { game: results.game.clone(), exercise, parts, shard }
+        let shard = results
+            .shard
+            .as_ref()
+            .map(|shard| (shard.index, shard.count));
+        Topic {
+            game: results.game.clone(),
+            exercise,
+            parts,
+            shard,
+        }
     }
 
     /// A sheet is still the same after parts are added or taken away, while most of the shorter one stays.
     fn is_same(&self, other: &Topic) -> bool {
-        let shared =
-            self.parts.iter().filter(|part| other.parts.iter().any(|other| part.is_same(other))).count();
+        let shared = self
+            .parts
+            .iter()
+            .filter(|part| other.parts.iter().any(|other| part.is_same(other)))
+            .count();
         let fewest = self.parts.len().min(other.parts.len());
         let exercises = self.exercise.as_ref().zip(other.exercise.as_ref());
         self.game == other.game
@@ -74,13 +94,19 @@ impl Topic {
 impl Store {
     /// Fails if the folder is for something else. With `prunes`, it may have been for another shard.
     pub fn dedicate(&self, topic: &Topic, prunes: bool) -> Result<(), Text> {
-        let reported = || self.earlier.as_ref().map(|earlier| Topic::of(earlier, &self.dir));
+        let reported = || {
+            self.earlier
+                .as_ref()
+                .map(|earlier| Topic::of(earlier, &self.dir))
+        };
         let Some(held) = read_json::<Topic>(&self.dir.join(TOPIC)).or_else(reported) else {
             return self.write_json(TOPIC, topic);
         };
         let dir = self.dir.display();
         if !held.is_same(topic) {
-            let what = held.exercise.map_or(held.game, |exercise| exercise.path.display().to_string());
+            let what = held
+                .exercise
+                .map_or(held.game, |exercise| exercise.path.display().to_string());
             let what = inert_line(&what);
             return Err(text!(
                 "`{dir}` tiene las notas de otro juego o ejercicio (`{what}`), así que no se toca. Indica otra carpeta en --out.",
@@ -100,6 +126,12 @@ impl Store {
                 ),
             });
         }
-        self.write_json(TOPIC, &Topic { exercise: topic.exercise.clone().or(held.exercise), ..topic.clone() })
+        self.write_json(
+            TOPIC,
+            &Topic {
+                exercise: topic.exercise.clone().or(held.exercise),
+                ..topic.clone()
+            },
+        )
     }
 }

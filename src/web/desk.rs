@@ -59,7 +59,11 @@ struct Done {
 }
 
 fn unreadable(error: std::io::Error) -> Problem {
-    text!("no se pueden releer los resultados: {error}", "the results cannot be read back: {error}").into()
+    text!(
+        "no se pueden releer los resultados: {error}",
+        "the results cannot be read back: {error}"
+    )
+    .into()
 }
 
 fn scheme(dir: &Path) -> Result<Scheme, Text> {
@@ -130,11 +134,18 @@ impl Desk {
         change: impl FnOnce(&Marker<'_>, &Results) -> Result<Option<Rulings>, Problem>,
     ) -> Result<(), Problem> {
         let store = Store::open(&self.dir)?;
-        let earlier = store.earlier().cloned().map_or_else(|| store::load(&self.dir), Ok)?;
+        let earlier = store
+            .earlier()
+            .cloned()
+            .map_or_else(|| store::load(&self.dir), Ok)?;
         let mut marker = Marker::new(scheme(&self.dir)?, Some(&store))?;
-        change(&marker, &earlier)?.map(|decisions| marker.decide(decisions)).transpose()?;
+        change(&marker, &earlier)?
+            .map(|decisions| marker.decide(decisions))
+            .transpose()?;
         state.results = marker.remark(&earlier)?;
-        state.warnings = store.publish(&state.results, true, &state.order, self.lang)?.notices;
+        state.warnings = store
+            .publish(&state.results, true, &state.order, self.lang)?
+            .notices;
         // From now on the folder's own sheet is filled, which a regrade may have replaced with a newer one.
         (state.stamp, state.order.given) = (self.folder().stamp(), None);
         Ok(())
@@ -150,25 +161,42 @@ impl Desk {
         self.save(&mut state, |marker, results| {
             let mut after = marker.decisions.clone();
             let description = edit(&mut after, marker, results)?;
-            done = Some(Done { before: marker.decisions.clone(), after: after.clone(), description, page });
+            done = Some(Done {
+                before: marker.decisions.clone(),
+                after: after.clone(),
+                description,
+                page,
+            });
             Ok(Some(after))
         })?;
-        state.done.extend(done.filter(|done| done.before != done.after));
+        state
+            .done
+            .extend(done.filter(|done| done.before != done.after));
         Ok(state)
     }
 
-    fn route(&self, method: &Method, page: &str, id: &str, form: &Fields) -> Result<Reply, Problem> {
+    fn route(
+        &self,
+        method: &Method,
+        page: &str,
+        id: &str,
+        form: &Fields,
+    ) -> Result<Reply, Problem> {
         let html = |page| reply(StatusCode::OK, HTML, page);
         Ok(match (method, page) {
             (&Method::GET, "") => redirect(&next_question(&self.state()?.results, 0)?),
             (&Method::GET, "class") => html(self.class_page()?),
-            (&Method::GET, "question") => self.question_page(id)?.map_or_else(|| redirect("./"), html),
+            (&Method::GET, "question") => {
+                self.question_page(id)?.map_or_else(|| redirect("./"), html)
+            }
             (&Method::GET, "student") => html(self.student_page(id)?),
             (&Method::POST, "answer") => redirect(&self.answer_question(id, form)?),
             (&Method::POST, "student") => redirect(&self.mark_student(id, form)?),
             (&Method::POST, "undo") => redirect(&self.undo()?),
             (&Method::POST, "play") => self.play(id, form)?,
-            (&Method::GET, _) if let Some(name) = page.strip_prefix("files/") => self.report(name)?,
+            (&Method::GET, _) if let Some(name) = page.strip_prefix("files/") => {
+                self.report(name)?
+            }
             _ => not_found(),
         })
     }
@@ -187,26 +215,46 @@ impl Desk {
     fn class_page(&self) -> Result<String, Problem> {
         let state = self.state()?;
         let questions = state.results.questions().map_err(unreadable)?;
-        let files: Vec<&str> = REPORTS.into_iter().filter(|name| self.dir.join(name).exists()).collect();
+        let files: Vec<&str> = REPORTS
+            .into_iter()
+            .filter(|name| self.dir.join(name).exists())
+            .collect();
         let advice = fs::read_to_string(self.dir.join(SHEET_NOTES)).unwrap_or_default();
-        pages::class_page(&self.chrome(&state, &questions), &questions, &files, &advice).map_err(unreadable)
+        pages::class_page(
+            &self.chrome(&state, &questions),
+            &questions,
+            &files,
+            &advice,
+        )
+        .map_err(unreadable)
     }
 
     /// None once the question has been answered.
     fn question_page(&self, id: &str) -> Result<Option<String>, Problem> {
         let state = self.state()?;
         let questions = state.results.questions().map_err(unreadable)?;
-        let Some(position) = questions.iter().position(|question| question.doubt.id == id) else {
+        let Some(position) = questions
+            .iter()
+            .position(|question| question.doubt.id == id)
+        else {
             return Ok(None);
         };
         let first = student(&state.results, &questions[position].submissions[0].0)?;
-        let asked = first.programs().iter().find(|program| program.doubts.iter().any(|doubt| doubt.id == id));
-        let sources = self.folder().sources(&first.id, &self.languages);
-        let example = sources
+        let asked = first
+            .programs()
             .iter()
-            .find(|listing| asked.is_some_and(|program| program.entry.as_ref() == Some(&listing.path)));
+            .find(|program| program.doubts.iter().any(|doubt| doubt.id == id));
+        let sources = self.folder().sources(&first.id, &self.languages);
+        let example = sources.iter().find(|listing| {
+            asked.is_some_and(|program| program.entry.as_ref() == Some(&listing.path))
+        });
         let skip = next_question(&state.results, position + 1)?;
-        Ok(Some(pages::question_page(&self.chrome(&state, &questions), &questions[position], example, &skip)))
+        Ok(Some(pages::question_page(
+            &self.chrome(&state, &questions),
+            &questions[position],
+            example,
+            &skip,
+        )))
     }
 
     fn student_page(&self, id: &str) -> Result<String, Problem> {
@@ -220,21 +268,34 @@ impl Desk {
             .filter_map(|mistake| Some((mistake.id(), marker.comment_on(&mistake.id())?.into())));
         let decided = Decided {
             score: own.score.map(|score| score.0),
-            points: own.criteria.into_iter().map(|(id, points)| (id, points.0)).collect(),
+            points: own
+                .criteria
+                .into_iter()
+                .map(|(id, points)| (id, points.0))
+                .collect(),
             comment: own.comment.unwrap_or_default(),
             shared_comments: shared.collect(),
         };
         let groups = results.groups().map_err(unreadable)?;
         let case = Case {
             student: &student,
-            judged: &self.folder().judged(&student).unwrap_or_else(|| student.clone()),
+            judged: &self
+                .folder()
+                .judged(&student)
+                .unwrap_or_else(|| student.clone()),
             sources: &self.folder().sources(id, &self.languages),
             decided,
             has_late_penalty: marker.scheme.late_penalty.is_some(),
-            sharers: groups.into_iter().map(|group| (group.id, group.submissions.len())).collect(),
+            sharers: groups
+                .into_iter()
+                .map(|group| (group.id, group.submissions.len()))
+                .collect(),
             skip: &next_student(results, Some(id)),
         };
-        Ok(pages::student_page(&self.chrome(&state, &results.questions().map_err(unreadable)?), &case))
+        Ok(pages::student_page(
+            &self.chrome(&state, &results.questions().map_err(unreadable)?),
+            &case,
+        ))
     }
 
     /// This and the next two return the page to go to.
@@ -243,7 +304,10 @@ impl Desk {
         let page = whose.map_or_else(|| link("question", id), |whose| link("student", whose));
         let state = self.decide(page.clone(), |decisions, _, results| {
             let questions = results.questions().map_err(unreadable)?;
-            position = questions.iter().position(|question| question.doubt.id == id).unwrap_or(0);
+            position = questions
+                .iter()
+                .position(|question| question.doubt.id == id)
+                .unwrap_or(0);
             let student = whose.map(|whose| student(results, whose)).transpose()?;
             let doubts = questions
                 .iter()
@@ -257,8 +321,12 @@ impl Desk {
                 Answer::Accept => text!("se acepta", "accepted"),
                 Answer::Reject => text!("se rechaza", "rejected"),
             };
-            let name = student.map(|student| format!("{}, ", student.name)).unwrap_or_default();
-            Ok(Text::build(|lang| format!("{name}{} «{}»", answer.get(lang), subject.get(lang))))
+            let name = student
+                .map(|student| format!("{}, ", student.name))
+                .unwrap_or_default();
+            Ok(Text::build(|lang| {
+                format!("{name}{} «{}»", answer.get(lang), subject.get(lang))
+            }))
         })?;
         match whose.and_then(|whose| state.results.submissions.find(whose)) {
             Some(entry) if entry.score.is_none() => Ok(page),
@@ -282,7 +350,15 @@ impl Desk {
 
     fn undo(&self) -> Result<String, Problem> {
         let mut state = self.state()?;
-        let Some(Done { before, after, page, .. }) = state.done.pop() else { return Ok("./".into()) };
+        let Some(Done {
+            before,
+            after,
+            page,
+            ..
+        }) = state.done.pop()
+        else {
+            return Ok("./".into());
+        };
         self.save(&mut state, |marker, _| match marker.decisions == after {
             true => Ok(Some(before)),
             false => Err(text!(
@@ -305,16 +381,30 @@ impl Desk {
             }
             (Ok(runner), _) => player.type_line(runner, field("run"), field("line"), self.lang),
         };
-        Ok(reply(StatusCode::OK, JSON, serde_json::json!(screen).to_string()))
+        Ok(reply(
+            StatusCode::OK,
+            JSON,
+            serde_json::json!(screen).to_string(),
+        ))
     }
 
     /// Only the reports are served, each by its exact name.
     fn report(&self, name: &str) -> Result<Reply, Problem> {
         let state = self.state()?;
-        if !REPORTS.contains(&name) && !state.results.submissions.ids().any(|id| page_path(id) == name) {
+        if !REPORTS.contains(&name)
+            && !state
+                .results
+                .submissions
+                .ids()
+                .any(|id| page_path(id) == name)
+        {
             return Ok(not_found());
         }
-        let kind = if name.ends_with(".html") { HTML } else { "application/octet-stream" };
+        let kind = if name.ends_with(".html") {
+            HTML
+        } else {
+            "application/octet-stream"
+        };
         Ok(fs::read(self.dir.join(name))
             .map_or_else(|_| not_found(), |bytes| reply(StatusCode::OK, kind, bytes)))
     }
@@ -325,16 +415,27 @@ fn not_found() -> Reply {
 }
 
 fn student(results: &Results, id: &str) -> Result<Submission, Problem> {
-    let unknown = || text!("No hay ninguna entrega con el id `{id}`.", "No submission has the id `{id}`.");
-    results.submissions.find(id).ok_or_else(unknown)?.read().map_err(unreadable)
+    let unknown = || {
+        text!(
+            "No hay ninguna entrega con el id `{id}`.",
+            "No submission has the id `{id}`."
+        )
+    };
+    results
+        .submissions
+        .find(id)
+        .ok_or_else(unknown)?
+        .read()
+        .map_err(unreadable)
 }
 
 /// The page of the open question at a position, or else that of the first student who waits.
 fn next_question(results: &Results, position: usize) -> Result<String, Problem> {
     let questions = results.questions().map_err(unreadable)?;
-    Ok(questions
-        .get(position)
-        .map_or_else(|| next_student(results, None), |question| link("question", &question.doubt.id)))
+    Ok(questions.get(position).map_or_else(
+        || next_student(results, None),
+        |question| link("question", &question.doubt.id),
+    ))
 }
 
 /// The page of the next student with no mark, going round the class, or else that of the class.
@@ -344,38 +445,58 @@ fn next_student(results: &Results, after: Option<&str>) -> String {
         roll.rotate_left(position);
         roll.remove(0);
     }
-    roll.iter().find(|entry| entry.score.is_none()).map_or("class".into(), |entry| link("student", &entry.id))
+    roll.iter()
+        .find(|entry| entry.score.is_none())
+        .map_or("class".into(), |entry| link("student", &entry.id))
 }
 
 impl Site for Desk {
     async fn answer(&'static self, request: Request<Incoming>) -> Reply {
         let (head, body) = request.into_parts();
         let path = head.uri.path().trim_start_matches('/');
-        let (token, page) =
-            path.split_once('/').map_or((path, None), |(token, page)| (token, Some(page.to_owned())));
+        let (token, page) = path
+            .split_once('/')
+            .map_or((path, None), |(token, page)| (token, Some(page.to_owned())));
         if !http::is_local(&head.headers) || !http::is_secret(token, &self.token) {
             let refusal = text!(
                 "Abre la dirección completa que escribió `arbitro review`. Cambia cada vez que se inicia.\n",
                 "Open the whole address that `arbitro review` printed. It changes each time that it starts.\n"
             );
-            return reply(StatusCode::FORBIDDEN, TEXT, refusal.get(self.lang).to_owned());
+            return reply(
+                StatusCode::FORBIDDEN,
+                TEXT,
+                refusal.get(self.lang).to_owned(),
+            );
         }
-        let Some(page) = page else { return redirect(&format!("{token}/")) };
+        let Some(page) = page else {
+            return redirect(&format!("{token}/"));
+        };
         let Ok(form) = Limited::new(body, LARGEST_FORM).collect().await else {
             let refusal = text!(
                 "El texto es demasiado largo. Vuelve atrás y acórtalo.\n",
                 "The text is too long. Go back, and shorten it.\n"
             );
-            return reply(StatusCode::PAYLOAD_TOO_LARGE, TEXT, refusal.get(self.lang).to_owned());
+            return reply(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                TEXT,
+                refusal.get(self.lang).to_owned(),
+            );
         };
-        let id =
-            http::fields(head.uri.query().unwrap_or_default().as_bytes()).remove("id").unwrap_or_default();
+        let id = http::fields(head.uri.query().unwrap_or_default().as_bytes())
+            .remove("id")
+            .unwrap_or_default();
         let work = move || {
-            self.route(&head.method, &page, &id, &http::fields(&form.to_bytes())).unwrap_or_else(|problem| {
-                let message =
-                    Text::build(|lang| crate::terminal_text::without_escapes(&problem.render(lang)));
-                reply(StatusCode::BAD_REQUEST, HTML, pages::message_page(&message, self.lang))
-            })
+            self.route(&head.method, &page, &id, &http::fields(&form.to_bytes()))
+                .unwrap_or_else(|problem| {
+                    let message = Text::build(|lang| {
+                        crate::terminal_text::without_escapes(&problem.render(lang))
+                    });
+                    reply(
+                        StatusCode::BAD_REQUEST,
+                        HTML,
+                        pages::message_page(&message, self.lang),
+                    )
+                })
         };
         tokio::task::spawn_blocking(work)
             .await

@@ -18,7 +18,9 @@ fn number(written: &str) -> Result<Option<Decimal>, Text> {
             "`{written}` is not a number. Go back, and write one such as 7 or 7.5."
         )
     };
-    (!written.is_empty()).then(|| Decimal::parse(written).ok_or_else(unreadable)).transpose()
+    (!written.is_empty())
+        .then(|| Decimal::parse(written).ok_or_else(unreadable))
+        .transpose()
 }
 
 /// The desk's decision on a student's present files, begun anew if it was about others.
@@ -34,7 +36,10 @@ fn ruling<'a>(
         ));
     }
     let ruling = decisions.students.entry(student.id.clone()).or_default();
-    if !student.files.starts_with(ruling.files.as_deref().unwrap_or_default()) {
+    if !student
+        .files
+        .starts_with(ruling.files.as_deref().unwrap_or_default())
+    {
         *ruling = Student::default();
     }
     ruling.files = Some(student.files.clone());
@@ -52,7 +57,10 @@ pub fn answer(
         "accept" => Answer::Accept,
         "reject" => Answer::Reject,
         _ => {
-            return Err(text!("La respuesta es `accept` o `reject`.", "The answer is `accept` or `reject`."));
+            return Err(text!(
+                "La respuesta es `accept` o `reject`.",
+                "The answer is `accept` or `reject`."
+            ));
         }
     };
     let answers = match student {
@@ -90,15 +98,20 @@ pub fn student(
         own.late = Some(!student.late);
     }
     // An empty comment is kept only to silence one in the assignment file.
-    let is_written =
-        scheme.rulings.students.get(&student.id).is_some_and(|written| written.comment.is_some());
+    let is_written = scheme
+        .rulings
+        .students
+        .get(&student.id)
+        .is_some_and(|written| written.comment.is_some());
     own.comment = Some(field(form, "comment").replace("\r\n", "\n"))
         .filter(|comment| is_written || !comment.is_empty());
     for id in student.mistakes.iter().map(|mistake| mistake.id()) {
         let one_line = |comment: &str| comment.replace('\n', "").trim().to_owned();
-        let comment = form.get(&format!("mistake:{id}")).map(|comment| one_line(comment));
-        if let Some(comment) =
-            comment.filter(|comment| *comment != one_line(marker.comment_on(&id).unwrap_or_default()))
+        let comment = form
+            .get(&format!("mistake:{id}"))
+            .map(|comment| one_line(comment));
+        if let Some(comment) = comment
+            .filter(|comment| *comment != one_line(marker.comment_on(&id).unwrap_or_default()))
         {
             decisions.comments.insert(id, comment);
         }

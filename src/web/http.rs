@@ -39,34 +39,41 @@ pub trait Site: Sync {
 /// Answers until the process is ended.
 pub fn serve(listener: TcpListener, site: &'static impl Site) -> io::Result<()> {
     listener.set_nonblocking(true)?;
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        let (listener, room) =
-            (tokio::net::TcpListener::from_std(listener)?, Arc::new(Semaphore::new(MOST_CONNECTIONS)));
-        loop {
-            let Ok((stream, _)) = listener.accept().await else {
-                // Such as too many open files, which passes.
-                tokio::time::sleep(Duration::from_millis(50)).await;
-                continue;
-            };
-            let Ok(seat) = Arc::clone(&room).try_acquire_owned() else {
-                let _ = stream.into_std().and_then(|mut stream| stream.write_all(BUSY.as_bytes()));
-                continue;
-            };
-            let service = hyper::service::service_fn(move |request| async move {
-                Ok::<_, Infallible>(site.answer(request).await)
-            });
-            let mut http = http1::Builder::new();
-            http.timer(TokioTimer::new())
-                .header_read_timeout(HEADER_TIME)
-                .max_buf_size(BUFFER_BYTES)
-                .keep_alive(false);
-            tokio::spawn(async move {
-                // A client that goes away is its own business.
-                let _ = http.serve_connection(TokioIo::new(stream), service).await;
-                drop(seat);
-            });
-        }
-    })
+    tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?
+        .block_on(async {
+            let (listener, room) = (
+                tokio::net::TcpListener::from_std(listener)?,
+                Arc::new(Semaphore::new(MOST_CONNECTIONS)),
+            );
+            loop {
+                let Ok((stream, _)) = listener.accept().await else {
+                    // Such as too many open files, which passes.
+                    tokio::time::sleep(Duration::from_millis(50)).await;
+                    continue;
+                };
+                let Ok(seat) = Arc::clone(&room).try_acquire_owned() else {
+                    let _ = stream
+                        .into_std()
+                        .and_then(|mut stream| stream.write_all(BUSY.as_bytes()));
+                    continue;
+                };
+                let service = hyper::service::service_fn(move |request| async move {
+                    Ok::<_, Infallible>(site.answer(request).await)
+                });
+                let mut http = http1::Builder::new();
+                http.timer(TokioTimer::new())
+                    .header_read_timeout(HEADER_TIME)
+                    .max_buf_size(BUFFER_BYTES)
+                    .keep_alive(false);
+                tokio::spawn(async move {
+                    // A client that goes away is its own business.
+                    let _ = http.serve_connection(TokioIo::new(stream), service).await;
+                    drop(seat);
+                });
+            }
+        })
 }
 
 pub fn reply(status: StatusCode, kind: &'static str, body: impl Into<Bytes>) -> Reply {
@@ -87,14 +94,18 @@ pub fn streamed(status: StatusCode, kind: &'static str, body: Body) -> Reply {
         // Without this, nginx holds back the progress of an upload.
         (HeaderName::from_static("x-accel-buffering"), "no"),
     ];
-    reply.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    reply
+        .headers_mut()
+        .extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
     reply
 }
 
 /// `to` is relative, and has only letters, digits and signs of ASCII.
 pub fn redirect(to: &str) -> Reply {
     let mut reply = reply(StatusCode::SEE_OTHER, TEXT, "");
-    reply.headers_mut().extend(HeaderValue::from_str(to).map(|to| (header::LOCATION, to)));
+    reply
+        .headers_mut()
+        .extend(HeaderValue::from_str(to).map(|to| (header::LOCATION, to)));
     reply
 }
 
@@ -103,16 +114,23 @@ pub fn fields(encoded: &[u8]) -> Fields {
 }
 
 pub fn header(headers: &HeaderMap, name: impl header::AsHeaderName) -> &str {
-    headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
+    headers
+        .get(name)
+        .and_then(|value| value.to_str().ok())
+        .unwrap_or_default()
 }
 
 /// Whether a request names this machine as its host, and comes from no other site's page. The port may
 /// be any, since a tunnel can change it.
 pub fn is_local(headers: &HeaderMap) -> bool {
     let host = header(headers, header::HOST);
-    let name =
-        host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
-    let is_own_page = headers.get(header::ORIGIN).is_none_or(|origin| *origin == format!("http://{host}"));
+    let name = host
+        .rsplit_once(':')
+        .filter(|(_, port)| port.parse::<u16>().is_ok())
+        .map_or(host, |(name, _)| name);
+    let is_own_page = headers
+        .get(header::ORIGIN)
+        .is_none_or(|origin| *origin == format!("http://{host}"));
     ["127.0.0.1", "localhost", "[::1]"].contains(&name) && is_own_page
 }
 
@@ -121,7 +139,10 @@ pub fn random_code(length: usize) -> io::Result<String> {
     const SIGNS: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
     let mut bytes = vec![0; length];
     getrandom::fill(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
-    Ok(bytes.iter().map(|byte| char::from(SIGNS[usize::from(byte % 32)])).collect())
+    Ok(bytes
+        .iter()
+        .map(|byte| char::from(SIGNS[usize::from(byte % 32)]))
+        .collect())
 }
 
 /// By their digests, so that the time taken says nothing of the secret.

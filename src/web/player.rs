@@ -29,15 +29,21 @@ pub struct Screen {
 impl Player {
     pub fn start(&mut self, runner: &Runner, files: &Path, entry: &str, lang: Lang) -> Screen {
         (self.run, self.session) = (self.run + 1, None);
-        let built = runner.identify(files, Some(entry), &[]).and_then(|source| runner.build(source));
+        let built = runner
+            .identify(files, Some(entry), &[])
+            .and_then(|source| runner.build(source));
         match built.and_then(|program| Ok(program.start(Entropy::Real)?)) {
             Ok(session) => {
                 self.session = Some(session);
                 self.listen(runner, lang)
             }
-            Err(NotRunnable::Build { reason, log } | NotRunnable::Review { reason, log: Some(log) }) => {
-                self.ended(&log, &reason, lang)
-            }
+            Err(
+                NotRunnable::Build { reason, log }
+                | NotRunnable::Review {
+                    reason,
+                    log: Some(log),
+                },
+            ) => self.ended(&log, &reason, lang),
             Err(NotRunnable::Review { reason, .. } | NotRunnable::Error(reason)) => {
                 self.ended("", &reason, lang)
             }
@@ -45,8 +51,15 @@ impl Player {
     }
 
     pub fn type_line(&mut self, runner: &Runner, run: &str, line: &str, lang: Lang) -> Screen {
-        let Some(session) = self.session.as_mut().filter(|_| run == self.run.to_string()) else {
-            let replaced = text!("Esta ejecución ya ha terminado.", "This run has already ended.");
+        let Some(session) = self
+            .session
+            .as_mut()
+            .filter(|_| run == self.run.to_string())
+        else {
+            let replaced = text!(
+                "Esta ejecución ya ha terminado.",
+                "This run has already ended."
+            );
             return Screen {
                 run: String::new(),
                 text: format!("\n[{}]", replaced.get(lang)),
@@ -74,10 +87,16 @@ impl Player {
         };
         let printed = without_escapes(&encoding::decode_lines(&bytes));
         match pause {
-            Pause::Input => Screen { run: self.run.to_string(), text: inert(&printed), is_waiting: true },
-            Pause::Ended(Stop::Exited(0)) => {
-                self.ended(&printed, &text!("El programa ha terminado.", "The program has ended."), lang)
-            }
+            Pause::Input => Screen {
+                run: self.run.to_string(),
+                text: inert(&printed),
+                is_waiting: true,
+            },
+            Pause::Ended(Stop::Exited(0)) => self.ended(
+                &printed,
+                &text!("El programa ha terminado.", "The program has ended."),
+                lang,
+            ),
             Pause::Ended(stop) => self.ended(&printed, &stop.describe(runner.limits()), lang),
         }
     }

@@ -52,15 +52,24 @@ enum Format {
 
 impl Format {
     fn wanted(headers: &HeaderMap) -> Format {
-        let known = [(LINES, Format::Lines), (JSON, Format::Json), ("text/html", Format::Page)];
+        let known = [
+            (LINES, Format::Lines),
+            (JSON, Format::Json),
+            ("text/html", Format::Page),
+        ];
         let accepted = http::header(headers, header::ACCEPT);
-        known.into_iter().find(|(kind, _)| accepted.contains(kind)).map_or(Format::Text, |(_, format)| format)
+        known
+            .into_iter()
+            .find(|(kind, _)| accepted.contains(kind))
+            .map_or(Format::Text, |(_, format)| format)
     }
 
     fn refuse(self, Refusal(status, message): Refusal, lang: Lang) -> Reply {
         match self {
             Format::Page => reply(status, HTML, message_page(&message, lang)),
-            Format::Json | Format::Lines => reply(status, JSON, line(&json!({ "error": message.get(lang) }))),
+            Format::Json | Format::Lines => {
+                reply(status, JSON, line(&json!({ "error": message.get(lang) })))
+            }
             Format::Text => reply(status, TEXT, format!("{}\n", message.get(lang))),
         }
     }
@@ -92,21 +101,42 @@ impl Practice {
         let setting = Setting {
             results,
             handout: views::handout_html(handout),
-            languages: grader.runner.languages().extensions().map(|(id, _)| id.into()).collect(),
+            languages: grader
+                .runner
+                .languages()
+                .extensions()
+                .map(|(id, _)| id.into())
+                .collect(),
             largest_upload: LARGEST_UPLOAD,
         };
-        let queue = Queue::new(jobs, LONGEST_QUEUE, TIME_LIMIT + TIME_PER_PART * (parts - 1));
-        Practice { grader, setting, code, lang, queue }
+        let queue = Queue::new(
+            jobs,
+            LONGEST_QUEUE,
+            TIME_LIMIT + TIME_PER_PART * (parts - 1),
+        );
+        Practice {
+            grader,
+            setting,
+            code,
+            lang,
+            queue,
+        }
     }
 
     /// What a page adds to its addresses, up to the next key.
     fn query(&self) -> String {
-        self.code.iter().map(|code| format!("code={code}&")).collect()
+        self.code
+            .iter()
+            .map(|code| format!("code={code}&"))
+            .collect()
     }
 
     fn admit(&self, headers: &HeaderMap, given: Option<&str>) -> Result<(), Refusal> {
         let message = match &self.code {
-            Some(code) if given.is_some_and(|given| http::is_secret(&given.trim().to_lowercase(), code)) => {
+            Some(code)
+                if given
+                    .is_some_and(|given| http::is_secret(&given.trim().to_lowercase(), code)) =>
+            {
                 return Ok(());
             }
             None if http::is_local(headers) => return Ok(()),
@@ -139,7 +169,12 @@ impl Practice {
         Ok((self.queue.join().ok_or_else(full)?, upload))
     }
 
-    fn grade(&self, upload: &Upload, watch: &Arc<Watch>, lang: Lang) -> Result<Submission, Refusal> {
+    fn grade(
+        &self,
+        upload: &Upload,
+        watch: &Arc<Watch>,
+        lang: Lang,
+    ) -> Result<Submission, Refusal> {
         let is_source = |path: &Path| self.grader.runner.languages().is_source(path);
         let nothing = || {
             let message = text!(
@@ -149,9 +184,14 @@ impl Practice {
             Refusal(StatusCode::BAD_REQUEST, message)
         };
         let class = class::open(&[upload.folder()], true, &is_source).ok();
-        let mut student = class.and_then(|mut class| class.students.pop()).ok_or_else(nothing)?;
+        let mut student = class
+            .and_then(|mut class| class.students.pop())
+            .ok_or_else(nothing)?;
         student.name = lang.pick("Tu programa", "Your program").into();
-        self.grader.grade(&student, watch).map(|(submission, _)| submission).map_err(|_| broken())
+        self.grader
+            .grade(&student, watch)
+            .map(|(submission, _)| submission)
+            .map_err(|_| broken())
     }
 
     async fn result(
@@ -172,7 +212,10 @@ impl Practice {
                 Refusal(StatusCode::UNPROCESSABLE_ENTITY, message)
             }
         };
-        ticket.run(move |watch| self.grade(&upload, watch, lang), tell).await.map_err(failed)?
+        ticket
+            .run(move |watch| self.grade(&upload, watch, lang), tell)
+            .await
+            .map_err(failed)?
     }
 
     fn with_progress(&'static self, ticket: Ticket, upload: Upload, lang: Lang) -> Reply {
@@ -195,11 +238,15 @@ impl Practice {
             let _ = sender.send(last).await;
         });
         let frames = futures_util::stream::poll_fn(move |context| {
-            receiver
-                .poll_recv(context)
-                .map(|news| news.map(|news| Ok::<_, Infallible>(Frame::data(Bytes::from(line(&news))))))
+            receiver.poll_recv(context).map(|news| {
+                news.map(|news| Ok::<_, Infallible>(Frame::data(Bytes::from(line(&news)))))
+            })
         });
-        http::streamed(StatusCode::OK, LINES, StreamBody::new(frames).boxed_unsync())
+        http::streamed(
+            StatusCode::OK,
+            LINES,
+            StreamBody::new(frames).boxed_unsync(),
+        )
     }
 
     async fn answer_upload(
@@ -213,18 +260,26 @@ impl Practice {
         if let Format::Lines = format {
             return Ok(self.with_progress(ticket, upload, lang));
         }
-        let (submission, results) =
-            (self.result(ticket, upload, |_| true, lang).await?, &self.setting.results);
+        let (submission, results) = (
+            self.result(ticket, upload, |_| true, lang).await?,
+            &self.setting.results,
+        );
         Ok(match format {
             Format::Page => reply(
                 StatusCode::OK,
                 HTML,
                 views::page(&self.setting, &self.query(), Some(&submission), lang),
             ),
-            Format::Json => {
-                reply(StatusCode::OK, JSON, line(&views::result_json(results, &submission, lang)))
-            }
-            _ => reply(StatusCode::OK, TEXT, views::result_text(results, &submission, lang)),
+            Format::Json => reply(
+                StatusCode::OK,
+                JSON,
+                line(&views::result_json(results, &submission, lang)),
+            ),
+            _ => reply(
+                StatusCode::OK,
+                TEXT,
+                views::result_text(results, &submission, lang),
+            ),
         })
     }
 }
@@ -238,16 +293,30 @@ impl Site for Practice {
             Some("en") => Lang::En,
             _ => self.lang,
         };
-        let (given, format) = (query.get("code").map(String::as_str), Format::wanted(&head.headers));
-        let answered = match (self.admit(&head.headers, given), &head.method, head.uri.path()) {
-            (Err(_), &Method::GET, "/") if self.code.is_some() => {
-                Ok(reply(StatusCode::FORBIDDEN, HTML, views::gate_page(given.is_some(), lang)))
-            }
+        let (given, format) = (
+            query.get("code").map(String::as_str),
+            Format::wanted(&head.headers),
+        );
+        let answered = match (
+            self.admit(&head.headers, given),
+            &head.method,
+            head.uri.path(),
+        ) {
+            (Err(_), &Method::GET, "/") if self.code.is_some() => Ok(reply(
+                StatusCode::FORBIDDEN,
+                HTML,
+                views::gate_page(given.is_some(), lang),
+            )),
             (Err(refusal), ..) => Err(refusal),
-            (_, &Method::GET | &Method::HEAD, "/") => {
-                Ok(reply(StatusCode::OK, HTML, views::page(&self.setting, &self.query(), None, lang)))
+            (_, &Method::GET | &Method::HEAD, "/") => Ok(reply(
+                StatusCode::OK,
+                HTML,
+                views::page(&self.setting, &self.query(), None, lang),
+            )),
+            (_, &Method::POST, "/grade") => {
+                self.answer_upload(&head.headers, &mut body, format, lang)
+                    .await
             }
-            (_, &Method::POST, "/grade") => self.answer_upload(&head.headers, &mut body, format, lang).await,
             _ => Err(Refusal(
                 StatusCode::NOT_FOUND,
                 text!(

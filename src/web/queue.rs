@@ -55,7 +55,13 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Queue {
     pub fn new(jobs: usize, longest_queue: usize, time_limit: Duration) -> Queue {
         let (fast, slow) = (Semaphore::new(jobs), Semaphore::new(jobs * SLOW_PLACES));
-        Queue { fast, slow, waiting: Mutex::default(), longest_queue, time_limit }
+        Queue {
+            fast,
+            slow,
+            waiting: Mutex::default(),
+            longest_queue,
+            time_limit,
+        }
     }
 
     pub fn time_limit(&self) -> Duration {
@@ -74,7 +80,11 @@ impl Queue {
 
 impl Ticket {
     fn place(&self) -> usize {
-        lock(&self.queue.waiting).iter().take_while(|other| !Arc::ptr_eq(other, &self.watch)).count() + 1
+        lock(&self.queue.waiting)
+            .iter()
+            .take_while(|other| !Arc::ptr_eq(other, &self.watch))
+            .count()
+            + 1
     }
 
     fn leave_queue(&self) {
@@ -87,7 +97,13 @@ impl Ticket {
         work: impl FnOnce(&Arc<Watch>) -> T + Send + 'static,
         tell: impl Fn(Progress) -> bool,
     ) -> Result<T, Failure> {
-        let report = |progress| if tell(progress) { Ok(()) } else { Err(Failure::Dropped) };
+        let report = |progress| {
+            if tell(progress) {
+                Ok(())
+            } else {
+                Err(Failure::Dropped)
+            }
+        };
         let mut turn = pin!(self.queue.fast.acquire());
         let permit = loop {
             match timeout(TICK, &mut turn).await {
@@ -98,13 +114,18 @@ impl Ticket {
         self.leave_queue();
         // The thread holds the place too, so that it stays taken until abandoned work has really stopped.
         let (place, began) = (Arc::new(Mutex::new(permit)), Instant::now());
-        let (held, watch, (finish, mut done)) =
-            (Arc::clone(&place), Arc::clone(&self.watch), oneshot::channel());
+        let (held, watch, (finish, mut done)) = (
+            Arc::clone(&place),
+            Arc::clone(&self.watch),
+            oneshot::channel(),
+        );
         let job = move || {
             let _ = finish.send(work(&watch));
             drop(held);
         };
-        std::thread::Builder::new().spawn(job).map_err(|_| Failure::Dropped)?;
+        std::thread::Builder::new()
+            .spawn(job)
+            .map_err(|_| Failure::Dropped)?;
         let mut is_slow = false;
         while began.elapsed() < self.queue.time_limit {
             report(Progress::Runs(self.watch.runs()))?;
@@ -138,7 +159,10 @@ mod tests {
     }
 
     fn runtime() -> tokio::runtime::Runtime {
-        tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap()
+        tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap()
     }
 
     fn run_away(watch: &Arc<Watch>) {
@@ -154,14 +178,20 @@ mod tests {
         assert!(queue.join().is_none());
         assert_eq!(second.place(), 2);
         drop(first);
-        assert_eq!((second.place(), queue.join().map(|third| third.place())), (1, Some(2)));
+        assert_eq!(
+            (second.place(), queue.join().map(|third| third.place())),
+            (1, Some(2))
+        );
     }
 
     #[test]
     fn work_past_the_time_limit_is_stopped_and_its_place_is_freed() {
         let queue = queue(2, Duration::from_millis(1));
         runtime().block_on(async {
-            assert_eq!(queue.join().unwrap().run(run_away, |_| true).await, Err(Failure::TooSlow));
+            assert_eq!(
+                queue.join().unwrap().run(run_away, |_| true).await,
+                Err(Failure::TooSlow)
+            );
             assert!(queue.fast.acquire().await.is_ok());
         });
     }

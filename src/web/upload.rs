@@ -81,7 +81,10 @@ fn malformed() -> Refusal {
 /// Lets a request that is being refused finish arriving, unless its client waits to be told to send it.
 pub async fn hear_out(headers: &HeaderMap, body: &mut Incoming) {
     if !headers.contains_key(header::EXPECT) {
-        let _ = timeout(GRACE, async { while let Some(Ok(_)) = body.frame().await {} }).await;
+        let _ = timeout(GRACE, async {
+            while let Some(Ok(_)) = body.frame().await {}
+        })
+        .await;
     }
 }
 
@@ -98,7 +101,8 @@ impl Upload {
             return Err(too_large());
         }
         let boundary = multer::parse_boundary(http::header(headers, header::CONTENT_TYPE))?;
-        let limits = Constraints::new().size_limit(SizeLimit::new().whole_stream(LARGEST_UPLOAD as u64));
+        let limits =
+            Constraints::new().size_limit(SizeLimit::new().whole_stream(LARGEST_UPLOAD as u64));
         let form = Multipart::with_constraints(body.into_data_stream(), boundary, limits);
         let upload = Upload(Scratch::new()?);
         fs::create_dir(upload.folder())?;

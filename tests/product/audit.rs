@@ -33,12 +33,24 @@ const FAULTS: [(&str, &str, &str); 4] = [
 
 #[test]
 fn the_darts_sample_misses_the_two_real_faults() {
-    let audit = Desk::new().run_with("audit dardos --format json", &[&sample_path("dardos")]).exits(1).json();
+    let audit = Desk::new()
+        .run_with("audit dardos --format json", &[&sample_path("dardos")])
+        .exits(1)
+        .json();
     let missed = strings(&audit["missed"]);
-    assert!(missed.contains(&"bounce-per-dart") && missed.contains(&"negative-kept"), "{missed:?}");
-    assert!(!missed.contains(&"no-bounce") && !missed.contains(&"bulls-swapped"), "{missed:?}");
+    assert!(
+        missed.contains(&"bounce-per-dart") && missed.contains(&"negative-kept"),
+        "{missed:?}"
+    );
+    assert!(
+        !missed.contains(&"no-bounce") && !missed.contains(&"bulls-swapped"),
+        "{missed:?}"
+    );
     assert_has(
-        &Desk::new().run_with("audit dardos", &[&sample_path("dardos")]).exits(1).stdout,
+        &Desk::new()
+            .run_with("audit dardos", &[&sample_path("dardos")])
+            .exits(1)
+            .stdout,
         "negative-kept",
     );
 }
@@ -46,11 +58,18 @@ fn the_darts_sample_misses_the_two_real_faults() {
 #[test]
 fn the_built_in_suites_catch_every_fault() {
     for (game, shown, live) in FAULTS {
-        let audit = run(&format!("audit {game} --every-form --format json")).exits(0).json();
-        let caught = items(&audit["faults"]).iter().filter(|fault| fault["status"] == "caught");
+        let audit = run(&format!("audit {game} --every-form --format json"))
+            .exits(0)
+            .json();
+        let caught = items(&audit["faults"])
+            .iter()
+            .filter(|fault| fault["status"] == "caught");
         let caught = BTreeSet::from_iter(caught.map(|fault| fault["id"].as_str().unwrap()));
         assert_eq!(caught, shown.split_whitespace().collect());
-        assert_eq!(BTreeSet::from_iter(strings(&audit["live"])), live.split_whitespace().collect());
+        assert_eq!(
+            BTreeSet::from_iter(strings(&audit["live"])),
+            live.split_whitespace().collect()
+        );
     }
 }
 
@@ -58,8 +77,12 @@ fn the_built_in_suites_catch_every_fault() {
 fn generated_covers_miss_nothing() {
     for game in GAMES {
         let desk = Desk::new();
-        desk.write("cover.yaml", run(&format!("generate {game} --cover")).exits(0).stdout);
-        desk.run(&format!("audit {game} cover.yaml --every-form")).exits(0);
+        desk.write(
+            "cover.yaml",
+            run(&format!("generate {game} --cover")).exits(0).stdout,
+        );
+        desk.run(&format!("audit {game} cover.yaml --every-form"))
+            .exits(0);
     }
 }
 
@@ -75,7 +98,13 @@ fn the_suggested_scenarios_close_the_gap() {
         desk.write("suite/weak.yaml", format!("{{game: {game}, {weak}}}"));
         let line = format!("audit {game} suite --every-form --format json");
         let audit = desk.run(&line).exits(1).json();
-        let added = Vec::from_iter(items(&audit["faults"]).iter().flat_map(|fault| strings(&fault["add"])));
-        desk.write("suite/added.yaml", added.join("---\n")).run(&line).exits(0);
+        let added = Vec::from_iter(
+            items(&audit["faults"])
+                .iter()
+                .flat_map(|fault| strings(&fault["add"])),
+        );
+        desk.write("suite/added.yaml", added.join("---\n"))
+            .run(&line)
+            .exits(0);
     }
 }

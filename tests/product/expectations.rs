@@ -23,15 +23,26 @@ fn each_unmet_expectation_is_a_finding_on_its_line() {
 #[test]
 fn a_sibling_out_file_is_compared_and_blessed() {
     let desk = Desk::new();
-    desk.write("game.yaml", "{game: mastermind, secret: 1234, guesses: [5678]}");
+    desk.write(
+        "game.yaml",
+        "{game: mastermind, secret: 1234, guesses: [5678]}",
+    );
     let right = desk.run("replay game.yaml --show stdout").stdout;
     desk.run("check game.yaml --bless").exits(0);
     assert_eq!(desk.read("game.out"), right);
     desk.run("check game.yaml").exits(0);
 
     let mut reports = String::new();
-    for stale in [right.trim_end().into(), edit(&right, "y  0", "y \u{a0}0"), edit(&right, "y  0", "y\t0")] {
-        reports += &desk.write("game.out", &stale).run("check game.yaml").exits(1).stdout;
+    for stale in [
+        right.trim_end().into(),
+        edit(&right, "y  0", "y \u{a0}0"),
+        edit(&right, "y  0", "y\t0"),
+    ] {
+        reports += &desk
+            .write("game.out", &stale)
+            .run("check game.yaml")
+            .exits(1)
+            .stdout;
         assert_eq!(desk.read("game.out"), stale);
     }
     lock("check", "invisible-differences", &reports);
@@ -48,5 +59,9 @@ fn blessing_neither_hides_an_unmet_expectation_nor_leaves_the_folder() {
         "{game: mastermind, name: ../up, secret: 1234, guesses: [], expect: {outcome: won}}",
     );
     desk.run("check in --bless").exits(1);
-    assert!(files(desk.path("")).iter().all(|file| file.starts_with("in/")));
+    assert!(
+        files(desk.path(""))
+            .iter()
+            .all(|file| file.starts_with("in/"))
+    );
 }

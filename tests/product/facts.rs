@@ -8,22 +8,42 @@ use crate::properties::seeded;
 use crate::support::*;
 
 fn generated(game: &str, seed: u64, count: usize) -> Vec<Replay> {
-    arbitro::replay(run(&format!("generate {game} --count {count} --seed {seed}")).exits(0).stdout).unwrap()
+    arbitro::replay(
+        run(&format!("generate {game} --count {count} --seed {seed}"))
+            .exits(0)
+            .stdout,
+    )
+    .unwrap()
 }
 
 /// The line with its `nth` number changed.
 fn bump(line: &str, nth: usize) -> String {
     let is_digit = |letter: char| letter.is_ascii_digit();
-    let starts = line.match_indices(is_digit).map(|(at, _)| at).filter(|at| !line[..*at].ends_with(is_digit));
+    let starts = line
+        .match_indices(is_digit)
+        .map(|(at, _)| at)
+        .filter(|at| !line[..*at].ends_with(is_digit));
     let start = starts.into_iter().nth(nth).unwrap();
-    let end = line[start..].find(|letter| !is_digit(letter)).map_or(line.len(), |length| start + length);
-    format!("{}{}{}", &line[..start], line[start..end].parse::<u32>().unwrap() + 1, &line[end..])
+    let end = line[start..]
+        .find(|letter| !is_digit(letter))
+        .map_or(line.len(), |length| start + length);
+    format!(
+        "{}{}{}",
+        &line[..start],
+        line[start..end].parse::<u32>().unwrap() + 1,
+        &line[end..]
+    )
 }
 
 /// The line naming another player in place of its first, in a game of two or more.
 fn other_player(line: &str) -> String {
     let at = line.find(|letter: char| letter.is_ascii_digit()).unwrap();
-    format!("{}{}{}", &line[..at], if &line[at..=at] == "1" { 2 } else { 1 }, &line[at + 1..])
+    format!(
+        "{}{}{}",
+        &line[..at],
+        if &line[at..=at] == "1" { 2 } else { 1 },
+        &line[at + 1..]
+    )
 }
 
 /// Each kind of fact on a line, with the line as it would be if that fact were wrong.
@@ -36,25 +56,35 @@ fn falsehoods(game: &Replay, lines: &[&str], index: usize) -> Vec<(&'static str,
             let guess = &line["Tu propuesta ( ".len()..][..4];
             let repeats = guess.chars().any(|digit| guess.matches(digit).count() > 1);
             let misplaced = (!repeats).then(|| ("misplaced", bump(line, 2)));
-            misplaced.into_iter().chain([("exact", bump(line, 1))]).collect()
+            misplaced
+                .into_iter()
+                .chain([("exact", bump(line, 1))])
+                .collect()
         }
         "mastermind" if starts("Felicitaciones") => vec![("attempts", bump(line, 0))],
-        "numbers" if line.contains("BIEN") => vec![("exact", bump(line, 0)), ("misplaced", bump(line, 1))],
+        "numbers" if line.contains("BIEN") => {
+            vec![("exact", bump(line, 0)), ("misplaced", bump(line, 1))]
+        }
         "numbers" if starts("NINGUNO") => vec![("none", "0 BIEN, 1 REGULAR".into())],
         "numbers" if starts("Gana") => vec![("winner", other_player(line))],
         // Any player may start, and an invalid guess may lose the turn.
         "numbers"
             if line.contains("adivina")
-                && ["BIEN", "NINGUNO"].iter().any(|word| lines[index - 1].contains(word)) =>
+                && ["BIEN", "NINGUNO"]
+                    .iter()
+                    .any(|word| lines[index - 1].contains(word)) =>
         {
             vec![("player", other_player(line))]
         }
         "dardos" if starts("Gana") => {
             let mut names = lines[0].rsplit(' ').take(2);
             let winner = game.winner().unwrap();
-            let both_zero = lines[index - 2..index].iter().all(|score| score.ends_with(" 0"));
-            let loser =
-                names.find(|name| name.to_lowercase() != winner.to_lowercase()).filter(|_| !both_zero);
+            let both_zero = lines[index - 2..index]
+                .iter()
+                .all(|score| score.ends_with(" 0"));
+            let loser = names
+                .find(|name| name.to_lowercase() != winner.to_lowercase())
+                .filter(|_| !both_zero);
             Vec::from_iter(loser.map(|loser| ("winner", format!("Gana {loser}! Felicitaciones."))))
         }
         "dardos"
@@ -63,21 +93,35 @@ fn falsehoods(game: &Replay, lines: &[&str], index: usize) -> Vec<(&'static str,
                 && !starts("Error") =>
         {
             let (nickname, score) = line.split_once(' ').unwrap();
-            vec![("score", format!("{nickname} {}", bump(score, 0))), ("nickname", format!("XYZ {score}"))]
+            vec![
+                ("score", format!("{nickname} {}", bump(score, 0))),
+                ("nickname", format!("XYZ {score}")),
+            ]
         }
         "ahorcado" if starts("Fallos") => vec![("misses", bump(line, 0))],
         "ahorcado" if starts("Palabra a acertar") => {
             let (label, mask) = line.split_once(':').unwrap();
-            let shown = mask.contains('*').then(|| ("mask-shows", line.replacen('*', "w", 1)));
+            let shown = mask
+                .contains('*')
+                .then(|| ("mask-shows", line.replacen('*', "w", 1)));
             let hidden = mask.contains(char::is_alphabetic);
-            let hidden = hidden
-                .then(|| ("mask-hides", format!("{label}:{}", mask.replacen(char::is_alphabetic, "*", 1))));
+            let hidden = hidden.then(|| {
+                (
+                    "mask-hides",
+                    format!("{label}:{}", mask.replacen(char::is_alphabetic, "*", 1)),
+                )
+            });
             shown.into_iter().chain(hidden).collect()
         }
         "ahorcado" if starts("Letras utilizadas") => {
-            let unused = "wkxzqjhg"
-                .chars()
-                .find(|letter| !line.to_lowercase().split(':').nth(1).unwrap().contains(*letter));
+            let unused = "wkxzqjhg".chars().find(|letter| {
+                !line
+                    .to_lowercase()
+                    .split(':')
+                    .nth(1)
+                    .unwrap()
+                    .contains(*letter)
+            });
             Vec::from_iter(unused.map(|letter| ("used", format!("{} {letter} ", line.trim_end()))))
         }
         "ahorcado" if starts("Has ganado") => vec![("ending", line.replace("ganado", "perdido"))],
@@ -108,7 +152,10 @@ fn falsify(game: &str, seed: u64, pick: Index) -> Vec<&'static str> {
             changed[*index] = line;
             let text = changed.join("\n") + "\n";
             let judged = arbitro::check(&text).remove(0);
-            let found = (judged.verdict(), judged.findings().first().map(|finding| finding.line));
+            let found = (
+                judged.verdict(),
+                judged.findings().first().map(|finding| finding.line),
+            );
             assert_eq!(
                 found,
                 (Verdict::Wrong, Some(index + 1)),
@@ -116,8 +163,17 @@ fn falsify(game: &str, seed: u64, pick: Index) -> Vec<&'static str> {
                 judged.findings()
             );
 
-            if ["misplaced", "none", "attempts", "winner", "score", "misses", "mask-shows", "used"]
-                .contains(&kind)
+            if [
+                "misplaced",
+                "none",
+                "attempts",
+                "winner",
+                "score",
+                "misses",
+                "mask-shows",
+                "used",
+            ]
+            .contains(&kind)
             {
                 changed.remove(*index);
                 let text = changed.join("\n") + "\n";
@@ -125,10 +181,19 @@ fn falsify(game: &str, seed: u64, pick: Index) -> Vec<&'static str> {
                 let verdict = judged.verdict();
                 // The hangman text shows no last screen, and a first one has no misses or letters to tell,
                 // so what those lack is only wording.
-                let is_first_screen = lines[1..*index].iter().all(|line| !line.contains("Introduce"));
-                let is_last_screen = lines[*index..].iter().all(|line| !line.contains("Introduce"));
-                if game == "ahorcado" && (is_last_screen || is_first_screen && kind != "mask-shows") {
-                    assert_eq!((verdict, judged.notes().len()), (Verdict::Pass, 1), "{text}");
+                let is_first_screen = lines[1..*index]
+                    .iter()
+                    .all(|line| !line.contains("Introduce"));
+                let is_last_screen = lines[*index..]
+                    .iter()
+                    .all(|line| !line.contains("Introduce"));
+                if game == "ahorcado" && (is_last_screen || is_first_screen && kind != "mask-shows")
+                {
+                    assert_eq!(
+                        (verdict, judged.notes().len()),
+                        (Verdict::Pass, 1),
+                        "{text}"
+                    );
                     tried.push(kind);
                     continue;
                 }

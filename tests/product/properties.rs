@@ -19,13 +19,22 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 fn code(digits: &str) -> impl Strategy<Value = String> + use<> {
-    Just(Vec::from_iter(digits.chars())).prop_shuffle().prop_map(|digits| digits[..4].iter().collect())
+    Just(Vec::from_iter(digits.chars()))
+        .prop_shuffle()
+        .prop_map(|digits| digits[..4].iter().collect())
 }
 
 fn counts(secret: &str, guess: &str) -> (usize, usize) {
-    let text = screen(&format!("{{game: mastermind, secret: {secret}, guesses: [{guess}]}}"));
-    let Some((_, answer)) = text.split_once(" tiene ") else { return (4, 0) };
-    let numbers: Vec<_> = answer.split(' ').filter_map(|word| word.parse().ok()).collect();
+    let text = screen(&format!(
+        "{{game: mastermind, secret: {secret}, guesses: [{guess}]}}"
+    ));
+    let Some((_, answer)) = text.split_once(" tiene ") else {
+        return (4, 0);
+    };
+    let numbers: Vec<_> = answer
+        .split(' ')
+        .filter_map(|word| word.parse().ok())
+        .collect();
     (numbers[0], numbers[1])
 }
 
@@ -40,7 +49,9 @@ fn throw() -> impl Strategy<Value = (String, i32)> {
 /// Any game under the default rules, finished or not, cut at its end.
 fn any_scenario() -> impl Strategy<Value = Value> {
     use proptest::collection::vec;
-    let letters = ["s", "l", "n", "ñ", "y", "c", "d", "r", "z", "a", "7", "?", "*", "sol"];
+    let letters = [
+        "s", "l", "n", "ñ", "y", "c", "d", "r", "z", "a", "7", "?", "*", "sol",
+    ];
     let scenario = prop_oneof![
         (code("012345"), vec(code("012345"), 1..8)).prop_map(|(secret, mut guesses)| {
             guesses.extend((guesses.len() % 2 == 0).then(|| secret.clone()));
@@ -59,9 +70,17 @@ fn any_scenario() -> impl Strategy<Value = Value> {
         ),
     ];
     scenario.prop_map(|mut scenario| {
-        let moves = if scenario["game"] == "dardos" { "throws" } else { "guesses" };
+        let moves = if scenario["game"] == "dardos" {
+            "throws"
+        } else {
+            "guesses"
+        };
         while arbitro::replay(scenario.to_string()).is_err() {
-            scenario[moves].as_array_mut().unwrap().pop().expect("a game without moves is valid");
+            scenario[moves]
+                .as_array_mut()
+                .unwrap()
+                .pop()
+                .expect("a game without moves is valid");
         }
         scenario
     })
@@ -162,10 +181,16 @@ proptest! {
 #[test]
 fn every_fixture_survives_being_printed_as_yaml() {
     for game in GAMES {
-        let replay =
-            |format| Desk::new().run_with("replay --format", &[format, &repo(&format!("fixtures/{game}"))]);
+        let replay = |format| {
+            Desk::new().run_with(
+                "replay --format",
+                &[format, &repo(&format!("fixtures/{game}"))],
+            )
+        };
         assert_eq!(
-            feed("replay - --format json", replay("yaml").stdout).exits(0).stdout,
+            feed("replay - --format json", replay("yaml").stdout)
+                .exits(0)
+                .stdout,
             replay("json").stdout
         );
     }

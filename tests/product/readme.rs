@@ -7,10 +7,16 @@ use crate::support::*;
 #[test]
 fn every_example_succeeds() {
     let readme = read(repo("README.md")).replace("\\\n", " ");
-    let blocks = readme.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
+    let blocks = readme
+        .split("```sh\n")
+        .skip(1)
+        .map(|block| block.split("```").next().unwrap());
     let examples: Vec<_> = blocks
         .flat_map(str::lines)
-        .filter_map(|line| line.strip_prefix("arbitro ").or(line.strip_prefix("cargo run --release -- ")))
+        .filter_map(|line| {
+            line.strip_prefix("arbitro ")
+                .or(line.strip_prefix("cargo run --release -- "))
+        })
         .collect();
     assert!(!examples.is_empty(), "the README has no examples");
 
@@ -25,6 +31,12 @@ fn every_example_succeeds() {
             .current_dir(desk.path(""))
             .stdin(Stdio::null());
         let ran = Ran::of(&mut shell);
-        assert_eq!(ran.code, Some(0), "arbitro {example}\n{}{}", ran.stdout, ran.stderr);
+        assert_eq!(
+            ran.code,
+            Some(0),
+            "arbitro {example}\n{}{}",
+            ran.stdout,
+            ran.stderr
+        );
     }
 }

@@ -15,7 +15,11 @@ pub fn validator(kind: &str) -> jsonschema::Validator {
 
 #[track_caller]
 pub fn assert_fits(validator: &jsonschema::Validator, document: &Value) {
-    let errors = Vec::from_iter(validator.iter_errors(document).map(|error| error.to_string()));
+    let errors = Vec::from_iter(
+        validator
+            .iter_errors(document)
+            .map(|error| error.to_string()),
+    );
     assert!(errors.is_empty(), "{errors:#?} in {document}");
 }
 
@@ -33,8 +37,9 @@ fn the_published_schemas_are_current() {
 #[test]
 fn fixtures_and_generated_games_fit_the_scenario_schema() {
     let validator = validator("scenario");
-    let fixtures =
-        crate::fixtures::scenario_files().into_iter().map(|file| read(repo(&format!("fixtures/{file}"))));
+    let fixtures = crate::fixtures::scenario_files()
+        .into_iter()
+        .map(|file| read(repo(&format!("fixtures/{file}"))));
     for text in fixtures.chain(GAMES.map(|game| run(&format!("generate {game}")).exits(0).stdout)) {
         for document in serde_yaml::Deserializer::from_str(&text) {
             assert_fits(&validator, &Value::deserialize(document).unwrap());
@@ -50,7 +55,10 @@ fn what_init_writes_fits_the_assignment_schema() {
     for game in GAMES {
         let desk = Desk::new();
         desk.run(&format!("init {game} kit")).exits(0);
-        assert_fits(&validator, &serde_yaml::from_str(&desk.read("kit/tarea.yaml")).unwrap());
+        assert_fits(
+            &validator,
+            &serde_yaml::from_str(&desk.read("kit/tarea.yaml")).unwrap(),
+        );
     }
     assert!(!validator.is_valid(&json!({"game": "dardos", "max_scor": 10})));
 }

@@ -12,11 +12,17 @@ pub const GAMES: [&str; 4] = ["mastermind", "numbers", "ahorcado", "dardos"];
 
 /// A path in the repository, which is the current directory.
 pub fn repo(path: &str) -> String {
-    std::env::current_dir().unwrap().join(path).to_str().unwrap().to_owned()
+    std::env::current_dir()
+        .unwrap()
+        .join(path)
+        .to_str()
+        .unwrap()
+        .to_owned()
 }
 
 pub fn binary() -> PathBuf {
-    let path = std::env::var_os("ARBITRO_BIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_arbitro").into());
+    let path =
+        std::env::var_os("ARBITRO_BIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_arbitro").into());
     std::path::absolute(path).unwrap()
 }
 
@@ -27,10 +33,21 @@ pub fn read(path: impl AsRef<Path>) -> String {
 
 /// The files under a folder, sorted and relative to it.
 pub fn files(folder: impl AsRef<Path>) -> Vec<String> {
-    let entries = walkdir::WalkDir::new(&folder).sort_by_file_name().into_iter().map(Result::unwrap);
+    let entries = walkdir::WalkDir::new(&folder)
+        .sort_by_file_name()
+        .into_iter()
+        .map(Result::unwrap);
     entries
         .filter(|entry| !entry.file_type().is_dir())
-        .map(|entry| entry.path().strip_prefix(&folder).unwrap().to_str().unwrap().to_owned())
+        .map(|entry| {
+            entry
+                .path()
+                .strip_prefix(&folder)
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .to_owned()
+        })
         .collect()
 }
 
@@ -40,11 +57,15 @@ pub fn sample_path(game: &str) -> String {
 
 /// The screen of a game's sample fixture.
 pub fn sample_screen(game: &str) -> String {
-    arbitro::replay_file(sample_path(game)).unwrap()[0].text(View::Screen).to_owned()
+    arbitro::replay_file(sample_path(game)).unwrap()[0]
+        .text(View::Screen)
+        .to_owned()
 }
 
 pub fn screen(scenario: &str) -> String {
-    arbitro::replay(scenario).unwrap()[0].text(View::Screen).to_owned()
+    arbitro::replay(scenario).unwrap()[0]
+        .text(View::Screen)
+        .to_owned()
 }
 
 /// Replaces the first occurrence, which must exist.
@@ -57,7 +78,10 @@ pub fn edit(text: &str, from: &str, to: &str) -> String {
 /// The number, from 1, of the first line that holds `part`.
 #[track_caller]
 pub fn line_of(text: &str, part: &str) -> usize {
-    text.lines().position(|line| line.contains(part)).expect(part) + 1
+    text.lines()
+        .position(|line| line.contains(part))
+        .expect(part)
+        + 1
 }
 
 #[track_caller]
@@ -66,11 +90,15 @@ pub fn assert_has(text: &str, part: &str) {
 }
 
 pub fn items(list: &Value) -> &[Value] {
-    list.as_array().unwrap_or_else(|| panic!("not a list: {list}"))
+    list.as_array()
+        .unwrap_or_else(|| panic!("not a list: {list}"))
 }
 
 pub fn strings(list: &Value) -> Vec<&str> {
-    items(list).iter().map(|item| item.as_str().unwrap()).collect()
+    items(list)
+        .iter()
+        .map(|item| item.as_str().unwrap())
+        .collect()
 }
 
 /// Locks a text as `snapshots/FOLDER/NAME.snap`.
@@ -86,14 +114,21 @@ pub fn lock(folder: &str, name: &str, text: &str) {
 pub fn as_saved(text: &str) -> Vec<(&'static str, Vec<u8>)> {
     use unicode_normalization::UnicodeNormalization;
     let windows = text.replace('\n', "\r\n");
-    let utf16 =
-        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{windows}").encode_utf16().flat_map(bytes).collect();
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{windows}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect()
+    };
     vec![
         ("BOM", format!("\u{feff}{text}").into()),
         ("CRLF", windows.clone().into()),
         ("UTF-16LE", utf16(u16::to_le_bytes)),
         ("UTF-16BE", utf16(u16::to_be_bytes)),
-        ("Windows-1252", encoding_rs::WINDOWS_1252.encode(&windows).0.into()),
+        (
+            "Windows-1252",
+            encoding_rs::WINDOWS_1252.encode(&windows).0.into(),
+        ),
         ("NFD", text.nfd().collect::<String>().into()),
         ("no-break spaces", text.replace(' ', "\u{a0}").into()),
         ("no final newline", text.trim_end().into()),
@@ -112,12 +147,22 @@ impl Ran {
     pub fn of(command: &mut Command) -> Ran {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).expect("the output is UTF-8");
-        Ran { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Ran {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]
     pub fn exits(self, code: i32) -> Ran {
-        assert_eq!(self.code, Some(code), "\nstdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.code,
+            Some(code),
+            "\nstdout:\n{}\nstderr:\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
@@ -127,7 +172,10 @@ impl Ran {
     }
 
     pub fn json_lines(&self) -> Vec<Value> {
-        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }
 
@@ -154,7 +202,10 @@ impl Desk {
     pub fn copy(&self, folder: &str, to: &str) -> &Desk {
         let folder = repo(folder);
         for name in files(&folder) {
-            self.write(&format!("{to}/{name}"), fs::read(Path::new(&folder).join(&name)).unwrap());
+            self.write(
+                &format!("{to}/{name}"),
+                fs::read(Path::new(&folder).join(&name)).unwrap(),
+            );
         }
         self
     }
@@ -166,7 +217,11 @@ impl Desk {
     /// The binary, in English unless the arguments choose a language.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(binary());
-        command.args(arguments).current_dir(&self.0).stdin(Stdio::null()).env_remove("CLICOLOR_FORCE");
+        command
+            .args(arguments)
+            .current_dir(&self.0)
+            .stdin(Stdio::null())
+            .env_remove("CLICOLOR_FORCE");
         if !arguments.contains(&"--lang") {
             command.args(["--lang", "en"]);
         }
@@ -180,7 +235,10 @@ impl Desk {
 
     /// Like `run`, with further arguments that may hold spaces.
     pub fn run_with(&self, line: &str, more: &[&str]) -> Ran {
-        let arguments: Vec<_> = line.split_whitespace().chain(more.iter().copied()).collect();
+        let arguments: Vec<_> = line
+            .split_whitespace()
+            .chain(more.iter().copied())
+            .collect();
         Ran::of(&mut self.command(&arguments))
     }
 
@@ -189,7 +247,10 @@ impl Desk {
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(input.as_ref()).unwrap();
         file.rewind().unwrap();
-        Ran::of(self.command(&line.split_whitespace().collect::<Vec<_>>()).stdin(file))
+        Ran::of(
+            self.command(&line.split_whitespace().collect::<Vec<_>>())
+                .stdin(file),
+        )
     }
 }
 

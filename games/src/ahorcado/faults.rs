@@ -133,26 +133,37 @@ impl Laws for Faulty {
     }
 
     fn places_revealed(&self) -> usize {
-        if self.faults.has(&FIRST_OCCURRENCE_ONLY) { 1 } else { usize::MAX }
+        if self.faults.has(&FIRST_OCCURRENCE_ONLY) {
+            1
+        } else {
+            usize::MAX
+        }
     }
 
     fn miss_limit(&self) -> u32 {
-        let shift = self.faults.form(&WRONG_MISS_LIMIT).map_or(0, |form| LIMIT_SHIFTS[usize::from(form)]);
+        let shift = self
+            .faults
+            .form(&WRONG_MISS_LIMIT)
+            .map_or(0, |form| LIMIT_SHIFTS[usize::from(form)]);
         self.rules.misses.saturating_add_signed(shift).max(1)
     }
 
     /// Either when every consonant shows, or only when every letter does.
     fn wins_unasked(&self, board: &Board) -> bool {
         let mut letters = board.secret.0.iter().zip(&board.revealed);
-        self.faults
-            .form(&WINS_WITHOUT_SOLVING)
-            .is_some_and(|form| letters.all(|(letter, shown)| *shown || form == 0 && is_vowel(*letter)))
+        self.faults.form(&WINS_WITHOUT_SOLVING).is_some_and(|form| {
+            letters.all(|(letter, shown)| *shown || form == 0 && is_vowel(*letter))
+        })
     }
 
     /// Each form swaps two neighbours. The judge takes any order for this fault.
     fn parts(&self) -> [Part; 6] {
         let mut parts = PARTS;
-        if let Some(form) = self.faults.form(&GALLOWS_ORDER).filter(|_| self.rules.misses == 6) {
+        if let Some(form) = self
+            .faults
+            .form(&GALLOWS_ORDER)
+            .filter(|_| self.rules.misses == 6)
+        {
             parts.swap(4 - usize::from(form), 5 - usize::from(form));
         }
         parts

@@ -28,7 +28,11 @@ const WORDS: [&str; 16] = [
 ];
 
 /// A scenario with as many of `guesses` as the game lasts.
-fn scenario(rules: &Rules, secret: &str, guesses: impl IntoIterator<Item = String>) -> Inputs<'static> {
+fn scenario(
+    rules: &Rules,
+    secret: &str,
+    guesses: impl IntoIterator<Item = String>,
+) -> Inputs<'static> {
     let mut board = Board::new(Word::new(secret));
     let guesses = guesses.into_iter().take_while(|guess| {
         let goes_on = !board.is_over();
@@ -37,14 +41,22 @@ fn scenario(rules: &Rules, secret: &str, guesses: impl IntoIterator<Item = Strin
         }
         goes_on
     });
-    Inputs::default().with("secret", [secret]).with("guesses", guesses)
+    Inputs::default()
+        .with("secret", [secret])
+        .with("guesses", guesses)
 }
 
 pub(super) fn generate(rng: &mut Rng, rules: &Rules) -> Inputs<'static> {
     let secret = rng.pick(&WORDS);
     let mut pools: [Vec<char>; 4] = [
-        CONSONANTS.chars().filter(|letter| secret.contains(*letter)).collect(),
-        CONSONANTS.chars().filter(|letter| !secret.contains(*letter)).collect(),
+        CONSONANTS
+            .chars()
+            .filter(|letter| secret.contains(*letter))
+            .collect(),
+        CONSONANTS
+            .chars()
+            .filter(|letter| !secret.contains(*letter))
+            .collect(),
         "aeiou".chars().collect(),
         SYMBOLS.into(),
     ];
@@ -61,7 +73,11 @@ pub(super) fn generate(rng: &mut Rng, rules: &Rules) -> Inputs<'static> {
             }
         }
     }
-    scenario(rules, secret, guesses.into_iter().chain(["*".into(), secret.into()]))
+    scenario(
+        rules,
+        secret,
+        guesses.into_iter().chain(["*".into(), secret.into()]),
+    )
 }
 
 pub(super) fn suite(rules: &Rules) -> Vec<Plan> {
@@ -70,36 +86,64 @@ pub(super) fn suite(rules: &Rules) -> Vec<Plan> {
         ("solved-at-once", "queso", "* queso"),
         ("six-misses", "banana", "z x w k j q"),
         ("hits-and-six-misses", "tortuga", "t z x r w k j g q"),
-        ("letter-in-several-places", "ferrocarril", "r c l * ferrocarril"),
+        (
+            "letter-in-several-places",
+            "ferrocarril",
+            "r c l * ferrocarril",
+        ),
         ("repeated-hit", "cocodrilo", "d d l * cocodrilo"),
         ("repeated-miss", "jirafa", "z j z f * jirafa"),
-        ("vowels-in-the-word", "murcielago", "a m e i o u * murcielago"),
+        (
+            "vowels-in-the-word",
+            "murcielago",
+            "a m e i o u * murcielago",
+        ),
         ("vowel-not-in-the-word", "banana", "b u * banana"),
         ("digits", "mariposa", "1 m 0 * mariposa"),
         ("signs", "mariposa", "? p . * mariposa"),
         ("wrong-word", "chocolate", "h * tomate t * chocolate"),
-        ("nearly-the-word", "girasoles", "* girasol * girasolesa * girasolas * sirasoleg * girasoles"),
+        (
+            "nearly-the-word",
+            "girasoles",
+            "* girasol * girasolesa * girasolas * sirasoleg * girasoles",
+        ),
         ("every-consonant", "kilometro", "k l m t r z * kilometro"),
         ("word-without-vowels", "psst", "p s t z * psst"),
-        ("five-misses-and-solved", "zanahoria", "b c d f g h * zanahoria"),
+        (
+            "five-misses-and-solved",
+            "zanahoria",
+            "b c d f g h * zanahoria",
+        ),
         ("sixth-miss-is-a-repeat", "queso", "q b c d f g q"),
         ("sixth-miss-is-a-sign", "queso", "b c d f g 7"),
         ("sixth-miss-is-a-vowel", "queso", "b c d f g a"),
         ("sixth-miss-is-a-wrong-word", "queso", "b c d f g * hueso"),
         ("rare-letters", "kiwivexz", "w v x z k * kiwivexz"),
-        ("long-word", "electroencefalografista", "l c t r n f g s * electroencefalografista"),
+        (
+            "long-word",
+            "electroencefalografista",
+            "l c t r n f g s * electroencefalografista",
+        ),
     ];
     games
         .into_iter()
         .map(|(name, secret, guesses)| {
             // These are written for six misses. Under a higher limit, they begin that many later.
             let reaches_limit = name.contains("six") || name.starts_with("five");
-            let extra = if reaches_limit { (rules.misses as usize).saturating_sub(6) } else { 0 };
+            let extra = if reaches_limit {
+                (rules.misses as usize).saturating_sub(6)
+            } else {
+                0
+            };
             let guesses: Vec<&str> = guesses.split(' ').collect();
             let misses = absent(secret, &guesses).cycle().take(extra);
             Plan::new(
                 name,
-                scenario(rules, secret, misses.chain(guesses.iter().map(|guess| guess.to_string()))),
+                scenario(
+                    rules,
+                    secret,
+                    misses.chain(guesses.iter().map(|guess| guess.to_string())),
+                ),
             )
         })
         .collect()
@@ -107,7 +151,10 @@ pub(super) fn suite(rules: &Rules) -> Vec<Plan> {
 
 /// The consonants that are neither in the word nor among the guesses.
 fn absent<'a>(secret: &'a str, guesses: &'a [&str]) -> impl Iterator<Item = String> + Clone + 'a {
-    let absent = CONSONANTS.chars().filter(|letter| !secret.contains(*letter)).map(String::from);
+    let absent = CONSONANTS
+        .chars()
+        .filter(|letter| !secret.contains(*letter))
+        .map(String::from);
     absent.filter(|letter| !guesses.contains(&&**letter))
 }
 
@@ -115,10 +162,21 @@ fn absent<'a>(secret: &'a str, guesses: &'a [&str]) -> impl Iterator<Item = Stri
 /// wrong limit, so some more misses follow.
 pub(super) fn lines(inputs: &Inputs<'_>) -> Vec<String> {
     let secret = inputs.one("secret").unwrap_or_default();
-    let guesses: Vec<&str> = inputs.list("guesses").iter().map(|guess| &**guess).collect();
-    let is_solved = guesses.last().is_some_and(|last| *last == secret || *last == "*");
+    let guesses: Vec<&str> = inputs
+        .list("guesses")
+        .iter()
+        .map(|guess| &**guess)
+        .collect();
+    let is_solved = guesses
+        .last()
+        .is_some_and(|last| *last == secret || *last == "*");
     let more = absent(secret, &guesses).take(if is_solved { 0 } else { 5 });
-    [secret].iter().chain(&guesses).map(|line| line.to_string()).chain(more).collect()
+    [secret]
+        .iter()
+        .chain(&guesses)
+        .map(|line| line.to_string())
+        .chain(more)
+        .collect()
 }
 
 /// The text says nothing of case, accents, or empty or long lines.
@@ -132,8 +190,13 @@ pub(super) fn fair(inputs: &Inputs<'_>) -> Result<Inputs<'static>, Text> {
     }
     let mut guesses: Vec<String> = Vec::new();
     let mut is_solving = false;
-    for guess in inputs.list("guesses").iter().map(|guess| Word::new(&normal_form(guess)).to_string()) {
-        let is_vowel_again = guess.len() == 1 && guess.chars().all(is_vowel) && guesses.contains(&guess);
+    for guess in inputs
+        .list("guesses")
+        .iter()
+        .map(|guess| Word::new(&normal_form(guess)).to_string())
+    {
+        let is_vowel_again =
+            guess.len() == 1 && guess.chars().all(is_vowel) && guesses.contains(&guess);
         if is_solving {
             let is_word = !guess.is_empty() && guess.bytes().all(|byte| byte.is_ascii_lowercase());
             guesses.push(if is_word { guess } else { format!("{secret}s") });
@@ -143,5 +206,7 @@ pub(super) fn fair(inputs: &Inputs<'_>) -> Result<Inputs<'static>, Text> {
             guesses.push(guess);
         }
     }
-    Ok(Inputs::default().with("secret", [secret]).with("guesses", guesses))
+    Ok(Inputs::default()
+        .with("secret", [secret])
+        .with("guesses", guesses))
 }

@@ -17,8 +17,15 @@ pub(super) static VOWELS: OptionSpec = OptionSpec {
 };
 pub(super) static MISS_LIMIT: OptionSpec = OptionSpec {
     key: "misses",
-    kind: OptionKind::Number { default: 6, min: 1, max: 100 },
-    about: Phrase("Con cuántos fallos se pierde.", "How many misses lose the game."),
+    kind: OptionKind::Number {
+        default: 6,
+        min: 1,
+        max: 100,
+    },
+    about: Phrase(
+        "Con cuántos fallos se pierde.",
+        "How many misses lose the game.",
+    ),
 };
 pub(super) static WRONG_SOLVE: OptionSpec = OptionSpec {
     key: "wrong_solve",
@@ -30,7 +37,11 @@ pub(super) static WRONG_SOLVE: OptionSpec = OptionSpec {
 };
 pub(super) static LISTED: OptionSpec = OptionSpec {
     key: "listed",
-    kind: OptionKind::Choice(&[("consonants", Reading), ("everything", Reading), ("hits", AgainstSample)]),
+    kind: OptionKind::Choice(&[
+        ("consonants", Reading),
+        ("everything", Reading),
+        ("hits", AgainstSample),
+    ]),
     about: Phrase(
         "Se listan las consonantes probadas (consonants), todo carácter (everything) o solo las acertadas (hits).",
         "The list holds the consonants tried (consonants), every character (everything) or only the hits (hits).",
@@ -63,7 +74,9 @@ impl Word {
 
 impl fmt::Display for Word {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|letter| fmt::Write::write_char(formatter, *letter))
+        self.0
+            .iter()
+            .try_for_each(|letter| fmt::Write::write_char(formatter, *letter))
     }
 }
 
@@ -77,7 +90,11 @@ pub(super) fn is_vowel(letter: char) -> bool {
 
 /// A vowel stands for its accented forms too; a consonant only for itself.
 fn plain(letter: char) -> char {
-    if !letter.is_ascii() && is_vowel(letter) { fold_letter(letter) } else { letter }
+    if !letter.is_ascii() && is_vowel(letter) {
+        fold_letter(letter)
+    } else {
+        letter
+    }
 }
 
 /// The parts of the hanged man, in the order in which they are drawn.
@@ -91,8 +108,14 @@ pub(super) enum Part {
     RightLeg,
 }
 
-pub(super) const PARTS: [Part; 6] =
-    [Part::Head, Part::Trunk, Part::LeftArm, Part::RightArm, Part::LeftLeg, Part::RightLeg];
+pub(super) const PARTS: [Part; 6] = [
+    Part::Head,
+    Part::Trunk,
+    Part::LeftArm,
+    Part::RightArm,
+    Part::LeftLeg,
+    Part::RightLeg,
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cost {
@@ -124,7 +147,10 @@ impl Rules {
         Rules {
             vowel: options.choice(&VOWELS, [Some(Cost::Miss), Some(Cost::Free), None]),
             wrong_solve: options.choice(&WRONG_SOLVE, [Cost::Miss, Cost::Free, Cost::Game]),
-            listed: options.choice(&LISTED, [Listed::Consonants, Listed::Everything, Listed::Hits]),
+            listed: options.choice(
+                &LISTED,
+                [Listed::Consonants, Listed::Everything, Listed::Hits],
+            ),
             is_list_pinned: options.is_chosen(&LISTED),
             misses: options.get(&MISS_LIMIT),
         }
@@ -225,7 +251,11 @@ impl Board {
 
     /// The used letters, parted by spaces.
     pub fn list(&self) -> String {
-        self.listed.iter().map(char::to_string).collect::<Vec<_>>().join(" ")
+        self.listed
+            .iter()
+            .map(char::to_string)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     pub fn enter(&mut self, laws: &impl Laws, line: &str) -> (Move, Cost) {
@@ -266,10 +296,20 @@ impl Board {
             None if self.tried.contains(&letter) => (Move::Repeat, laws.repeat_cost(is_in_word)),
             None => {
                 self.tried.push(letter);
-                let places =
-                    self.secret.0.iter().zip(&mut self.revealed).filter(|(held, _)| plain(**held) == letter);
-                places.take(laws.places_revealed()).for_each(|(_, revealed)| *revealed = true);
-                if is_in_word { (Move::Hit, Cost::Free) } else { (Move::Absent, Cost::Miss) }
+                let places = self
+                    .secret
+                    .0
+                    .iter()
+                    .zip(&mut self.revealed)
+                    .filter(|(held, _)| plain(**held) == letter);
+                places
+                    .take(laws.places_revealed())
+                    .for_each(|(_, revealed)| *revealed = true);
+                if is_in_word {
+                    (Move::Hit, Cost::Free)
+                } else {
+                    (Move::Absent, Cost::Miss)
+                }
             }
         };
         let is_listed = match laws.rules().listed {

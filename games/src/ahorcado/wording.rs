@@ -42,7 +42,12 @@ impl table::Event for Event<'_> {
             Event::SecretAsked => text.push_str("Introduce la palabra secreta: "),
             Event::SecretRefused => text.push_str("La palabra debe tener solo letras.\n"),
             Event::Guess { .. } | Event::Clear => {}
-            Event::Screen { mask, misses, used, parts } => {
+            Event::Screen {
+                mask,
+                misses,
+                used,
+                parts,
+            } => {
                 let draw = |part, glyph| if parts.contains(&part) { glyph } else { " " };
                 text.push_str("  EL JUEGO DEL AHORCADO\n\n     +---+\n     |   |\n");
                 text.extend(["     ", draw(Part::Head, "o"), "   |\n"]);
@@ -53,11 +58,20 @@ impl table::Event for Event<'_> {
                     draw(Part::RightArm, "\\"),
                     "  |\n",
                 ]);
-                text.extend(["    ", draw(Part::LeftLeg, "/"), " ", draw(Part::RightLeg, "\\"), "  |\n"]);
+                text.extend([
+                    "    ",
+                    draw(Part::LeftLeg, "/"),
+                    " ",
+                    draw(Part::RightLeg, "\\"),
+                    "  |\n",
+                ]);
                 // With more misses than parts, each further one leaves a mark on the ground.
                 let marks = "x".repeat(misses as usize - parts.len());
                 text.extend(["         |\n     ======", &marks, "\n\n"]);
-                say!(text, "  Palabra a acertar :{mask}\n  Fallos : {misses}\n  Letras utilizadas :");
+                say!(
+                    text,
+                    "  Palabra a acertar :{mask}\n  Fallos : {misses}\n  Letras utilizadas :"
+                );
                 text.extend((!used.is_empty()).then_some(' '));
                 text.extend(used.iter().flat_map(|letter| [*letter, ' ']));
                 text.push_str("\n\n");
@@ -86,8 +100,12 @@ impl table::Event for Event<'_> {
 /// Whether a printed line is a line of the assignment's gallows. The text draws it with tabs in one
 /// place and spaces in another, and which parts are drawn is a criterion of its own.
 pub(super) fn is_same_art(expected: &str, printed: &str) -> bool {
-    let is_figure =
-        |line: &str| line.ends_with('|') && line.chars().all(|c| "o/|\\".contains(c) || c.is_whitespace());
+    let is_figure = |line: &str| {
+        line.ends_with('|')
+            && line
+                .chars()
+                .all(|c| "o/|\\".contains(c) || c.is_whitespace())
+    };
     is_figure(expected) && is_figure(printed) && (printed.contains('o') || !expected.contains('o'))
 }
 
@@ -99,22 +117,32 @@ pub(super) struct Program<L> {
 impl<L: Laws> Program<L> {
     /// With a `secret`, the game begins at its first screen.
     pub fn new(laws: L, secret: Option<Word>) -> Program<L> {
-        Program { laws, board: secret.map(Board::new) }
+        Program {
+            laws,
+            board: secret.map(Board::new),
+        }
     }
 
     fn show(&self, last_move: Option<(Move, Cost)>, output: &mut Output) {
-        let Some(board) = &self.board else { return output.emit(&Event::SecretAsked) };
+        let Some(board) = &self.board else {
+            return output.emit(&Event::SecretAsked);
+        };
         if board.is_solving {
             return output.emit(&Event::WordAsked);
         }
         // The text shows neither a last screen nor one after a line that changes nothing.
-        let is_graded =
-            !board.is_over() && last_move.is_none_or(|(kind, cost)| kind == Move::Hit || cost != Cost::Free);
+        let is_graded = !board.is_over()
+            && last_move.is_none_or(|(kind, cost)| kind == Move::Hit || cost != Cost::Free);
         let (mask, parts) = (board.masked(), self.laws.parts());
         let parts = &parts[..parts.len().min(board.misses as usize)];
         output.emit(&Event::Clear);
         output.emit_graded(
-            &Event::Screen { mask: &mask, misses: board.misses, used: &board.listed, parts },
+            &Event::Screen {
+                mask: &mask,
+                misses: board.misses,
+                used: &board.listed,
+                parts,
+            },
             is_graded,
         );
         if last_move == Some((Move::Vowel, Cost::Free)) {
@@ -122,8 +150,12 @@ impl<L: Laws> Program<L> {
         }
         match board.outcome {
             Outcome::Unfinished => output.emit_graded(&Event::LetterAsked, is_graded),
-            Outcome::Won => output.emit(&Event::Won { word: &board.secret.to_string() }),
-            _ => output.emit(&Event::Lost { word: &board.secret.to_string() }),
+            Outcome::Won => output.emit(&Event::Won {
+                word: &board.secret.to_string(),
+            }),
+            _ => output.emit(&Event::Lost {
+                word: &board.secret.to_string(),
+            }),
         }
     }
 }
@@ -134,9 +166,16 @@ impl<L: Laws> Table for Program<L> {
     }
 
     fn enter(&mut self, line: &str, output: &mut Output) {
-        let last_move = self.board.as_mut().map(|board| board.enter(&self.laws, line));
+        let last_move = self
+            .board
+            .as_mut()
+            .map(|board| board.enter(&self.laws, line));
         match last_move {
-            Some((kind, cost)) => output.emit(&Event::Guess { guess: line, kind, miss: cost == Cost::Miss }),
+            Some((kind, cost)) => output.emit(&Event::Guess {
+                guess: line,
+                kind,
+                miss: cost == Cost::Miss,
+            }),
             None => match Word::secret(line) {
                 Ok(secret) => self.board = Some(Board::new(secret)),
                 Err(_) => output.emit(&Event::SecretRefused),
@@ -146,12 +185,21 @@ impl<L: Laws> Table for Program<L> {
     }
 
     fn outcome(&self) -> Outcome {
-        self.board.as_ref().map_or(Outcome::Unfinished, |board| board.outcome)
+        self.board
+            .as_ref()
+            .map_or(Outcome::Unfinished, |board| board.outcome)
     }
 
     fn status(&self) -> Status {
-        let (attempts, misses) = self.board.as_ref().map_or((0, 0), |board| (board.attempts, board.misses));
-        Status { attempts: Some(attempts), misses: Some(misses), ..Status::default() }
+        let (attempts, misses) = self
+            .board
+            .as_ref()
+            .map_or((0, 0), |board| (board.attempts, board.misses));
+        Status {
+            attempts: Some(attempts),
+            misses: Some(misses),
+            ..Status::default()
+        }
     }
 
     fn wants_secret(&self) -> bool {

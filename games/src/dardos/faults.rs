@@ -151,7 +151,9 @@ impl Faulty {
 
     fn after_darts(&self, score: i64, darts: &[i64]) -> i64 {
         if self.faults.has(&BOUNCE_PER_DART) {
-            darts.iter().fold(score, |score, dart| self.subtract(score, *dart))
+            darts
+                .iter()
+                .fold(score, |score, dart| self.subtract(score, *dart))
         } else {
             self.subtract(score, darts.iter().sum())
         }
@@ -170,7 +172,9 @@ impl Laws for Faulty {
 
     fn nicknames(&self, names: [&str; 2]) -> [String; 2] {
         let typed_alike = names[0].chars().take(3).eq(names[1].chars().take(3));
-        if self.faults.has(&CLASH_UNMARKED) || self.faults.has(&CLASH_CASE_SENSITIVE) && !typed_alike {
+        if self.faults.has(&CLASH_UNMARKED)
+            || self.faults.has(&CLASH_CASE_SENSITIVE) && !typed_alike
+        {
             return names.map(nickname);
         }
         self.right.nicknames(names)
@@ -178,9 +182,17 @@ impl Laws for Faulty {
 
     fn read_throw(&self, text: &str) -> Option<Throw> {
         self.right.read_throw(text).or_else(|| {
-            match (self.faults.form(&NO_RANGE_CHECK)?, Throw::parse_unchecked(text)?) {
+            match (
+                self.faults.form(&NO_RANGE_CHECK)?,
+                Throw::parse_unchecked(text)?,
+            ) {
                 (CHECKS_NEITHER, throw)
-                | (CHECKS_MULTIPLIER, throw @ Throw::Sector { multiplier: 1..=3, .. })
+                | (
+                    CHECKS_MULTIPLIER,
+                    throw @ Throw::Sector {
+                        multiplier: 1..=3, ..
+                    },
+                )
                 | (CHECKS_SECTOR, throw @ Throw::Sector { sector: 1..=20, .. }) => Some(throw),
                 _ => None,
             }
@@ -210,7 +222,10 @@ impl Laws for Faulty {
 
     fn after_turn(&self, score: i64, darts: &[i64]) -> i64 {
         let after = self.after_darts(score, darts);
-        if self.faults.has(&WIN_MID_TURN) && !self.has_finished(after) && self.touches_zero(score, darts) {
+        if self.faults.has(&WIN_MID_TURN)
+            && !self.has_finished(after)
+            && self.touches_zero(score, darts)
+        {
             0
         } else {
             after
@@ -218,7 +233,11 @@ impl Laws for Faulty {
     }
 
     fn shown(&self, score: i64) -> i64 {
-        if self.faults.has(&NEGATIVE_KEPT) { score.abs() } else { score }
+        if self.faults.has(&NEGATIVE_KEPT) {
+            score.abs()
+        } else {
+            score
+        }
     }
 
     fn has_finished(&self, score: i64) -> bool {

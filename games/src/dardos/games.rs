@@ -30,7 +30,11 @@ struct Draft {
 
 impl Draft {
     fn new(rules: Rules) -> Draft {
-        Draft { rules, board: Board::new(&rules), throws: Vec::new() }
+        Draft {
+            rules,
+            board: Board::new(&rules),
+            throws: Vec::new(),
+        }
     }
 
     /// Adds throws for as long as the game lasts.
@@ -51,13 +55,20 @@ impl Draft {
     /// Plays whole rounds, without bulls or bounces, until the scores are down to `targets`.
     fn down_to(mut self, targets: [i64; 2]) -> Draft {
         while !self.board.is_over()
-            && self.board.scores.iter().zip(targets).any(|(score, target)| *score > target)
+            && self
+                .board
+                .scores
+                .iter()
+                .zip(targets)
+                .any(|(score, target)| *score > target)
         {
             for (score, target) in self.board.scores.into_iter().zip(targets) {
                 let mut left = score - target;
                 self = self.throw((0..DARTS_PER_TURN).map(|_| {
                     let sectors = Throw::all().take(60).filter(|throw| throw.points() <= left);
-                    let throw = sectors.max_by_key(|throw| throw.points()).unwrap_or(Throw::Null);
+                    let throw = sectors
+                        .max_by_key(|throw| throw.points())
+                        .unwrap_or(Throw::Null);
                     left -= throw.points();
                     throw
                 }));
@@ -67,7 +78,9 @@ impl Draft {
     }
 
     fn inputs(self, players: [&str; 2]) -> Inputs<'static> {
-        Inputs::default().with("players", players).with("throws", self.throws)
+        Inputs::default()
+            .with("players", players)
+            .with("throws", self.throws)
     }
 }
 
@@ -85,21 +98,41 @@ pub(super) fn generate(rng: &mut Rng, rules: Rules) -> Inputs<'static> {
 /// a pass through 0, or whatever falls, which is often a bounce.
 fn aim(rng: &mut Rng, all: &[Throw], score: i64) -> [Throw; DARTS_PER_TURN] {
     let mut any = |best_of: usize| {
-        let throws = (0..best_of).map(|_| if rng.one_in(8) { rng.pick(&all[60..]) } else { rng.pick(all) });
-        throws.max_by_key(|throw| throw.points()).unwrap_or(Throw::Null)
+        let throws = (0..best_of).map(|_| {
+            if rng.one_in(8) {
+                rng.pick(&all[60..])
+            } else {
+                rng.pick(all)
+            }
+        });
+        throws
+            .max_by_key(|throw| throw.points())
+            .unwrap_or(Throw::Null)
     };
     let random = [(); DARTS_PER_TURN].map(|()| any(if score > 120 { 2 } else { 1 }));
     if score > 180 || rng.one_in(3) {
         return random;
     }
     const TRIES: usize = 12;
-    let counted = if rng.one_in(4) { 1 + rng.below(2) } else { DARTS_PER_TURN };
+    let counted = if rng.one_in(4) {
+        1 + rng.below(2)
+    } else {
+        DARTS_PER_TURN
+    };
     let exact = (1..=TRIES).find_map(|attempt| {
         let mut darts = random;
         for dart in &mut darts[..counted - 1] {
-            *dart = if attempt == TRIES { Throw::Null } else { rng.pick(all) };
+            *dart = if attempt == TRIES {
+                Throw::Null
+            } else {
+                rng.pick(all)
+            };
         }
-        let left = score - darts[..counted - 1].iter().map(|dart| dart.points()).sum::<i64>();
+        let left = score
+            - darts[..counted - 1]
+                .iter()
+                .map(|dart| dart.points())
+                .sum::<i64>();
         darts[counted - 1] = *all.iter().find(|throw| throw.points() == left)?;
         Some(darts)
     });
@@ -111,20 +144,46 @@ pub(super) fn suite(rules: Rules) -> Vec<Plan> {
     let from = |scores, throws| new().down_to(scores).written(throws);
     let far = rules.start;
     let by_multiplier = |skipped| {
-        new().throw(Throw::all().skip(skipped).take(20)).throw(Throw::all().skip(60)).written("1 1")
+        new()
+            .throw(Throw::all().skip(skipped).take(20))
+            .throw(Throw::all().skip(60))
+            .written("1 1")
     };
     let games = [
         ("sample", 2, new().written(SAMPLE)),
         ("clash", 0, new().written("2 20,3 20,3 19,1 5,2 20,3 20")),
-        ("clash-in-another-case", 1, new().written("1 1,1 2,1 3,1 4,1 5,1 6")),
-        ("bulls", 4, new().written("SINGLE BULL,NULL,NULL,NULL,NULL,DOUBLE BULL")),
+        (
+            "clash-in-another-case",
+            1,
+            new().written("1 1,1 2,1 3,1 4,1 5,1 6"),
+        ),
+        (
+            "bulls",
+            4,
+            new().written("SINGLE BULL,NULL,NULL,NULL,NULL,DOUBLE BULL"),
+        ),
         ("singles", 5, by_multiplier(0)),
         ("doubles", 6, by_multiplier(20)),
         ("triples", 8, by_multiplier(40)),
         ("first-wins", 3, from([40, 70], "1 10,2 5,1 20,1 3,1 4,1 5")),
-        ("second-wins", 3, from([70, 40], "1 3,1 4,1 5,1 10,2 5,1 20")),
-        ("one-left", 9, from([21, 31], "NULL,2 5,1 10,1 10,1 10,1 10,NULL,NULL,1 1,NULL,NULL,NULL")),
-        ("both-reach-zero", 4, from([30, 36], "1 10,1 10,1 10,2 6,2 6,2 6")),
+        (
+            "second-wins",
+            3,
+            from([70, 40], "1 3,1 4,1 5,1 10,2 5,1 20"),
+        ),
+        (
+            "one-left",
+            9,
+            from(
+                [21, 31],
+                "NULL,2 5,1 10,1 10,1 10,1 10,NULL,NULL,1 1,NULL,NULL,NULL",
+            ),
+        ),
+        (
+            "both-reach-zero",
+            4,
+            from([30, 36], "1 10,1 10,1 10,2 6,2 6,2 6"),
+        ),
         (
             "first-bounces",
             6,
@@ -144,10 +203,21 @@ pub(super) fn suite(rules: Rules) -> Vec<Plan> {
         (
             "bounce-on-the-last-dart",
             8,
-            from([30, 20], "1 10,1 10,1 11,1 5,1 5,3 10,NULL,NULL,NULL,1 2,1 3,1 4"),
+            from(
+                [30, 20],
+                "1 10,1 10,1 11,1 5,1 5,3 10,NULL,NULL,NULL,1 2,1 3,1 4",
+            ),
         ),
-        ("first-passes-through-zero", 9, from([40, far], "2 20,1 5,1 3,1 1,1 2,1 3")),
-        ("second-passes-through-zero", 7, from([far, 40], "1 1,1 2,1 3,1 20,1 20,1 7")),
+        (
+            "first-passes-through-zero",
+            9,
+            from([40, far], "2 20,1 5,1 3,1 1,1 2,1 3"),
+        ),
+        (
+            "second-passes-through-zero",
+            7,
+            from([far, 40], "1 1,1 2,1 3,1 20,1 20,1 7"),
+        ),
     ];
     let mut plans: Vec<Plan> = games
         .into_iter()
@@ -191,16 +261,25 @@ pub(super) fn detours(rules: Rules) -> Vec<Plan> {
                 throw
             })
         };
-        for (ending, last_turns) in
-            [("first-wins", [[10, 5]].as_slice()), ("second-bounces", &[[3, 20], [3, 5]])]
-        {
+        for (ending, last_turns) in [
+            ("first-wins", [[10, 5]].as_slice()),
+            ("second-bounces", &[[3, 20], [3, 5]]),
+        ] {
             let mut draft = Draft::new(rules);
             while !draft.board.is_over() && draft.board.scores[0] > 10 {
                 let [first, second] = draft.board.scores;
-                draft = draft.throw(turn(first - 10)).throw(turn((second - 15).max(0)));
+                draft = draft
+                    .throw(turn(first - 10))
+                    .throw(turn((second - 15).max(0)));
             }
-            let draft = last_turns.iter().flatten().fold(draft, |draft, points| draft.throw(turn(*points)));
-            plans.push(Plan::new(&format!("{name}-{ending}"), draft.inputs(PLAYERS[2])));
+            let draft = last_turns
+                .iter()
+                .flatten()
+                .fold(draft, |draft, points| draft.throw(turn(*points)));
+            plans.push(Plan::new(
+                &format!("{name}-{ending}"),
+                draft.inputs(PLAYERS[2]),
+            ));
         }
     }
     plans
@@ -215,24 +294,39 @@ fn end_with_bad_throw(throws: &mut Vec<String>, bad: &str) {
 }
 
 pub(super) fn fair(inputs: &Inputs<'_>) -> Result<Inputs<'static>, Text> {
-    let players: Vec<_> = inputs.list("players").iter().map(|name| normal_form(name)).collect();
-    if players.iter().any(|name| name.chars().take_while(|c| c.is_alphabetic()).count() < 3) {
+    let players: Vec<_> = inputs
+        .list("players")
+        .iter()
+        .map(|name| normal_form(name))
+        .collect();
+    if players
+        .iter()
+        .any(|name| name.chars().take_while(|c| c.is_alphabetic()).count() < 3)
+    {
         return Err(text!(
             "el enunciado no dice qué hacer con un nombre de menos de tres letras",
             "the assignment does not say what to do with a name of under three letters"
         ));
     }
     let mut throws = Vec::new();
-    for typed in
-        inputs.list("throws").iter().map(|throw| normal_form(throw)).filter(|throw| !throw.is_empty())
+    for typed in inputs
+        .list("throws")
+        .iter()
+        .map(|throw| normal_form(throw))
+        .filter(|throw| !throw.is_empty())
     {
         let Some(throw) = Throw::parse(&typed) else {
             // `1 25` or `0 0` could be taken for a bull or a miss.
             let is_plainly_bad = matches!(
                 Throw::parse_unchecked(&typed),
                 Some(
-                    Throw::Sector { multiplier: 4..=9, sector: 4..=20 }
-                        | Throw::Sector { multiplier: 1..=3, sector: 21..=24 }
+                    Throw::Sector {
+                        multiplier: 4..=9,
+                        sector: 4..=20
+                    } | Throw::Sector {
+                        multiplier: 1..=3,
+                        sector: 21..=24
+                    }
                 )
             );
             end_with_bad_throw(&mut throws, if is_plainly_bad { &typed } else { "hola" });
@@ -240,5 +334,7 @@ pub(super) fn fair(inputs: &Inputs<'_>) -> Result<Inputs<'static>, Text> {
         };
         throws.push(throw.to_string());
     }
-    Ok(Inputs::default().with("players", players).with("throws", throws))
+    Ok(Inputs::default()
+        .with("players", players)
+        .with("throws", throws))
 }

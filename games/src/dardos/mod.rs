@@ -11,30 +11,66 @@ use self::rules::{BOTH_ZERO, FINISH, OVERSHOOT, Rules, START, Throw};
 use self::wording::Program;
 use crate::prelude::*;
 use crate::{
-    Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup, Shape, Start, Table,
-    Variant,
+    Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup, Shape, Start,
+    Table, Variant,
 };
 
-static NICKNAMES: Criterion = Criterion { id: "nicknames", title: Phrase("Apodos", "Nicknames"), weight: 15 };
-static SCORING: Criterion = Criterion { id: "scoring", title: Phrase("Puntaje", "Scoring"), weight: 30 };
-static BOUNCE: Criterion = Criterion { id: "bounce", title: Phrase("Rebote", "Bounce"), weight: 20 };
-static ENDING: Criterion = Criterion { id: "finish", title: Phrase("Final", "Finish"), weight: 15 };
-static BAD_THROWS: Criterion =
-    Criterion { id: "bad-throws", title: Phrase("Lanzamientos erróneos", "Bad throws"), weight: 10 };
+static NICKNAMES: Criterion = Criterion {
+    id: "nicknames",
+    title: Phrase("Apodos", "Nicknames"),
+    weight: 15,
+};
+static SCORING: Criterion = Criterion {
+    id: "scoring",
+    title: Phrase("Puntaje", "Scoring"),
+    weight: 30,
+};
+static BOUNCE: Criterion = Criterion {
+    id: "bounce",
+    title: Phrase("Rebote", "Bounce"),
+    weight: 20,
+};
+static ENDING: Criterion = Criterion {
+    id: "finish",
+    title: Phrase("Final", "Finish"),
+    weight: 15,
+};
+static BAD_THROWS: Criterion = Criterion {
+    id: "bad-throws",
+    title: Phrase("Lanzamientos erróneos", "Bad throws"),
+    weight: 10,
+};
 
 static INFO: Info = Info {
     id: "dardos",
     aliases: &["darts"],
     title: "Dardos",
     fields: &[
-        Field { key: "players", shape: Shape::Many, required: true, about: "The two names, a word each." },
-        Field { key: "throws", shape: Shape::Many, required: true, about: "The darts, in playing order." },
+        Field {
+            key: "players",
+            shape: Shape::Many,
+            required: true,
+            about: "The two names, a word each.",
+        },
+        Field {
+            key: "throws",
+            shape: Shape::Many,
+            required: true,
+            about: "The darts, in playing order.",
+        },
     ],
     moves: "throws",
     round: 6,
     idle_move: Some("NULL"),
     options: &[&START, &FINISH, &BOTH_ZERO, &OVERSHOOT],
-    criteria: &[&NICKNAMES, &SCORING, &BOUNCE, &ENDING, &BAD_THROWS, &WORDING],
+    criteria: &[
+        &NICKNAMES,
+        &SCORING,
+        &BOUNCE,
+        &ENDING,
+        &BAD_THROWS,
+        &WORDING,
+    ],
     faults: faults::ALL,
     first_words: "Ingrese los nombres",
     names_are_moves: true,
@@ -71,7 +107,10 @@ impl Game for Dardos {
             );
             return Err(InputError::at("players", Some(index), problem));
         }
-        Ok(Script { setup: Setup::default(), lead: vec![[first.trim(), second.trim()].join(" ").into()] })
+        Ok(Script {
+            setup: Setup::default(),
+            lead: vec![[first.trim(), second.trim()].join(" ").into()],
+        })
     }
 
     fn table(&self, setup: &Setup, hypothesis: &Hypothesis) -> Result<Box<dyn Table>, Text> {
@@ -91,7 +130,13 @@ impl Game for Dardos {
         truth::start(typed).into_iter().collect()
     }
 
-    fn truth(&self, start: &Start, moves: &[&str], hypothesis: &Hypothesis, explains: bool) -> Vec<Truth> {
+    fn truth(
+        &self,
+        start: &Start,
+        moves: &[&str],
+        hypothesis: &Hypothesis,
+        explains: bool,
+    ) -> Vec<Truth> {
         truth::truth(&Faulty::new(hypothesis), start, moves, explains)
     }
 
@@ -118,18 +163,34 @@ impl Game for Dardos {
     }
 
     fn lines(&self, plan: &Plan, _: &Options, manner: u8) -> Option<Vec<String>> {
-        let names: Vec<String> = plan.inputs.list("players").iter().map(|name| name.to_string()).collect();
-        let lead = if manner == 0 { vec![names.join(" ")] } else { names };
+        let names: Vec<String> = plan
+            .inputs
+            .list("players")
+            .iter()
+            .map(|name| name.to_string())
+            .collect();
+        let lead = if manner == 0 {
+            vec![names.join(" ")]
+        } else {
+            names
+        };
         Some(
             lead.into_iter()
-                .chain(plan.inputs.list("throws").iter().map(|throw| throw.to_string()))
+                .chain(
+                    plan.inputs
+                        .list("throws")
+                        .iter()
+                        .map(|throw| throw.to_string()),
+                )
                 .collect(),
         )
     }
 
     fn variants(&self, options: &Options, numbers: &[i64]) -> Vec<Variant> {
         let start = options.get(&START);
-        let others = numbers.iter().filter_map(|number| u32::try_from(*number).ok());
+        let others = numbers
+            .iter()
+            .filter_map(|number| u32::try_from(*number).ok());
         let variant = |own: u32| Variant {
             options: options.with(&START, own),
             fault: &faults::WRONG_START,
@@ -138,7 +199,10 @@ impl Game for Dardos {
                 "The players start with {start} points, not {own}."
             ),
         };
-        others.filter(|own| *own != start && (100..=10_000).contains(own)).map(variant).collect()
+        others
+            .filter(|own| *own != start && (100..=10_000).contains(own))
+            .map(variant)
+            .collect()
     }
 
     fn words_as_well(&self, expected: &str, printed: &str) -> bool {

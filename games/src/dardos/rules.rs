@@ -8,7 +8,11 @@ use crate::{OptionKind, OptionSpec, Options};
 
 pub(super) static START: OptionSpec = OptionSpec {
     key: "start",
-    kind: OptionKind::Number { default: 501, min: 1, max: 10_000 },
+    kind: OptionKind::Number {
+        default: 501,
+        min: 1,
+        max: 10_000,
+    },
     about: Phrase("El puntaje inicial.", "The starting score."),
 };
 pub(super) static FINISH: OptionSpec = OptionSpec {
@@ -49,8 +53,9 @@ pub(super) enum Throw {
 impl Throw {
     /// The 63 throws, those with a sector first.
     pub fn all() -> impl Iterator<Item = Throw> {
-        let sectors =
-            (1..=3).flat_map(|multiplier| (1..=20).map(move |sector| Throw::Sector { multiplier, sector }));
+        let sectors = (1..=3).flat_map(|multiplier| {
+            (1..=20).map(move |sector| Throw::Sector { multiplier, sector })
+        });
         sectors.chain([Throw::SingleBull, Throw::Null, Throw::DoubleBull])
     }
 
@@ -58,10 +63,14 @@ impl Throw {
     #[inline(always)]
     pub fn parse(text: &str) -> Option<Throw> {
         match Throw::parse_unchecked(text)? {
-            throw @ Throw::Sector { multiplier: 1..=3, sector: 1..=20 } => Some(throw),
-            Throw::Sector { multiplier: sector @ 1..=20, sector: multiplier @ 1..=3 } => {
-                Some(Throw::Sector { multiplier, sector })
-            }
+            throw @ Throw::Sector {
+                multiplier: 1..=3,
+                sector: 1..=20,
+            } => Some(throw),
+            Throw::Sector {
+                multiplier: sector @ 1..=20,
+                sector: multiplier @ 1..=3,
+            } => Some(Throw::Sector { multiplier, sector }),
             Throw::Sector { .. } => None,
             keyword => Some(keyword),
         }
@@ -77,7 +86,10 @@ impl Throw {
                 [first, third, last].map(|byte| u32::from(byte.wrapping_sub(b'0')));
             if multiplier.max(third).max(ones) <= 9 {
                 let has_tens = bytes.len() as u32 - 3;
-                return Some(Throw::Sector { multiplier, sector: has_tens * 10 * third + ones });
+                return Some(Throw::Sector {
+                    multiplier,
+                    sector: has_tens * 10 * third + ones,
+                });
             }
         }
         match bytes {
@@ -91,7 +103,12 @@ impl Throw {
     fn parse_loosely(text: &str) -> Option<Throw> {
         let mut words = text.split_whitespace();
         let is = str::eq_ignore_ascii_case;
-        let number = |word: &str| word.parse::<u16>().ok().filter(|_| !word.starts_with('+')).map(u32::from);
+        let number = |word: &str| {
+            word.parse::<u16>()
+                .ok()
+                .filter(|_| !word.starts_with('+'))
+                .map(u32::from)
+        };
         match (words.next()?, words.next(), words.next()) {
             (only, None, _) => is(only, "null").then_some(Throw::Null),
             (first, Some(second), None) if is(second, "bull") && is(first, "single") => {
@@ -100,9 +117,10 @@ impl Throw {
             (first, Some(second), None) if is(second, "bull") && is(first, "double") => {
                 Some(Throw::DoubleBull)
             }
-            (first, Some(second), None) => {
-                Some(Throw::Sector { multiplier: number(first)?, sector: number(second)? })
-            }
+            (first, Some(second), None) => Some(Throw::Sector {
+                multiplier: number(first)?,
+                sector: number(second)?,
+            }),
             _ => None,
         }
     }
@@ -254,7 +272,14 @@ impl TurnEnd {
 impl Board {
     pub fn new(rules: &Rules) -> Board {
         let (scores, darts) = ([rules.start; 2], [0; DARTS_PER_TURN]);
-        Board { scores, thrower: 0, darts, thrown: 0, outcome: Outcome::Unfinished, winner: None }
+        Board {
+            scores,
+            thrower: 0,
+            darts,
+            thrown: 0,
+            outcome: Outcome::Unfinished,
+            winner: None,
+        }
     }
 
     pub fn is_over(&self) -> bool {
@@ -278,11 +303,20 @@ impl Board {
         }
         match (laws.read_throw(line), laws.after_error()) {
             (Some(throw), _) => self.throw(laws, throw),
-            (None, AfterError::CountAsNull) => Step { is_bad: true, ..self.throw(laws, Throw::Null) },
-            (None, AfterError::AskAgain) => Step { is_bad: true, ..Step::default() },
+            (None, AfterError::CountAsNull) => Step {
+                is_bad: true,
+                ..self.throw(laws, Throw::Null)
+            },
+            (None, AfterError::AskAgain) => Step {
+                is_bad: true,
+                ..Step::default()
+            },
             (None, AfterError::Abort) => {
                 self.outcome = Outcome::Aborted;
-                Step { is_bad: true, ..Step::default() }
+                Step {
+                    is_bad: true,
+                    ..Step::default()
+                }
             }
         }
     }
@@ -294,18 +328,37 @@ impl Board {
         self.thrown += 1;
         let (before, darts) = (self.scores[player], &self.darts[..self.thrown]);
         if !laws.turn_is_over(before, darts) {
-            return Step { points: Some(points), ..Step::default() };
+            return Step {
+                points: Some(points),
+                ..Step::default()
+            };
         }
         self.scores[player] = laws.after_turn(before, darts);
-        let turn = TurnEnd { player, before, darts: core::mem::take(&mut self.darts) };
+        let turn = TurnEnd {
+            player,
+            before,
+            darts: core::mem::take(&mut self.darts),
+        };
         (self.thrower, self.thrown) = (1 - player, 0);
         let finished = self.scores.map(|score| laws.has_finished(score));
         let ends_round = player == 1 || finished[0] && !laws.rules().finishes_round;
         if ends_round && finished.contains(&true) {
-            self.winner =
-                if finished == [true; 2] { laws.rules().both_zero } else { Some(usize::from(finished[1])) };
-            self.outcome = if self.winner.is_some() { Outcome::Won } else { Outcome::Tie };
+            self.winner = if finished == [true; 2] {
+                laws.rules().both_zero
+            } else {
+                Some(usize::from(finished[1]))
+            };
+            self.outcome = if self.winner.is_some() {
+                Outcome::Won
+            } else {
+                Outcome::Tie
+            };
         }
-        Step { is_bad: false, points: Some(points), turn: Some(turn), ends_round }
+        Step {
+            is_bad: false,
+            points: Some(points),
+            turn: Some(turn),
+            ends_round,
+        }
     }
 }

@@ -12,11 +12,29 @@ use crate::{Options, Output, Status, Table};
 enum Event<'a> {
     NamesAsked,
     NamesRefused,
-    Throw { player: usize, throw: &'a str, points: i64 },
-    Turn { player: usize, before: i64, points: i64, score: i64 },
-    Scoreboard { nicknames: &'a [String; 2], scores: [i64; 2], first: bool, last: bool },
-    BadThrow { throw: &'a str },
-    Won { winner: &'a str },
+    Throw {
+        player: usize,
+        throw: &'a str,
+        points: i64,
+    },
+    Turn {
+        player: usize,
+        before: i64,
+        points: i64,
+        score: i64,
+    },
+    Scoreboard {
+        nicknames: &'a [String; 2],
+        scores: [i64; 2],
+        first: bool,
+        last: bool,
+    },
+    BadThrow {
+        throw: &'a str,
+    },
+    Won {
+        winner: &'a str,
+    },
     Tie,
 }
 
@@ -27,7 +45,12 @@ impl table::Event for Event<'_> {
             Event::NamesAsked => text.push_str("Ingrese los nombres de los jugadores: "),
             Event::NamesRefused => text.push_str("Escriba dos nombres separados por un espacio.\n"),
             Event::Throw { .. } | Event::Turn { .. } => {}
-            Event::Scoreboard { nicknames, scores, first, last } => {
+            Event::Scoreboard {
+                nicknames,
+                scores,
+                first,
+                last,
+            } => {
                 if !first {
                     text.push('\n');
                 }
@@ -41,7 +64,9 @@ impl table::Event for Event<'_> {
                     text.push('\n');
                 }
             }
-            Event::BadThrow { throw } => say!(text, "Error en el formato del lanzamiento: {throw}\n"),
+            Event::BadThrow { throw } => {
+                say!(text, "Error en el formato del lanzamiento: {throw}\n")
+            }
             Event::Won { winner } => text.extend([WIN_START, winner, WIN_END, "\n"]),
             Event::Tie => text.push_str("Empate! Felicitaciones.\n"),
         }
@@ -77,7 +102,11 @@ pub(super) struct Program<L> {
 
 impl<L: Laws> Program<L> {
     pub fn new(laws: L) -> Program<L> {
-        Program { board: Board::new(laws.rules()), laws, players: None }
+        Program {
+            board: Board::new(laws.rules()),
+            laws,
+            players: None,
+        }
     }
 
     fn take_names(&mut self, line: &str, output: &mut Output) {
@@ -116,11 +145,20 @@ impl<L: Laws> Table for Program<L> {
         if step.is_bad {
             output.emit(&Event::BadThrow { throw: line });
         } else if let Some(points) = step.points {
-            output.emit_silent(|| Event::Throw { player, throw: line, points });
+            output.emit_silent(|| Event::Throw {
+                player,
+                throw: line,
+                points,
+            });
         }
         if let Some(turn) = step.turn {
             let score = self.scores()[turn.player];
-            output.emit_silent(|| Event::Turn { player, before: turn.before, points: turn.total(), score });
+            output.emit_silent(|| Event::Turn {
+                player,
+                before: turn.before,
+                points: turn.total(),
+                score,
+            });
         }
         if step.ends_round {
             output.emit(&Event::Scoreboard {
@@ -130,7 +168,9 @@ impl<L: Laws> Table for Program<L> {
                 last: self.board.is_over(),
             });
             match self.board.winner {
-                Some(winner) => output.emit(&Event::Won { winner: &names[winner] }),
+                Some(winner) => output.emit(&Event::Won {
+                    winner: &names[winner],
+                }),
                 None if self.board.is_over() => output.emit(&Event::Tie),
                 None => {}
             }
@@ -142,14 +182,26 @@ impl<L: Laws> Table for Program<L> {
     }
 
     fn status(&self) -> Status {
-        let winner =
-            self.players.as_ref().zip(self.board.winner).map(|((names, _), winner)| names[winner].clone());
-        Status { winner, scores: Some(self.scores().into()), ..Status::default() }
+        let winner = self
+            .players
+            .as_ref()
+            .zip(self.board.winner)
+            .map(|((names, _), winner)| names[winner].clone());
+        Status {
+            winner,
+            scores: Some(self.scores().into()),
+            ..Status::default()
+        }
     }
 }
 
 pub(super) fn handout(options: &Options) -> String {
-    let Rules { start, finishes_round, both_zero, bounces } = Rules::new(options);
+    let Rules {
+        start,
+        finishes_round,
+        both_zero,
+        bounces,
+    } = Rules::new(options);
     let overshoot = if bounces {
         "Si la resta da un número negativo, el puntaje rebota: con 30 puntos y un turno de 45, quedan 15."
     } else {

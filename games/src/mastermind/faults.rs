@@ -131,7 +131,10 @@ impl Faulty {
     /// Whether a winning guess must be the secret.
     pub fn wins_only_on_secret(&self) -> bool {
         !self.faults.has(&WINS_EARLY)
-            && self.faults.form(&COUNTS_NOT_RESET).is_none_or(|form| form < WINS_ON_REACHING_TOTAL)
+            && self
+                .faults
+                .form(&COUNTS_NOT_RESET)
+                .is_none_or(|form| form < WINS_ON_REACHING_TOTAL)
     }
 
     fn wins_early(&self, secret: Code, guess: Code, counts: Counts) -> bool {
@@ -169,8 +172,16 @@ impl Laws for Faulty {
             counts = counts.swapped();
         }
         if let Some(form) = self.faults.form(&COUNTS_NOT_RESET) {
-            counts.exact += if form == KEEPS_ONLY_MISPLACED { 0 } else { before.exact };
-            counts.misplaced += if form == KEEPS_ONLY_EXACT { 0 } else { before.misplaced };
+            counts.exact += if form == KEEPS_ONLY_MISPLACED {
+                0
+            } else {
+                before.exact
+            };
+            counts.misplaced += if form == KEEPS_ONLY_EXACT {
+                0
+            } else {
+                before.misplaced
+            };
             wins = match form {
                 WINS_ON_REACHING_TOTAL => counts.exact >= u32::from(secret.len()),
                 WINS_ON_EXACT_TOTAL => counts.exact == u32::from(secret.len()),

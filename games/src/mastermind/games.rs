@@ -11,14 +11,20 @@ const GAMES: u64 = 36;
 fn scenario(secret: Code, mut guesses: Vec<Code>) -> Inputs<'static> {
     guesses.retain(|guess| *guess != secret);
     guesses.push(secret);
-    Inputs::default().with("secret", [secret]).with("guesses", guesses)
+    Inputs::default()
+        .with("secret", [secret])
+        .with("guesses", guesses)
 }
 
 /// A guess with one digit twice or, one time in three, nothing else.
 fn with_repeats(rng: &mut Rng, like: Code) -> Code {
     let digits: Vec<u8> = like.digits().collect();
     let (digit, position) = (rng.pick(&digits), rng.below(digits.len()));
-    if rng.one_in(3) { digits.iter().map(|_| digit).collect() } else { like.with(position, digit) }
+    if rng.one_in(3) {
+        digits.iter().map(|_| digit).collect()
+    } else {
+        like.with(position, digit)
+    }
 }
 
 pub(super) fn generate(rng: &mut Rng, rules: &Rules) -> Inputs<'static> {
@@ -27,24 +33,39 @@ pub(super) fn generate(rng: &mut Rng, rules: &Rules) -> Inputs<'static> {
     if rng.one_in(3) {
         guesses.push(with_repeats(rng, secret));
     }
-    guesses.extend(rules.space.near_misses(secret, rng).into_iter().filter(|_| rng.one_in(2)));
-    guesses.truncate(rules.attempt_limit.map_or(usize::MAX, |limit| limit as usize - 1));
+    guesses.extend(
+        rules
+            .space
+            .near_misses(secret, rng)
+            .into_iter()
+            .filter(|_| rng.one_in(2)),
+    );
+    guesses.truncate(
+        rules
+            .attempt_limit
+            .map_or(usize::MAX, |limit| limit as usize - 1),
+    );
     scenario(secret, guesses)
 }
 
 pub(super) fn suite(rules: &Rules) -> Vec<Plan> {
     let (space, mut rng) = (rules.space, Rng::new(0, 0));
-    let sample =
-        ["1234", "5678", "1590", "2960", "0963", "9460"].iter().filter_map(|guess| space.parse(guess));
+    let sample = ["1234", "5678", "1590", "2960", "0963", "9460"]
+        .iter()
+        .filter_map(|guess| space.parse(guess));
     let secret = space.parse("6940").unwrap_or_else(|| space.draw(&mut rng));
     let lowest: Code = space.allowed().take(space.length.into()).collect();
     let absent = space.allowed().find(|digit| !secret.holds(*digit));
-    let one_off =
-        [0, usize::from(space.length) - 1].into_iter().filter_map(|at| Some(secret.with(at, absent?)));
+    let one_off = [0, usize::from(space.length) - 1]
+        .into_iter()
+        .filter_map(|at| Some(secret.with(at, absent?)));
     let mut plans = vec![
         Plan::new("sample", scenario(secret, sample.collect())),
         Plan::new("lowest-digits", scenario(secret, vec![lowest])),
-        Plan::new("near-misses", scenario(secret, one_off.chain([secret.rotated()]).collect())),
+        Plan::new(
+            "near-misses",
+            scenario(secret, one_off.chain([secret.rotated()]).collect()),
+        ),
     ];
     for number in 4..=GAMES {
         let mut repeating = || {
@@ -56,7 +77,9 @@ pub(super) fn suite(rules: &Rules) -> Vec<Plan> {
             1 | 3 | 4 => ("pin-down", true, Vec::new()),
             _ => ("search", false, Vec::new()),
         };
-        let inputs = Inputs::default().with("secret", [secret]).with("guesses", guesses);
+        let inputs = Inputs::default()
+            .with("secret", [secret])
+            .with("guesses", guesses);
         plans.push(Plan {
             teases,
             leads_in: name == "search",
@@ -72,6 +95,9 @@ pub(super) fn suite(rules: &Rules) -> Vec<Plan> {
 
 /// The text says nothing of malformed guesses.
 pub(super) fn fair(inputs: &Inputs<'_>, rules: &Rules) -> Inputs<'static> {
-    let guesses = inputs.list("guesses").iter().filter_map(|guess| rules.well_formed(&normal_form(guess)));
+    let guesses = inputs
+        .list("guesses")
+        .iter()
+        .filter_map(|guess| rules.well_formed(&normal_form(guess)));
     inputs.to_static().with("guesses", guesses)
 }

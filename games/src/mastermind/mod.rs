@@ -12,34 +12,66 @@ use self::rules::{ATTEMPT_LIMIT, DIGITS, LEADING_ZERO, REFUSALS_COUNT, REPEATS, 
 use crate::codes::LENGTH;
 use crate::prelude::*;
 use crate::{
-    Code, Codebook, Draws, Field, Game, Hidden, Hypothesis, Info, InputError, Inputs, Options, Plan, Script,
-    Setup, Shape, Start, Table, Variant,
+    Code, Codebook, Draws, Field, Game, Hidden, Hypothesis, Info, InputError, Inputs, Options,
+    Plan, Script, Setup, Shape, Start, Table, Variant,
 };
 
-static SECRET: Criterion = Criterion { id: "secret", title: Phrase("Código secreto", "Secret"), weight: 20 };
-static COUNTS: Criterion =
-    Criterion { id: "counts", title: Phrase("Aciertos y coincidencias", "Counts"), weight: 40 };
-static WINNING: Criterion = Criterion { id: "win", title: Phrase("Victoria", "Winning"), weight: 15 };
-static ATTEMPTS: Criterion = Criterion { id: "attempts", title: Phrase("Intentos", "Attempts"), weight: 15 };
+static SECRET: Criterion = Criterion {
+    id: "secret",
+    title: Phrase("Código secreto", "Secret"),
+    weight: 20,
+};
+static COUNTS: Criterion = Criterion {
+    id: "counts",
+    title: Phrase("Aciertos y coincidencias", "Counts"),
+    weight: 40,
+};
+static WINNING: Criterion = Criterion {
+    id: "win",
+    title: Phrase("Victoria", "Winning"),
+    weight: 15,
+};
+static ATTEMPTS: Criterion = Criterion {
+    id: "attempts",
+    title: Phrase("Intentos", "Attempts"),
+    weight: 15,
+};
 
 static INFO: Info = Info {
     id: "mastermind",
     aliases: &[],
     title: "Mastermind",
     fields: &[
-        Field { key: "secret", shape: Shape::One, required: false, about: "The code to guess." },
+        Field {
+            key: "secret",
+            shape: Shape::One,
+            required: false,
+            about: "The code to guess.",
+        },
         Field {
             key: "seed",
             shape: Shape::One,
             required: false,
             about: "Draws the secret, if none is given.",
         },
-        Field { key: "guesses", shape: Shape::Many, required: true, about: "The guesses, in order." },
+        Field {
+            key: "guesses",
+            shape: Shape::Many,
+            required: true,
+            about: "The guesses, in order.",
+        },
     ],
     moves: "guesses",
     round: 1,
     idle_move: None,
-    options: &[&LENGTH, &DIGITS, &REPEATS, &LEADING_ZERO, &ATTEMPT_LIMIT, &REFUSALS_COUNT],
+    options: &[
+        &LENGTH,
+        &DIGITS,
+        &REPEATS,
+        &LEADING_ZERO,
+        &ATTEMPT_LIMIT,
+        &REFUSALS_COUNT,
+    ],
     criteria: &[&SECRET, &COUNTS, &WINNING, &ATTEMPTS, &WORDING],
     faults: faults::ALL,
     first_words: "Bienvenido/a al Mastermind",
@@ -57,7 +89,11 @@ impl Game for Mastermind {
         &INFO
     }
 
-    fn script<'a>(&self, inputs: &'a Inputs<'_>, options: &Options) -> Result<Script<'a>, InputError> {
+    fn script<'a>(
+        &self,
+        inputs: &'a Inputs<'_>,
+        options: &Options,
+    ) -> Result<Script<'a>, InputError> {
         let space = Rules::new(options).space;
         let at_secret = |problem| InputError::at("secret", None, problem);
         let setup = match (inputs.one("secret"), inputs.seed()?) {
@@ -65,7 +101,10 @@ impl Game for Mastermind {
                 secrets: vec![space.secret(secret).map_err(at_secret)?.to_string()],
                 ..Setup::default()
             },
-            (None, Some(seed)) => Setup { seed, ..Setup::default() },
+            (None, Some(seed)) => Setup {
+                seed,
+                ..Setup::default()
+            },
             (None, None) => {
                 return Err(at_secret(text!(
                     "falta `secret`; añade una línea como `secret: 6940`, o una `seed` para sortearlo",
@@ -73,7 +112,10 @@ impl Game for Mastermind {
                 )));
             }
         };
-        Ok(Script { setup, lead: Vec::new() })
+        Ok(Script {
+            setup,
+            lead: Vec::new(),
+        })
     }
 
     fn table(&self, setup: &Setup, hypothesis: &Hypothesis) -> Result<Box<dyn Table>, Text> {
@@ -85,9 +127,16 @@ impl Game for Mastermind {
             None => space.check()?.draw(&mut Rng::new(setup.seed, 0)),
         };
         Ok(if hypothesis.faults.is_empty() {
-            Box::new(wording::Program::new(Rules::new(&hypothesis.options), secret))
+            Box::new(wording::Program::new(
+                Rules::new(&hypothesis.options),
+                secret,
+            ))
         } else {
-            let secret = secret.digits().cycle().take(laws.space().length.into()).collect();
+            let secret = secret
+                .digits()
+                .cycle()
+                .take(laws.space().length.into())
+                .collect();
             Box::new(wording::Program::new(laws, secret))
         })
     }
@@ -97,15 +146,29 @@ impl Game for Mastermind {
     }
 
     fn starts(&self, _: &[Option<&str>], _: &Options) -> Vec<Start> {
-        vec![Start { hidden: vec![Hidden { secret: 0, lead: None }], ..Start::default() }]
+        vec![Start {
+            hidden: vec![Hidden {
+                secret: 0,
+                lead: None,
+            }],
+            ..Start::default()
+        }]
     }
 
-    fn truth(&self, start: &Start, moves: &[&str], hypothesis: &Hypothesis, explains: bool) -> Vec<Truth> {
+    fn truth(
+        &self,
+        start: &Start,
+        moves: &[&str],
+        hypothesis: &Hypothesis,
+        explains: bool,
+    ) -> Vec<Truth> {
         truth::truth(&Faulty::new(hypothesis), start, moves, explains)
     }
 
     fn scenario(&self, start: &Start, moves: &[&str], _: &Options) -> Inputs<'static> {
-        Inputs::default().with("secret", &start.setup.secrets).with("guesses", moves)
+        Inputs::default()
+            .with("secret", &start.setup.secrets)
+            .with("guesses", moves)
     }
 
     fn generate(&self, rng: &mut Rng, options: &Options) -> Inputs<'static> {
@@ -122,7 +185,11 @@ impl Game for Mastermind {
 
     /// Only the first guesses. The player works out the rest from the answers.
     fn lines(&self, plan: &Plan, options: &Options, _: u8) -> Option<Vec<String>> {
-        let guesses = plan.inputs.list("guesses").iter().filter(|guess| self.looks_like_move(guess, options));
+        let guesses = plan
+            .inputs
+            .list("guesses")
+            .iter()
+            .filter(|guess| self.looks_like_move(guess, options));
         Some(guesses.map(|guess| guess.to_string()).collect())
     }
 
@@ -142,7 +209,11 @@ impl Game for Mastermind {
                 "The code must have {length} digits, and it has {own}."
             ),
         };
-        lengths.into_iter().filter(|own| *own != length && *own <= digits).map(variant).collect()
+        lengths
+            .into_iter()
+            .filter(|own| *own != length && *own <= digits)
+            .map(variant)
+            .collect()
     }
 
     fn judge_draws(&self, secrets: &[String], options: &Options) -> Draws {

@@ -8,11 +8,18 @@ use crate::{OptionKind, OptionSpec, Options};
 pub(super) static DIGITS: OptionSpec = OptionSpec {
     key: "digits",
     kind: OptionKind::Digits(0b11_1111_1111),
-    about: Phrase("Las cifras que puede tener el código.", "The digits that the code can have."),
+    about: Phrase(
+        "Las cifras que puede tener el código.",
+        "The digits that the code can have.",
+    ),
 };
 pub(super) static REPEATS: OptionSpec = OptionSpec {
     key: "repeats",
-    kind: OptionKind::Choice(&[("per-position", Reading), ("classic", Reading), ("refuse", Reading)]),
+    kind: OptionKind::Choice(&[
+        ("per-position", Reading),
+        ("classic", Reading),
+        ("refuse", Reading),
+    ]),
     about: Phrase(
         "La propuesta 1111 contra 1234 da 1 y 3 (per-position), da 1 y 0 (classic) o se rechaza (refuse).",
         "The guess 1111 against 1234 gives 1 and 3 (per-position), gives 1 and 0 (classic) or is refused (refuse).",
@@ -37,8 +44,11 @@ pub(super) static ATTEMPT_LIMIT: OptionSpec = OptionSpec {
     ),
 };
 /// The text shows no refusal, so it does not say whether a refused guess is an attempt.
-pub(super) static REFUSALS_COUNT: OptionSpec =
-    OptionSpec { key: "refusals_count", kind: OptionKind::Inferred, about: Phrase("", "") };
+pub(super) static REFUSALS_COUNT: OptionSpec = OptionSpec {
+    key: "refusals_count",
+    kind: OptionKind::Inferred,
+    about: Phrase("", ""),
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Repeats {
@@ -60,7 +70,10 @@ impl Rules {
     pub fn new(options: &Options) -> Rules {
         Rules {
             space: Space::distinct(options.get(&LENGTH), options.get(&DIGITS)),
-            repeats: options.choice(&REPEATS, [Repeats::PerPosition, Repeats::Classic, Repeats::Refuse]),
+            repeats: options.choice(
+                &REPEATS,
+                [Repeats::PerPosition, Repeats::Classic, Repeats::Refuse],
+            ),
             refuses_leading_zero: options.choice(&LEADING_ZERO, [false, true]),
             attempt_limit: Some(options.get(&ATTEMPT_LIMIT)).filter(|limit| *limit > 0),
             refusals_count: options.get(&REFUSALS_COUNT) == 1,
@@ -69,7 +82,11 @@ impl Rules {
 
     /// Reads a guess of the right length and digits, repeated or not.
     pub fn well_formed(&self, line: &str) -> Option<Code> {
-        Space { repeats: true, ..self.space }.parse(line)
+        Space {
+            repeats: true,
+            ..self.space
+        }
+        .parse(line)
     }
 
     /// A program that refuses its own secret could never be beaten, so the secret is never refused.
@@ -77,7 +94,9 @@ impl Rules {
         match guess {
             _ if guess == secret => None,
             _ if self.repeats == Repeats::Refuse && guess.has_repeats() => Some(Step::Repeats),
-            _ if self.refuses_leading_zero && guess.digits().next() == Some(0) => Some(Step::LeadingZero),
+            _ if self.refuses_leading_zero && guess.digits().next() == Some(0) => {
+                Some(Step::LeadingZero)
+            }
             _ => None,
         }
     }
@@ -133,7 +152,12 @@ pub(super) enum Step {
 
 impl Board {
     pub fn new(secret: Code) -> Board {
-        Board { secret, last: Counts::default(), attempts: 0, outcome: Outcome::Unfinished }
+        Board {
+            secret,
+            last: Counts::default(),
+            attempts: 0,
+            outcome: Outcome::Unfinished,
+        }
     }
 
     pub fn enter(&mut self, laws: &impl Laws, line: &str) -> Step {
@@ -142,7 +166,11 @@ impl Board {
             Some(guess) => laws.rules().refusal(guess, self.secret).unwrap_or_else(|| {
                 let (counts, wins) = laws.answer(self.secret, guess, self.last);
                 self.last = counts;
-                if wins { Step::Won(guess) } else { Step::Scored(guess, counts) }
+                if wins {
+                    Step::Won(guess)
+                } else {
+                    Step::Scored(guess, counts)
+                }
             }),
         };
         let counts = matches!(step, Step::Won(_) | Step::Scored(..)) || laws.rules().refusals_count;

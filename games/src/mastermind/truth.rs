@@ -8,15 +8,27 @@ use crate::prelude::*;
 use crate::{Code, Codebook, Counts, Space, Start};
 
 static EXACT: FactSpec = count(true, Phrase("los aciertos", "the digits in place"), &COUNTS);
-static MISPLACED: FactSpec =
-    count(false, Phrase("las coincidencias", "the digits in another place"), &COUNTS);
-static ATTEMPT_COUNT: FactSpec =
-    FactSpec::new("attempts", Phrase("el número de intentos", "the number of attempts"), &ATTEMPTS);
-static RESULT: FactSpec =
-    FactSpec::new("ending", Phrase("que se ha ganado", "that the game is won"), &WINNING);
+static MISPLACED: FactSpec = count(
+    false,
+    Phrase("las coincidencias", "the digits in another place"),
+    &COUNTS,
+);
+static ATTEMPT_COUNT: FactSpec = FactSpec::new(
+    "attempts",
+    Phrase("el número de intentos", "the number of attempts"),
+    &ATTEMPTS,
+);
+static RESULT: FactSpec = FactSpec::new(
+    "ending",
+    Phrase("que se ha ganado", "that the game is won"),
+    &WINNING,
+);
 static REFUSAL: FactSpec = FactSpec::new(
     "refusal",
-    Phrase("un aviso ante una propuesta no válida", "a message about an invalid guess"),
+    Phrase(
+        "un aviso ante una propuesta no válida",
+        "a message about an invalid guess",
+    ),
     &COUNTS,
 );
 
@@ -41,7 +53,11 @@ impl Codebook for Faulty {
 pub(super) fn truth(laws: &Faulty, start: &Start, moves: &[&str], explains: bool) -> Vec<Truth> {
     let course = Stake::risks(&WINNING).resting_on(&COUNTS);
     let mut truths = vec![Truth::new(course)];
-    let secret = start.setup.secrets.first().and_then(|secret| laws.rules().well_formed(secret));
+    let secret = start
+        .setup
+        .secrets
+        .first()
+        .and_then(|secret| laws.rules().well_formed(secret));
     let Some(secret) = secret else { return truths };
     let (mut board, mut is_unsure) = (Board::new(secret), false);
     for line in moves {
@@ -51,7 +67,11 @@ pub(super) fn truth(laws: &Faulty, start: &Start, moves: &[&str], explains: bool
             "{line} no es el código, que es {secret}.",
             "{line} is not the code, which is {secret}."
         );
-        let mut truth = Truth { outcome: board.outcome, why, ..Truth::new(course) };
+        let mut truth = Truth {
+            outcome: board.outcome,
+            why,
+            ..Truth::new(course)
+        };
         match step {
             // The text says nothing of these, or of whether they count.
             Step::Malformed => (is_unsure, truth.is_bad_input) = (true, true),
@@ -61,7 +81,12 @@ pub(super) fn truth(laws: &Faulty, start: &Start, moves: &[&str], explains: bool
                     "Según las reglas, {line} se rechaza.",
                     "By the rules, {line} is refused."
                 );
-                let refusal = Fact::new(&REFUSAL, Value::Message("error"), Stake::risks(&COUNTS), why);
+                let refusal = Fact::new(
+                    &REFUSAL,
+                    Value::Message("error"),
+                    Stake::risks(&COUNTS),
+                    why,
+                );
                 truth.facts.push(refusal);
             }
             Step::Scored(guess, score) => {
@@ -72,12 +97,14 @@ pub(super) fn truth(laws: &Faulty, start: &Start, moves: &[&str], explains: bool
                     "Against the code {secret}, {guess} has {exact} in place and {misplaced} in another place."
                 );
                 // A secret that repeats a digit has no one way of counting the misplaced ones.
-                let shown = counts(laws.facts(), score, &why).into_iter().take(if secret.has_repeats() {
-                    1
+                let shown = counts(laws.facts(), score, &why)
+                    .into_iter()
+                    .take(if secret.has_repeats() { 1 } else { 2 });
+                let due = if board.outcome == Outcome::Lost {
+                    Due::Never
                 } else {
-                    2
-                });
-                let due = if board.outcome == Outcome::Lost { Due::Never } else { Due::Always };
+                    Due::Always
+                };
                 truth.facts.extend(shown.map(|fact| Fact { due, ..fact }));
                 truth.scored_against = Some(0);
             }
@@ -96,7 +123,12 @@ pub(super) fn truth(laws: &Faulty, start: &Start, moves: &[&str], explains: bool
                 truth.course = course.proving(&WINNING);
                 truth.facts = vec![
                     Fact::new(&RESULT, Value::Message("win"), course, truth.why.clone()),
-                    Fact::new(&ATTEMPT_COUNT, Value::Number(attempts.into()), Stake::tests(&ATTEMPTS), why),
+                    Fact::new(
+                        &ATTEMPT_COUNT,
+                        Value::Number(attempts.into()),
+                        Stake::tests(&ATTEMPTS),
+                        why,
+                    ),
                 ];
                 truth.scored_against = Some(0);
                 truth.reveals_secret =
@@ -111,7 +143,10 @@ pub(super) fn truth(laws: &Faulty, start: &Start, moves: &[&str], explains: bool
                 "That was attempt {attempts}, the last."
             );
             let loss = Fact::new(&RESULT, Value::Message("lose"), course, truth.why.clone());
-            truth.facts.push(Fact { due: Due::Never, ..loss });
+            truth.facts.push(Fact {
+                due: Due::Never,
+                ..loss
+            });
         }
         truths.push(Truth { is_unsure, ..truth });
         if board.outcome != Outcome::Unfinished {

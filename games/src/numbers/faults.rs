@@ -73,7 +73,10 @@ pub(super) struct Faulty {
 
 impl Faulty {
     pub fn new(hypothesis: &Hypothesis) -> Faulty {
-        Faulty { right: Rules::new(&hypothesis.options), faults: hypothesis.faults.clone() }
+        Faulty {
+            right: Rules::new(&hypothesis.options),
+            faults: hypothesis.faults.clone(),
+        }
     }
 }
 
@@ -84,20 +87,41 @@ impl Laws for Faulty {
 
     fn secret(&self, line: &str) -> Option<Code> {
         let digits = self.right.space.digits | u16::from(self.faults.has(&ZERO_ALLOWED));
-        Space { digits, repeats: self.faults.has(&REPEATS_ALLOWED), ..self.right.space }.parse(line)
+        Space {
+            digits,
+            repeats: self.faults.has(&REPEATS_ALLOWED),
+            ..self.right.space
+        }
+        .parse(line)
     }
 
     fn scored_against(&self, guesser: usize, players: usize) -> usize {
-        if self.faults.has(&OWN_SECRET) { guesser } else { self.right.scored_against(guesser, players) }
+        if self.faults.has(&OWN_SECRET) {
+            guesser
+        } else {
+            self.right.scored_against(guesser, players)
+        }
     }
 
     fn score(&self, secret: Code, guess: Code) -> Counts {
         let counts = self.right.score(secret, guess);
-        let counts = if self.faults.has(&EXACT_COUNTED_TWICE) { counts.counted_twice() } else { counts };
-        if self.faults.has(&COUNTS_SWAPPED) { counts.swapped() } else { counts }
+        let counts = if self.faults.has(&EXACT_COUNTED_TWICE) {
+            counts.counted_twice()
+        } else {
+            counts
+        };
+        if self.faults.has(&COUNTS_SWAPPED) {
+            counts.swapped()
+        } else {
+            counts
+        }
     }
 
     fn next_guesser(&self, guesser: usize, players: usize) -> usize {
-        if self.faults.has(&TURN_NOT_PASSED) { guesser } else { self.right.next_guesser(guesser, players) }
+        if self.faults.has(&TURN_NOT_PASSED) {
+            guesser
+        } else {
+            self.right.next_guesser(guesser, players)
+        }
     }
 }

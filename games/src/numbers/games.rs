@@ -27,7 +27,13 @@ fn probe(twist: u8, like: Code, space: Space) -> Option<String> {
         4 => like.with(last, digits[0]).to_string(),
         5 => like.with(last, digits[last.saturating_sub(1)]).to_string(),
         6 => digits[..last].iter().copied().collect::<Code>().to_string(),
-        7 => format!("{like}{}", space.allowed().find(|digit| !like.holds(*digit)).unwrap_or(1)),
+        7 => format!(
+            "{like}{}",
+            space
+                .allowed()
+                .find(|digit| !like.holds(*digit))
+                .unwrap_or(1)
+        ),
         8 => format!("{like}{}", digits[0]),
         _ => return None,
     };
@@ -35,7 +41,13 @@ fn probe(twist: u8, like: Code, space: Space) -> Option<String> {
 }
 
 /// A game of `rounds` wrong guesses each, and then as many more as it takes for `winner` to be up.
-fn game(rng: &mut Rng, space: Space, players: usize, rounds: usize, winner: usize) -> Inputs<'static> {
+fn game(
+    rng: &mut Rng,
+    space: Space,
+    players: usize,
+    rounds: usize,
+    winner: usize,
+) -> Inputs<'static> {
     let mut secrets: Vec<Code> = Vec::new();
     for _ in 0..players {
         let mut draws = (0..8).map(|_| space.draw(rng)).collect::<Vec<_>>();
@@ -64,7 +76,9 @@ fn game(rng: &mut Rng, space: Space, players: usize, rounds: usize, winner: usiz
         }
     }
     guesses.push(secrets[(guesses.len() + 1) % players]);
-    Inputs::default().with("secrets", secrets).with("guesses", guesses)
+    Inputs::default()
+        .with("secrets", secrets)
+        .with("guesses", guesses)
 }
 
 pub(super) fn generate(rng: &mut Rng, rules: &Rules) -> Inputs<'static> {
@@ -76,16 +90,24 @@ pub(super) fn generate(rng: &mut Rng, rules: &Rules) -> Inputs<'static> {
 pub(super) fn suite(options: &Options) -> Vec<Plan> {
     let (space, mut rng) = (Rules::new(options).space, Rng::new(0, 0));
     let mut plans = Vec::new();
-    if ["5432", "9581", "1429", "6789"].iter().all(|code| space.parse(code).is_some()) {
+    if ["5432", "9581", "1429", "6789"]
+        .iter()
+        .all(|code| space.parse(code).is_some())
+    {
         let written = |name, guesses: &str| {
             Plan::new(
                 name,
-                Inputs::default().with("secrets", ["5432", "9581"]).with("guesses", guesses.split(' ')),
+                Inputs::default()
+                    .with("secrets", ["5432", "9581"])
+                    .with("guesses", guesses.split(' ')),
             )
         };
         plans.push(written("sample", "1429 6789 9581"));
         plans.push(written("own-number", "5432 9581 9518 5423 1859 5432"));
-        plans.push(written("one-digit-off", "2581 1432 9281 5132 9521 5412 9582 5431 9581"));
+        plans.push(written(
+            "one-digit-off",
+            "2581 1432 9281 5132 9521 5412 9582 5431 9581",
+        ));
     }
     for (name, players, rounds, winner) in [
         ("first-guess-wins", 2, 0, 0),
@@ -99,16 +121,26 @@ pub(super) fn suite(options: &Options) -> Vec<Plan> {
         });
     }
     for (twist, (name, _)) in (1..).zip(PROBES) {
-        plans.push(Plan { twist, ..Plan::new(name, game(&mut rng, space, 2, 1, 0)) });
+        plans.push(Plan {
+            twist,
+            ..Plan::new(name, game(&mut rng, space, 2, 1, 0))
+        });
     }
     if options.pinned(&INVALID_GUESS).is_some() {
         let inputs = game(&mut rng, space, 2, 1, 0);
         let invalid = probe(3, space.draw(&mut rng), space).map(Cow::Owned);
         let guesses: Vec<_> = invalid
             .into_iter()
-            .chain(inputs.list("guesses")[..2.min(inputs.list("guesses").len() - 1)].iter().cloned())
+            .chain(
+                inputs.list("guesses")[..2.min(inputs.list("guesses").len() - 1)]
+                    .iter()
+                    .cloned(),
+            )
             .collect();
-        plans.push(Plan::new("invalid-guess", inputs.clone().with("guesses", guesses)));
+        plans.push(Plan::new(
+            "invalid-guess",
+            inputs.clone().with("guesses", guesses),
+        ));
     }
     plans
 }
@@ -119,30 +151,47 @@ pub(super) fn lines(plan: &Plan, space: Space, gives_count: bool) -> Option<Vec<
     let mut secrets: Vec<String> = list("secrets").collect();
     let players = secrets.len();
     // Whoever starts, and whichever secrets the program kept, some player soon says the right one.
-    let mut closing: Vec<String> =
-        list("secrets").flat_map(|secret| core::iter::repeat_n(secret, players)).collect();
+    let mut closing: Vec<String> = list("secrets")
+        .flat_map(|secret| core::iter::repeat_n(secret, players))
+        .collect();
     let like = space.parse(secrets.get(1)?)?.rotated();
     if let Some(invalid) = probe(plan.twist, like, space) {
         secrets.insert(PROBES[usize::from(plan.twist) - 1].1, invalid);
     }
     if secrets.len() > players {
         // Scored as a guess, the last secret has digits in common with both of the others.
-        let giveaway = secrets.iter().find_map(|secret| space.parse(secret))?.rotated().to_string();
+        let giveaway = secrets
+            .iter()
+            .find_map(|secret| space.parse(secret))?
+            .rotated()
+            .to_string();
         closing.extend([giveaway.clone(), giveaway.clone()]);
         secrets[players] = giveaway;
     }
     let count = gives_count.then(|| players.to_string());
-    (gives_count || players == 2)
-        .then(|| count.into_iter().chain(secrets).chain(list("guesses")).chain(closing).collect())
+    (gives_count || players == 2).then(|| {
+        count
+            .into_iter()
+            .chain(secrets)
+            .chain(list("guesses"))
+            .chain(closing)
+            .collect()
+    })
 }
 
 /// The text says nothing of invalid guesses, so they are typed only where the teacher has ruled on them.
 pub(super) fn fair(inputs: &Inputs<'_>, options: &Options) -> Inputs<'static> {
     let space = Rules::new(options).space;
+    let guesses = inputs
+        .list("guesses")
+        .iter()
+        .filter_map(|guess| Code::parse(&normal_form(guess), space.length));
     let guesses =
-        inputs.list("guesses").iter().filter_map(|guess| Code::parse(&normal_form(guess), space.length));
-    let guesses = guesses.filter(|guess| space.holds(*guess) || options.pinned(&INVALID_GUESS).is_some());
+        guesses.filter(|guess| space.holds(*guess) || options.pinned(&INVALID_GUESS).is_some());
     Inputs::default()
-        .with("secrets", inputs.list("secrets").iter().map(|secret| secret.trim()))
+        .with(
+            "secrets",
+            inputs.list("secrets").iter().map(|secret| secret.trim()),
+        )
         .with("guesses", guesses)
 }

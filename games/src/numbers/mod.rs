@@ -12,22 +12,42 @@ use self::wording::Program;
 use crate::codes::{Code, LENGTH};
 use crate::prelude::*;
 use crate::{
-    Codebook, Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup, Shape, Start,
-    Table,
+    Codebook, Field, Game, Hypothesis, Info, InputError, Inputs, Options, Plan, Script, Setup,
+    Shape, Start, Table,
 };
 
-static SECRETS: Criterion =
-    Criterion { id: "secrets", title: Phrase("Números secretos", "Secrets"), weight: 20 };
-static COUNTS: Criterion = Criterion { id: "counts", title: Phrase("Bien y regular", "Counts"), weight: 40 };
-static TURNS: Criterion = Criterion { id: "turns", title: Phrase("Turnos", "Turns"), weight: 20 };
-static WINNING: Criterion = Criterion { id: "win", title: Phrase("Victoria", "Winning"), weight: 20 };
+static SECRETS: Criterion = Criterion {
+    id: "secrets",
+    title: Phrase("Números secretos", "Secrets"),
+    weight: 20,
+};
+static COUNTS: Criterion = Criterion {
+    id: "counts",
+    title: Phrase("Bien y regular", "Counts"),
+    weight: 40,
+};
+static TURNS: Criterion = Criterion {
+    id: "turns",
+    title: Phrase("Turnos", "Turns"),
+    weight: 20,
+};
+static WINNING: Criterion = Criterion {
+    id: "win",
+    title: Phrase("Victoria", "Winning"),
+    weight: 20,
+};
 
 static INFO: Info = Info {
     id: "numbers",
     aliases: &[],
     title: "Numbers",
     fields: &[
-        Field { key: "secrets", shape: Shape::Many, required: true, about: "One number for each player." },
+        Field {
+            key: "secrets",
+            shape: Shape::Many,
+            required: true,
+            about: "One number for each player.",
+        },
         Field {
             key: "first",
             shape: Shape::One,
@@ -40,7 +60,12 @@ static INFO: Info = Info {
             required: false,
             about: "Draws who starts, with `first: random`.",
         },
-        Field { key: "guesses", shape: Shape::Many, required: true, about: "The guesses, in playing order." },
+        Field {
+            key: "guesses",
+            shape: Shape::Many,
+            required: true,
+            about: "The guesses, in playing order.",
+        },
     ],
     moves: "guesses",
     round: 2,
@@ -62,7 +87,9 @@ pub(crate) struct Numbers;
 fn starter(setup: &Setup, players: usize) -> Result<usize, Text> {
     match setup.first.as_deref() {
         None => Ok(0),
-        Some(word) if word.eq_ignore_ascii_case("random") => Ok(Rng::new(setup.seed, 0).below(players)),
+        Some(word) if word.eq_ignore_ascii_case("random") => {
+            Ok(Rng::new(setup.seed, 0).below(players))
+        }
         Some(number) => number
             .parse()
             .ok()
@@ -92,11 +119,18 @@ impl Game for Numbers {
         &INFO
     }
 
-    fn script<'a>(&self, inputs: &'a Inputs<'_>, options: &Options) -> Result<Script<'a>, InputError> {
+    fn script<'a>(
+        &self,
+        inputs: &'a Inputs<'_>,
+        options: &Options,
+    ) -> Result<Script<'a>, InputError> {
         let (secrets, space) = (inputs.list("secrets"), Rules::new(options).space);
-        check_player_count(secrets.len()).map_err(|problem| InputError::at("secrets", None, problem))?;
+        check_player_count(secrets.len())
+            .map_err(|problem| InputError::at("secrets", None, problem))?;
         for (index, secret) in secrets.iter().enumerate() {
-            space.secret(secret.trim()).map_err(|problem| InputError::at("secrets", Some(index), problem))?;
+            space
+                .secret(secret.trim())
+                .map_err(|problem| InputError::at("secrets", Some(index), problem))?;
         }
         let (first, seed) = (inputs.one("first"), inputs.seed()?);
         if seed.is_none() && first.is_some_and(|first| first.eq_ignore_ascii_case("random")) {
@@ -106,8 +140,11 @@ impl Game for Numbers {
             );
             return Err(InputError::at("first", None, problem));
         }
-        let setup =
-            Setup { secrets: Vec::new(), first: first.map(String::from), seed: seed.unwrap_or_default() };
+        let setup = Setup {
+            secrets: Vec::new(),
+            first: first.map(String::from),
+            seed: seed.unwrap_or_default(),
+        };
         starter(&setup, secrets.len()).map_err(|problem| InputError::at("first", None, problem))?;
         let count = Cow::Owned(secrets.len().to_string());
         Ok(Script {
@@ -121,16 +158,30 @@ impl Game for Numbers {
     fn table(&self, setup: &Setup, hypothesis: &Hypothesis) -> Result<Box<dyn Table>, Text> {
         let rules = Rules::new(&hypothesis.options);
         rules.space.check()?;
-        let secrets: Vec<Code> =
-            setup.secrets.iter().map(|secret| rules.space.secret(secret)).collect::<Result<_, _>>()?;
+        let secrets: Vec<Code> = setup
+            .secrets
+            .iter()
+            .map(|secret| rules.space.secret(secret))
+            .collect::<Result<_, _>>()?;
         if !secrets.is_empty() {
             check_player_count(secrets.len())?;
         }
-        starter(setup, if secrets.is_empty() { MOST_PLAYERS } else { secrets.len() })?;
+        starter(
+            setup,
+            if secrets.is_empty() {
+                MOST_PLAYERS
+            } else {
+                secrets.len()
+            },
+        )?;
         Ok(if hypothesis.faults.is_empty() {
             Box::new(Program::new(rules, setup.clone(), secrets))
         } else {
-            Box::new(Program::new(Faulty::new(hypothesis), setup.clone(), secrets))
+            Box::new(Program::new(
+                Faulty::new(hypothesis),
+                setup.clone(),
+                secrets,
+            ))
         })
     }
 
@@ -142,14 +193,28 @@ impl Game for Numbers {
         truth::starts(typed, &Rules::new(options))
     }
 
-    fn truth(&self, start: &Start, moves: &[&str], hypothesis: &Hypothesis, explains: bool) -> Vec<Truth> {
+    fn truth(
+        &self,
+        start: &Start,
+        moves: &[&str],
+        hypothesis: &Hypothesis,
+        explains: bool,
+    ) -> Vec<Truth> {
         truth::truth(&Faulty::new(hypothesis), start, moves, explains)
     }
 
     fn scenario(&self, start: &Start, moves: &[&str], options: &Options) -> Inputs<'static> {
-        let ((players, unseen), space) = (truth::players_and_secrets(start), Rules::new(options).space);
-        let mut lines = unseen.iter().map(|secret| &**secret).chain(moves.iter().copied());
-        let secrets: Vec<Code> = lines.by_ref().filter_map(|line| space.parse(line)).take(players).collect();
+        let ((players, unseen), space) =
+            (truth::players_and_secrets(start), Rules::new(options).space);
+        let mut lines = unseen
+            .iter()
+            .map(|secret| &**secret)
+            .chain(moves.iter().copied());
+        let secrets: Vec<Code> = lines
+            .by_ref()
+            .filter_map(|line| space.parse(line))
+            .take(players)
+            .collect();
         let inputs = Inputs::default().with("secrets", secrets);
         start
             .setup

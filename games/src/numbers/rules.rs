@@ -8,11 +8,18 @@ use crate::{OptionKind, OptionSpec, Options};
 pub(super) static DIGITS: OptionSpec = OptionSpec {
     key: "digits",
     kind: OptionKind::Digits(0b11_1111_1110),
-    about: Phrase("Las cifras que pueden tener los números.", "The digits that the numbers can have."),
+    about: Phrase(
+        "Las cifras que pueden tener los números.",
+        "The digits that the numbers can have.",
+    ),
 };
 pub(super) static INVALID_GUESS: OptionSpec = OptionSpec {
     key: "invalid_guess",
-    kind: OptionKind::Choice(&[("retry", Reading), ("lose-turn", Reading), ("score", Reading)]),
+    kind: OptionKind::Choice(&[
+        ("retry", Reading),
+        ("lose-turn", Reading),
+        ("score", Reading),
+    ]),
     about: Phrase(
         "Un intento no válido se repite (retry), pierde el turno (lose-turn) o se puntúa igualmente (score).",
         "An invalid guess is asked again (retry), loses the turn (lose-turn) or is scored anyway (score).",
@@ -20,8 +27,11 @@ pub(super) static INVALID_GUESS: OptionSpec = OptionSpec {
 };
 /// The text does not say whose number each of three players guesses, so a program may go round
 /// the other way.
-pub(super) static GUESSES_PREVIOUS: OptionSpec =
-    OptionSpec { key: "guesses_previous", kind: OptionKind::Inferred, about: Phrase("", "") };
+pub(super) static GUESSES_PREVIOUS: OptionSpec = OptionSpec {
+    key: "guesses_previous",
+    kind: OptionKind::Inferred,
+    about: Phrase("", ""),
+};
 
 pub(super) const MOST_PLAYERS: usize = 99;
 
@@ -43,8 +53,14 @@ impl Rules {
     pub fn new(options: &Options) -> Rules {
         Rules {
             space: Space::distinct(options.get(&LENGTH), options.get(&DIGITS)),
-            invalid_guess: options
-                .choice(&INVALID_GUESS, [InvalidGuess::Retry, InvalidGuess::LoseTurn, InvalidGuess::Score]),
+            invalid_guess: options.choice(
+                &INVALID_GUESS,
+                [
+                    InvalidGuess::Retry,
+                    InvalidGuess::LoseTurn,
+                    InvalidGuess::Score,
+                ],
+            ),
             guesses_previous: options.get(&GUESSES_PREVIOUS) == 1,
         }
     }
@@ -57,7 +73,13 @@ impl Rules {
 
     /// The player whose number `guesser` is after.
     pub fn rival(&self, guesser: usize, players: usize) -> usize {
-        (guesser + if self.guesses_previous { players - 1 } else { 1 }) % players
+        (guesser
+            + if self.guesses_previous {
+                players - 1
+            } else {
+                1
+            })
+            % players
     }
 }
 
@@ -107,18 +129,27 @@ pub(super) enum Step {
 
 impl Board {
     pub fn new(secrets: Vec<Code>, first: usize) -> Board {
-        Board { secrets, guesser: first, attempts: 0, is_won: false }
+        Board {
+            secrets,
+            guesser: first,
+            attempts: 0,
+            is_won: false,
+        }
     }
 
     pub fn enter(&mut self, laws: &impl Laws, line: &str) -> Step {
         let players = self.secrets.len();
         let secret = self.secrets[laws.scored_against(self.guesser, players)];
         let step = match laws.rules().guess(line) {
-            None => Step::Refused { loses_turn: laws.rules().invalid_guess == InvalidGuess::LoseTurn },
+            None => Step::Refused {
+                loses_turn: laws.rules().invalid_guess == InvalidGuess::LoseTurn,
+            },
             Some(guess) if guess == secret => Step::Won(guess),
             Some(guess) => Step::Scored(guess, laws.score(secret, guess)),
         };
-        self.attempts = self.attempts.saturating_add(u32::from(!matches!(step, Step::Refused { .. })));
+        self.attempts = self
+            .attempts
+            .saturating_add(u32::from(!matches!(step, Step::Refused { .. })));
         match step {
             Step::Won(_) => self.is_won = true,
             Step::Refused { loses_turn: false } => {}

@@ -50,30 +50,48 @@ impl table::Event for Event {
             Event::CountRefused { fewest } => {
                 say!(text, "Debe ser un número del {fewest} al {MOST_PLAYERS}.\n")
             }
-            Event::SecretAsked { player } => say!(text, "Jugador {player}, elige tu número secreto: "),
-            Event::Refused { loses_turn, space, .. } => {
+            Event::SecretAsked { player } => {
+                say!(text, "Jugador {player}, elige tu número secreto: ")
+            }
+            Event::Refused {
+                loses_turn, space, ..
+            } => {
                 say!(
                     text,
                     "El número debe tener {} cifras distintas {}.",
                     space.length,
                     space.range_in_spanish()
                 );
-                text.push_str(if loses_turn { " Pasa el turno.\n" } else { "\n" });
+                text.push_str(if loses_turn {
+                    " Pasa el turno.\n"
+                } else {
+                    "\n"
+                });
             }
             Event::GuessAsked { player, rival } => {
-                say!(text, "Jugador {player}, adivina el número del jugador {rival}: ")
+                say!(
+                    text,
+                    "Jugador {player}, adivina el número del jugador {rival}: "
+                )
             }
-            Event::Scored { exact, misplaced, .. } => {
+            Event::Scored {
+                exact, misplaced, ..
+            } => {
                 say!(text, "{}\n", say_counts(Counts { exact, misplaced }))
             }
-            Event::Won { player, guess } => say!(text, "Gana el jugador {player}! El número era {guess}.\n"),
+            Event::Won { player, guess } => {
+                say!(text, "Gana el jugador {player}! El número era {guess}.\n")
+            }
         }
     }
 }
 
 pub(super) fn say_counts(counts: Counts) -> String {
     match counts {
-        Counts { exact: 0, misplaced: 0 } => "NINGUNO".into(),
+        Counts {
+            exact: 0,
+            misplaced: 0,
+        } => "NINGUNO".into(),
         Counts { exact, misplaced } => format!("{exact} BIEN, {misplaced} REGULAR"),
     }
 }
@@ -93,18 +111,27 @@ pub(super) struct Program<L> {
 impl<L: Laws> Program<L> {
     /// With `secrets`, the game begins at the first guess.
     pub fn new(laws: L, setup: Setup, secrets: Vec<Code>) -> Program<L> {
-        let stage = if secrets.is_empty() { Stage::Counting } else { guessing(&setup, secrets) };
+        let stage = if secrets.is_empty() {
+            Stage::Counting
+        } else {
+            guessing(&setup, secrets)
+        };
         Program { laws, setup, stage }
     }
 
     fn ask(&self, output: &mut Output) {
         match &self.stage {
             Stage::Counting => output.emit(&Event::CountAsked),
-            Stage::Choosing { secrets, .. } => output.emit(&Event::SecretAsked { player: secrets.len() + 1 }),
+            Stage::Choosing { secrets, .. } => output.emit(&Event::SecretAsked {
+                player: secrets.len() + 1,
+            }),
             Stage::Guessing(board) if board.is_won => {}
             Stage::Guessing(board) => {
                 let rival = self.laws.rules().rival(board.guesser, board.secrets.len());
-                output.emit(&Event::GuessAsked { player: board.guesser + 1, rival: rival + 1 });
+                output.emit(&Event::GuessAsked {
+                    player: board.guesser + 1,
+                    rival: rival + 1,
+                });
             }
         }
     }
@@ -124,19 +151,35 @@ impl<L: Laws> Table for Program<L> {
         let space = self.laws.rules().space;
         match &mut self.stage {
             Stage::Counting => {
-                let fewest =
-                    self.setup.first.as_deref().and_then(|first| first.parse().ok()).unwrap_or(0).max(2);
-                match line.parse().ok().filter(|players| (fewest..=MOST_PLAYERS).contains(players)) {
-                    Some(players) => self.stage = Stage::Choosing { players, secrets: Vec::new() },
+                let fewest = self
+                    .setup
+                    .first
+                    .as_deref()
+                    .and_then(|first| first.parse().ok())
+                    .unwrap_or(0)
+                    .max(2);
+                match line
+                    .parse()
+                    .ok()
+                    .filter(|players| (fewest..=MOST_PLAYERS).contains(players))
+                {
+                    Some(players) => {
+                        self.stage = Stage::Choosing {
+                            players,
+                            secrets: Vec::new(),
+                        }
+                    }
                     None => output.emit(&Event::CountRefused { fewest }),
                 }
             }
             Stage::Choosing { players, secrets } => {
                 match self.laws.secret(line) {
                     Some(secret) => secrets.push(secret),
-                    None => {
-                        output.emit(&Event::Refused { player: secrets.len() + 1, loses_turn: false, space })
-                    }
+                    None => output.emit(&Event::Refused {
+                        player: secrets.len() + 1,
+                        loses_turn: false,
+                        space,
+                    }),
                 }
                 if secrets.len() == *players {
                     self.stage = guessing(&self.setup, core::mem::take(secrets));
@@ -145,10 +188,17 @@ impl<L: Laws> Table for Program<L> {
             Stage::Guessing(board) => {
                 let player = board.guesser + 1;
                 output.emit(&match board.enter(&self.laws, line) {
-                    Step::Refused { loses_turn } => Event::Refused { player, loses_turn, space },
-                    Step::Scored(guess, Counts { exact, misplaced }) => {
-                        Event::Scored { player, guess, exact, misplaced }
-                    }
+                    Step::Refused { loses_turn } => Event::Refused {
+                        player,
+                        loses_turn,
+                        space,
+                    },
+                    Step::Scored(guess, Counts { exact, misplaced }) => Event::Scored {
+                        player,
+                        guess,
+                        exact,
+                        misplaced,
+                    },
                     Step::Won(guess) => Event::Won { player, guess },
                 });
             }
@@ -166,7 +216,10 @@ impl<L: Laws> Table for Program<L> {
 
     fn status(&self) -> Status {
         let Stage::Guessing(board) = &self.stage else {
-            return Status { attempts: Some(0), ..Status::default() };
+            return Status {
+                attempts: Some(0),
+                ..Status::default()
+            };
         };
         Status {
             winner: board.is_won.then(|| (board.guesser + 1).to_string()),

@@ -19,17 +19,26 @@ pub struct Amount {
 impl Amount {
     /// A whole number.
     pub fn whole(value: i64) -> Amount {
-        Amount { value: value as f64, decimals: 0 }
+        Amount {
+            value: value as f64,
+            decimals: 0,
+        }
     }
 
     /// Whether the two are the same to the precision shown.
     pub fn agrees_with(self, other: Amount) -> bool {
-        let (coarse, fine) = if self.decimals <= other.decimals { (self, other) } else { (other, self) };
+        let (coarse, fine) = if self.decimals <= other.decimals {
+            (self, other)
+        } else {
+            (other, self)
+        };
         let (gap, size) = ((coarse.value - fine.value).abs(), fine.value.abs());
         match coarse.decimals.min(ENOUGH_DECIMALS) {
             0 if fine.decimals == 0 => gap <= size * f64::EPSILON,
             // A half goes up or to the even side. Always going down is a division that drops the rest.
-            0 => gap < 0.5 || gap == 0.5 && (coarse.value.abs() > size || coarse.value % 2.0 == 0.0),
+            0 => {
+                gap < 0.5 || gap == 0.5 && (coarse.value.abs() > size || coarse.value % 2.0 == 0.0)
+            }
             1 => gap <= 0.0501 + size * NOISE,
             _ => gap <= 0.0101 + size * NOISE,
         }
@@ -48,7 +57,10 @@ impl Amount {
     /// This many per cent, as a fraction.
     #[must_use]
     pub fn hundredth(self) -> Amount {
-        Amount { value: self.value / 100.0, decimals: self.decimals.saturating_add(2) }
+        Amount {
+            value: self.value / 100.0,
+            decimals: self.decimals.saturating_add(2),
+        }
     }
 }
 
@@ -59,18 +71,33 @@ mod tests {
     fn agree(one: &str, other: &str) -> bool {
         let read = |text: &str| Amount {
             value: text.parse().unwrap(),
-            decimals: text.split_once('.').map_or(0, |(_, decimals)| decimals.len() as u8),
+            decimals: text
+                .split_once('.')
+                .map_or(0, |(_, decimals)| decimals.len() as u8),
         };
-        assert_eq!(read(one).agrees_with(read(other)), read(other).agrees_with(read(one)));
+        assert_eq!(
+            read(one).agrees_with(read(other)),
+            read(other).agrees_with(read(one))
+        );
         read(one).agrees_with(read(other))
     }
 
     #[test]
     fn numbers_agree_to_the_precision_shown() {
-        let same =
-            [("1157.62", "1157.625"), ("1157.62", "1157.63"), ("3.33", "3.3"), ("7.5", "8"), ("6.5", "6")];
-        let different =
-            [("7.5", "7"), ("7.67", "7"), ("7.25", "7.0"), ("1.12", "1.15"), ("1000001", "1000000")];
+        let same = [
+            ("1157.62", "1157.625"),
+            ("1157.62", "1157.63"),
+            ("3.33", "3.3"),
+            ("7.5", "8"),
+            ("6.5", "6"),
+        ];
+        let different = [
+            ("7.5", "7"),
+            ("7.67", "7"),
+            ("7.25", "7.0"),
+            ("1.12", "1.15"),
+            ("1000001", "1000000"),
+        ];
         assert_eq!(same.map(|(one, other)| agree(one, other)), [true; 5]);
         assert_eq!(different.map(|(one, other)| agree(one, other)), [false; 5]);
     }

@@ -19,6 +19,7 @@ pub use amount::Amount;
 pub use rng::Rng;
 pub use text::{Lang, Phrase, Text};
 pub use truth::{
-    Criterion, Due, Fact, FactSpec, Item, Outcome, Series, Stake, Stroke, Terms, Truth, Value, WORDING,
+    Criterion, Due, Fact, FactSpec, Item, Outcome, Series, Stake, Stroke, Terms, Truth, Value,
+    WORDING,
 };
 pub use typed::{fold_letter, normal_form};

@@ -41,7 +41,10 @@ impl Text {
 
     /// Builds both versions with one function, for messages that quote other messages.
     pub fn build(write: impl Fn(Lang) -> String) -> Text {
-        Text { es: write(Lang::Es), en: write(Lang::En) }
+        Text {
+            es: write(Lang::Es),
+            en: write(Lang::En),
+        }
     }
 
     /// This message and then another, as consecutive sentences.

@@ -29,7 +29,11 @@ impl PartialEq for Criterion {
 impl Eq for Criterion {}
 
 /// The criterion for printing the assignment's lines exactly. It alone can be earned in part.
-pub static WORDING: Criterion = Criterion { id: "wording", title: Phrase("Mensajes", "Wording"), weight: 10 };
+pub static WORDING: Criterion = Criterion {
+    id: "wording",
+    title: Phrase("Mensajes", "Wording"),
+    weight: 10,
+};
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -50,7 +54,13 @@ pub enum Outcome {
 
 impl Outcome {
     /// Every outcome.
-    pub const ALL: [Outcome; 5] = [Self::Won, Self::Lost, Self::Tie, Self::Aborted, Self::Unfinished];
+    pub const ALL: [Outcome; 5] = [
+        Self::Won,
+        Self::Lost,
+        Self::Tie,
+        Self::Aborted,
+        Self::Unfinished,
+    ];
 
     /// Its name in scenarios and JSON.
     pub fn id(self) -> &'static str {
@@ -211,7 +221,11 @@ pub struct Stake {
 impl Stake {
     /// Getting it wrong loses `criterion`, and getting it right proves nothing.
     pub fn risks(criterion: &'static Criterion) -> Stake {
-        Stake { criterion, base: None, proves: [None; 2] }
+        Stake {
+            criterion,
+            base: None,
+            proves: [None; 2],
+        }
     }
 
     /// It is a test of `criterion`, either way.
@@ -222,13 +236,19 @@ impl Stake {
     /// Getting it right also proves `criterion`.
     #[must_use]
     pub fn proving(self, criterion: &'static Criterion) -> Stake {
-        Stake { proves: [Some(criterion), self.proves[0]], ..self }
+        Stake {
+            proves: [Some(criterion), self.proves[0]],
+            ..self
+        }
     }
 
     /// A mistake in `base` would get it wrong too.
     #[must_use]
     pub fn resting_on(self, base: &'static Criterion) -> Stake {
-        Stake { base: Some(base).filter(|base| *base != self.criterion), ..self }
+        Stake {
+            base: Some(base).filter(|base| *base != self.criterion),
+            ..self
+        }
     }
 }
 
@@ -252,7 +272,14 @@ pub struct Fact {
 impl Fact {
     /// A fact that has to be shown at once.
     pub fn new(spec: &'static FactSpec, value: Value, stake: Stake, why: Text) -> Fact {
-        Fact { spec, value, stake, due: Due::Always, within: 0, why }
+        Fact {
+            spec,
+            value,
+            stake,
+            due: Due::Always,
+            within: 0,
+            why,
+        }
     }
 }
 
@@ -298,7 +325,8 @@ impl Truth {
 
     /// Whether a program would print the same for both.
     pub fn shows_the_same_as(&self, other: &Truth) -> bool {
-        let is_same = |(ours, theirs): (&Fact, &Fact)| ours.value == theirs.value && ours.due == theirs.due;
+        let is_same =
+            |(ours, theirs): (&Fact, &Fact)| ours.value == theirs.value && ours.due == theirs.due;
         self.outcome == other.outcome
             && self.facts.len() == other.facts.len()
             && self.facts.iter().zip(&other.facts).all(is_same)

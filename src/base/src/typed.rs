@@ -24,7 +24,11 @@ fn normal_form_of_any(line: &str) -> Cow<'_, str> {
         return Cow::Borrowed(line.trim_ascii());
     }
     let line = line.trim();
-    if is_nfc(line) { Cow::Borrowed(line) } else { Cow::Owned(line.nfc().collect()) }
+    if is_nfc(line) {
+        Cow::Borrowed(line)
+    } else {
+        Cow::Owned(line.nfc().collect())
+    }
 }
 
 /// A letter in lower case and without its accent. `ñ` is a letter of its own.

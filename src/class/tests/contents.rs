@@ -27,13 +27,20 @@ fn litter_and_binaries_are_left_out_and_data_is_kept() {
         "p/palabras",
     ]);
     entries.push(("p/a.out", b"\x7fELF\x02"));
-    assert_eq!(unpacked(&entries), ["juego.js", "node_modules/x/datos.zip", "palabras"]);
+    assert_eq!(
+        unpacked(&entries),
+        ["juego.js", "node_modules/x/datos.zip", "palabras"]
+    );
 }
 
 #[test]
 fn a_program_saved_inside_its_environment_is_kept() {
     assert_eq!(
-        unpacked(&code(&["p/venv/pyvenv.cfg", "p/venv/Scripts/x.py", "p/venv/juego.py"])),
+        unpacked(&code(&[
+            "p/venv/pyvenv.cfg",
+            "p/venv/Scripts/x.py",
+            "p/venv/juego.py"
+        ])),
         ["juego.py"]
     );
 }
@@ -51,16 +58,32 @@ fn inner_archives_are_opened_where_they_lie() {
 
 #[test]
 fn an_inner_archive_neither_repeats_nor_replaces_a_file() {
-    assert_eq!(unpacked(&[("juego.py", CODE), ("copia.zip", &zip(&code(&["p/juego.py"])))]), ["juego.py"]);
+    assert_eq!(
+        unpacked(&[
+            ("juego.py", CODE),
+            ("copia.zip", &zip(&code(&["p/juego.py"])))
+        ]),
+        ["juego.py"]
+    );
     let older = zip(&[("juego.py", b"other")]);
-    assert_eq!(unpacked(&[("juego.py", CODE), ("vieja.zip", &older)]), ["juego.py", "vieja/juego.py"]);
+    assert_eq!(
+        unpacked(&[("juego.py", CODE), ("vieja.zip", &older)]),
+        ["juego.py", "vieja/juego.py"]
+    );
 }
 
 #[test]
 fn an_archive_that_will_not_open_is_a_note_when_the_program_is_beside_it() {
-    in_both_forms(&[("uno/juego.py", CODE), ("uno/copia.rar", b"Rar!\x1a")], |class| {
-        assert!(unpack(class, "uno").1.unwrap().notes[0].en.contains("copia.rar"));
-    });
+    in_both_forms(
+        &[("uno/juego.py", CODE), ("uno/copia.rar", b"Rar!\x1a")],
+        |class| {
+            assert!(
+                unpack(class, "uno").1.unwrap().notes[0]
+                    .en
+                    .contains("copia.rar")
+            );
+        },
+    );
 }
 
 #[test]
@@ -84,10 +107,13 @@ fn the_digest_follows_names_and_contents_and_not_packaging() {
 
 #[test]
 fn threads_share_one_decompressed_class() {
-    let programs: Vec<(String, Vec<u8>)> =
-        (0..8).map(|n| (format!("alumno-{n}.py"), vec![n; 100_000])).collect();
-    let entries: Vec<(&str, &[u8])> =
-        programs.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())).collect();
+    let programs: Vec<(String, Vec<u8>)> = (0..8)
+        .map(|n| (format!("alumno-{n}.py"), vec![n; 100_000]))
+        .collect();
+    let entries: Vec<(&str, &[u8])> = programs
+        .iter()
+        .map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
+        .collect();
     let desk = Desk::with(&[("c.tgz", &gzip(&tar_of(&entries)))]);
     let class = &desk.open("c.tgz");
     std::thread::scope(|scope| {

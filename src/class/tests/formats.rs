@@ -4,12 +4,18 @@ use super::*;
 
 macro_rules! archive {
     ($name:literal) => {
-        ($name, include_bytes!(concat!("../../../tests/data/archives/", $name)).as_slice())
+        (
+            $name,
+            include_bytes!(concat!("../../../tests/data/archives/", $name)).as_slice(),
+        )
     };
 }
 
 fn with_one(file: (&str, &[u8]), check: impl Fn(&Class)) {
-    in_both_forms(&[(&format!("uno/{}", file.0), file.1), ("dos.py", CODE)], check);
+    in_both_forms(
+        &[(&format!("uno/{}", file.0), file.1), ("dos.py", CODE)],
+        check,
+    );
 }
 
 #[test]
@@ -24,8 +30,16 @@ fn every_format_is_opened() {
     ];
     for archive in archives {
         with_one(archive, |class| {
-            assert_eq!(files(class, "uno"), ["año.txt", "juego.py"], "{}", archive.0);
-            assert_eq!(fs::read(unpack(class, "uno").0.path().join("año.txt")).unwrap(), [b'a'; 300]);
+            assert_eq!(
+                files(class, "uno"),
+                ["año.txt", "juego.py"],
+                "{}",
+                archive.0
+            );
+            assert_eq!(
+                fs::read(unpack(class, "uno").0.path().join("año.txt")).unwrap(),
+                [b'a'; 300]
+            );
         });
     }
 }
@@ -49,11 +63,19 @@ fn rar(path: &str) -> Vec<u8> {
         crc.sum().to_le_bytes()
     };
     let block = |kind: u8, flags: u16, fields: &[u8]| {
-        let body =
-            [&[kind][..], &flags.to_le_bytes(), &(7 + fields.len() as u16).to_le_bytes(), fields].concat();
+        let body = [
+            &[kind][..],
+            &flags.to_le_bytes(),
+            &(7 + fields.len() as u16).to_le_bytes(),
+            fields,
+        ]
+        .concat();
         [&checksum(&body)[..2], &body].concat()
     };
-    let (size, name_length) = ((CODE.len() as u32).to_le_bytes(), (path.len() as u16).to_le_bytes());
+    let (size, name_length) = (
+        (CODE.len() as u32).to_le_bytes(),
+        (path.len() as u16).to_le_bytes(),
+    );
     let file = [
         &size[..],
         &size,
@@ -78,6 +100,10 @@ fn rar(path: &str) -> Vec<u8> {
 #[test]
 #[ignore = "needs bsdtar"]
 fn a_rar_is_opened_under_the_usual_path_rules() {
-    with_one(("tp.rar", &rar("tp\\juego.py")), |class| assert_eq!(files(class, "uno"), ["juego.py"]));
-    with_one(("tp.rar", &rar("..\\..\\juego.py")), |class| assert_refused(class, "uno", "leads out"));
+    with_one(("tp.rar", &rar("tp\\juego.py")), |class| {
+        assert_eq!(files(class, "uno"), ["juego.py"])
+    });
+    with_one(("tp.rar", &rar("..\\..\\juego.py")), |class| {
+        assert_refused(class, "uno", "leads out")
+    });
 }

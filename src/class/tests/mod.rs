@@ -24,8 +24,12 @@ fn code<'a>(paths: &[&'a str]) -> Vec<(&'a str, &'a [u8])> {
 fn zip(files: &Files) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (path, contents) in files {
-        writer.start_file(*path, SimpleFileOptions::default()).unwrap();
-        writer.write_all(if path.ends_with('/') { b"" } else { contents }).unwrap();
+        writer
+            .start_file(*path, SimpleFileOptions::default())
+            .unwrap();
+        writer
+            .write_all(if path.ends_with('/') { b"" } else { contents })
+            .unwrap();
     }
     writer.finish().unwrap().into_inner()
 }
@@ -45,7 +49,10 @@ fn tar(entries: &[(&str, tar::EntryType, &[u8])]) -> Vec<u8> {
 }
 
 fn tar_of(files: &Files) -> Vec<u8> {
-    tar(&files.iter().map(|&(path, contents)| (path, tar::EntryType::Regular, contents)).collect::<Vec<_>>())
+    tar(&files
+        .iter()
+        .map(|&(path, contents)| (path, tar::EntryType::Regular, contents))
+        .collect::<Vec<_>>())
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -65,8 +72,11 @@ fn patched(mut bytes: Vec<u8>, from: &[u8], to: &[u8]) -> Vec<u8> {
 }
 
 fn is_source(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["py", "c", "java", "js"].iter().any(|known| extension == *known))
+    path.extension().is_some_and(|extension| {
+        ["py", "c", "java", "js"]
+            .iter()
+            .any(|known| extension == *known)
+    })
 }
 
 /// A folder of files to open classes from.
@@ -103,9 +113,15 @@ impl Desk {
 
 /// Checks a class both zipped and unzipped.
 fn in_both_forms(files: &Files, check: impl Fn(&Class)) {
-    let unzipped: Vec<String> = files.iter().map(|(path, _)| format!("descarga/{path}")).collect();
-    let mut all: Vec<(&str, &[u8])> =
-        unzipped.iter().zip(files).map(|(path, file)| (path.as_str(), file.1)).collect();
+    let unzipped: Vec<String> = files
+        .iter()
+        .map(|(path, _)| format!("descarga/{path}"))
+        .collect();
+    let mut all: Vec<(&str, &[u8])> = unzipped
+        .iter()
+        .zip(files)
+        .map(|(path, file)| (path.as_str(), file.1))
+        .collect();
     let zipped = zip(files);
     all.push(("descarga.zip", &zipped));
     let desk = Desk::with(&all);
@@ -114,11 +130,19 @@ fn in_both_forms(files: &Files, check: impl Fn(&Class)) {
 }
 
 fn ids(class: &Class) -> Vec<&str> {
-    class.students.iter().map(|student| student.id.as_str()).collect()
+    class
+        .students
+        .iter()
+        .map(|student| student.id.as_str())
+        .collect()
 }
 
 fn unpack(class: &Class, id: &str) -> (TempDir, Result<Unpacked, UnpackError>) {
-    let student = class.students.iter().find(|student| student.id == id).unwrap();
+    let student = class
+        .students
+        .iter()
+        .find(|student| student.id == id)
+        .unwrap();
     let scratch = TempDir::new().unwrap();
     let outcome = student.unpack(scratch.path());
     (scratch, outcome)
@@ -127,9 +151,20 @@ fn unpack(class: &Class, id: &str) -> (TempDir, Result<Unpacked, UnpackError>) {
 fn files(class: &Class, id: &str) -> Vec<String> {
     let (scratch, outcome) = unpack(class, id);
     outcome.unwrap();
-    let walk = walkdir::WalkDir::new(&scratch).sort_by_file_name().into_iter().map(Result::unwrap);
-    let relative = |path: &Path| path.strip_prefix(&scratch).unwrap().to_str().unwrap().replace('\\', "/");
-    walk.filter(|entry| entry.file_type().is_file()).map(|entry| relative(entry.path())).collect()
+    let walk = walkdir::WalkDir::new(&scratch)
+        .sort_by_file_name()
+        .into_iter()
+        .map(Result::unwrap);
+    let relative = |path: &Path| {
+        path.strip_prefix(&scratch)
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .replace('\\', "/")
+    };
+    walk.filter(|entry| entry.file_type().is_file())
+        .map(|entry| relative(entry.path()))
+        .collect()
 }
 
 #[track_caller]

@@ -24,7 +24,15 @@ fn a_student_with_nothing_to_run_is_still_a_student() {
         ("g.zip", &zip(&[])),
     ];
     in_both_forms(entries, |class| {
-        let causes = ["only `a.pdf`", "`b.rar`", "damaged", "empty", "damaged", "only `f.exe`", "empty"];
+        let causes = [
+            "only `a.pdf`",
+            "`b.rar`",
+            "damaged",
+            "empty",
+            "damaged",
+            "only `f.exe`",
+            "empty",
+        ];
         assert_eq!(class.students.len(), causes.len());
         for (id, cause) in ids(class).into_iter().zip(causes) {
             assert_refused(class, id, cause);
@@ -34,7 +42,14 @@ fn a_student_with_nothing_to_run_is_still_a_student() {
 
 #[test]
 fn paths_that_escape_are_refused() {
-    for path in ["../x.py", "a/../../x.py", "..\\x.py", "/x.py", "C:\\x.py", "../x.py~"] {
+    for path in [
+        "../x.py",
+        "a/../../x.py",
+        "..\\x.py",
+        "/x.py",
+        "C:\\x.py",
+        "../x.py~",
+    ] {
         let entries = code(&["juego.py", path]);
         assert_archive_refused("uno.zip", &zip(&entries), "leads out");
         assert_archive_refused("uno.tar", &tar_of(&entries), "leads out");
@@ -43,7 +58,15 @@ fn paths_that_escape_are_refused() {
 
 #[test]
 fn an_escaping_path_in_the_class_counts_against_its_own_student() {
-    let desk = Desk::with(&[("c.zip", &zip(&code(&["uno/a.py", "uno/../dos/a.py", "dos/b.py", "../x.py"])))]);
+    let desk = Desk::with(&[(
+        "c.zip",
+        &zip(&code(&[
+            "uno/a.py",
+            "uno/../dos/a.py",
+            "dos/b.py",
+            "../x.py",
+        ])),
+    )]);
     let class = desk.open("c.zip");
     assert_refused(&class, "uno", "leads out");
     assert_eq!(files(&class, "dos"), ["b.py"]);
@@ -52,9 +75,11 @@ fn an_escaping_path_in_the_class_counts_against_its_own_student() {
 
 #[test]
 fn links_and_special_files_are_refused() {
-    for (kind, cause) in
-        [(EntryType::Symlink, "a link"), (EntryType::Link, "a link"), (EntryType::Fifo, "neither")]
-    {
+    for (kind, cause) in [
+        (EntryType::Symlink, "a link"),
+        (EntryType::Link, "a link"),
+        (EntryType::Fifo, "neither"),
+    ] {
         assert_archive_refused(
             "uno.tar",
             &tar(&[("a.py", EntryType::Regular, CODE), ("x", kind, b"")]),
@@ -62,16 +87,27 @@ fn links_and_special_files_are_refused() {
         );
     }
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    writer.add_symlink("juego.py", "../dos.py", SimpleFileOptions::default()).unwrap();
+    writer
+        .add_symlink("juego.py", "../dos.py", SimpleFileOptions::default())
+        .unwrap();
     assert_archive_refused("uno.zip", &writer.finish().unwrap().into_inner(), "a link");
 }
 
 #[cfg(unix)]
 #[test]
 fn links_on_disk_are_refused_unless_they_are_litter() {
-    let desk =
-        Desk::with(&code(&["c/uno/a.py", "c/dos/a.py", "c/dos/env/pyvenv.cfg", "c/dos/node_modules/.bin/"]));
-    for link in ["c/uno/b.py", "c/tres", "c/dos/env/lib64", "c/dos/node_modules/.bin/x"] {
+    let desk = Desk::with(&code(&[
+        "c/uno/a.py",
+        "c/dos/a.py",
+        "c/dos/env/pyvenv.cfg",
+        "c/dos/node_modules/.bin/",
+    ]));
+    for link in [
+        "c/uno/b.py",
+        "c/tres",
+        "c/dos/env/lib64",
+        "c/dos/node_modules/.bin/x",
+    ] {
         std::os::unix::fs::symlink(desk.path("c/dos"), desk.path(link)).unwrap();
     }
     let class = desk.open("c");
@@ -82,7 +118,8 @@ fn links_on_disk_are_refused_unless_they_are_litter() {
 
 #[test]
 fn limits_of_nesting_depth_and_count_are_kept() {
-    let nested = |times| (0..times).fold(zip(&code(&["a.py"])), |inner, _| zip(&[("z.zip", &inner)]));
+    let nested =
+        |times| (0..times).fold(zip(&code(&["a.py"])), |inner, _| zip(&[("z.zip", &inner)]));
     in_both_forms(&[("uno.zip", &nested(3)), ("dos.py", CODE)], |class| {
         assert_eq!(files(class, "uno"), ["a.py"])
     });
@@ -97,7 +134,11 @@ fn limits_of_nesting_depth_and_count_are_kept() {
 #[test]
 fn a_file_that_declares_too_much_is_refused_unread() {
     let archive = zip(&[("a.txt", &[0; 0x01_2345])]);
-    let huge = patched(archive, &0x01_2345_u32.to_le_bytes(), &(1_u32 << 30).to_le_bytes());
+    let huge = patched(
+        archive,
+        &0x01_2345_u32.to_le_bytes(),
+        &(1_u32 << 30).to_le_bytes(),
+    );
     assert_archive_refused("uno.zip", &huge, "over 256 MiB");
 }
 
@@ -105,7 +146,11 @@ fn a_file_that_declares_too_much_is_refused_unread() {
 fn bytes_are_counted_whatever_was_declared() {
     use crate::class::archive::{Budget, Failure};
     let mut written = Vec::new();
-    let outcome = Budget { bytes: 100_000, entries: 0 }.copy(&mut std::io::repeat(0), &mut written);
+    let outcome = Budget {
+        bytes: 100_000,
+        entries: 0,
+    }
+    .copy(&mut std::io::repeat(0), &mut written);
     assert!(matches!(outcome, Err(Failure::TooBig)) && written.len() <= 100_000);
 }
 
@@ -115,10 +160,18 @@ fn damaged_contents_are_refused() {
     checksum.update(CODE);
     assert_archive_refused(
         "uno.zip",
-        &patched(zip(&code(&["a.py"])), &checksum.sum().to_le_bytes(), b"xxxx"),
+        &patched(
+            zip(&code(&["a.py"])),
+            &checksum.sum().to_le_bytes(),
+            b"xxxx",
+        ),
         "damaged",
     );
-    assert_archive_refused("uno.tar", &tar_of(&[("a.py", &[b'#'; 2000])])[..1000], "damaged");
+    assert_archive_refused(
+        "uno.tar",
+        &tar_of(&[("a.py", &[b'#'; 2000])])[..1000],
+        "damaged",
+    );
 }
 
 #[test]

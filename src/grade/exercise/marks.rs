@@ -29,19 +29,33 @@ impl Share {
 }
 
 pub(super) fn printed(dialogue: &Dialogue) -> impl Iterator<Item = &Line> + Clone {
-    dialogue.steps.iter().flat_map(|step| &step.lines).filter(|line| !line.is_blank())
+    dialogue
+        .steps
+        .iter()
+        .flat_map(|step| &step.lines)
+        .filter(|line| !line.is_blank())
 }
 
 impl Paper<'_> {
     /// `lapses` are those of the criterion that are on no edge.
-    pub(super) fn share(&self, criterion: &'static Criterion, binding: &Binding, lapses: &[Lapse]) -> Share {
+    pub(super) fn share(
+        &self,
+        criterion: &'static Criterion,
+        binding: &Binding,
+        lapses: &[Lapse],
+    ) -> Share {
         let tests_it = |trial: &&Trial| {
             let mut facts = trial.expected.truths.iter().flat_map(|truth| &truth.facts);
             *criterion == FLOW
                 || facts.any(|fact| fact.spec.criterion == criterion && fact.due == Due::Always)
         };
-        let all: BTreeSet<Key> =
-            self.exercise().trials.iter().filter(tests_it).map(|trial| trial.region).collect();
+        let all: BTreeSet<Key> = self
+            .exercise()
+            .trials
+            .iter()
+            .filter(tests_it)
+            .map(|trial| trial.region)
+            .collect();
         let region = |game: usize| self.takes[game].trial.region;
         let shown: BTreeSet<Key> = match *criterion == FLOW {
             true => (0..self.takes.len())
@@ -56,7 +70,9 @@ impl Paper<'_> {
                 .collect(),
         };
         let is_right = |kind: &&Key| {
-            lapses.iter().all(|lapse| region(lapse.game) != **kind && lapse.slip != Slip::Unchanging)
+            lapses
+                .iter()
+                .all(|lapse| region(lapse.game) != **kind && lapse.slip != Slip::Unchanging)
         };
         Share {
             criterion,
@@ -74,31 +90,51 @@ impl Paper<'_> {
             !take.trial.is_hidden() && binding.lapses.iter().all(|lapse| lapse.game != *game)
         };
         for (_, take) in self.takes.iter().enumerate().filter(is_fit) {
-            let (ours, theirs) = (printed(&take.trial.dialogue), printed(&take.attempt.dialogue));
+            let (ours, theirs) = (
+                printed(&take.trial.dialogue),
+                printed(&take.attempt.dialogue),
+            );
             let is_in = |line: &Line, lines: &mut dyn Iterator<Item = &Line>| {
-                lines.map(|other| other.text.trim_end()).any(|other| other == line.text.trim_end())
+                lines
+                    .map(|other| other.text.trim_end())
+                    .any(|other| other == line.text.trim_end())
             };
-            let strays: Vec<&Line> = theirs.clone().filter(|line| !is_in(line, &mut ours.clone())).collect();
+            let strays: Vec<&Line> = theirs
+                .clone()
+                .filter(|line| !is_in(line, &mut ours.clone()))
+                .collect();
             for line in ours.clone() {
                 let likeness = |other: &&&Line| {
                     (strsim::normalized_levenshtein(&line.text, &other.text) * 1000.0) as u32
                 };
                 let differs = || WordingDifference {
                     expected: line.text.clone(),
-                    actual: strays.iter().max_by_key(likeness).map(|other| other.text.clone()),
+                    actual: strays
+                        .iter()
+                        .max_by_key(likeness)
+                        .map(|other| other.text.clone()),
                 };
-                let typed: Vec<String> =
-                    take.trial.lines.iter().flat_map(|typed| words::of_text(typed)).collect();
+                let typed: Vec<String> = take
+                    .trial
+                    .lines
+                    .iter()
+                    .flat_map(|typed| words::of_text(typed))
+                    .collect();
                 let kind = words::of_text(&line.text)
                     .into_iter()
                     .filter(|word| self.exercise().solution_has(word) && !typed.contains(word));
                 let known = kinds.entry(kind.collect()).or_default();
-                *known = known.take().or_else(|| (!is_in(line, &mut theirs.clone())).then(differs));
+                *known = known
+                    .take()
+                    .or_else(|| (!is_in(line, &mut theirs.clone())).then(differs));
             }
             if let Some(extra) = strays.last().filter(|_| theirs.count() > ours.count()) {
                 kinds.insert(
                     vec![String::new()],
-                    Some(WordingDifference { expected: String::new(), actual: Some(extra.text.clone()) }),
+                    Some(WordingDifference {
+                        expected: String::new(),
+                        actual: Some(extra.text.clone()),
+                    }),
                 );
             }
         }
@@ -131,8 +167,14 @@ impl Paper<'_> {
         let (differences, kinds) = self.wording(binding);
         submission.criteria.push(match kinds {
             0 => Mark::new(WORDING.id, MarkStatus::Unreached, 0.0),
-            _ => Mark::earning(WORDING.id, (kinds - differences.len()) as f64 / kinds as f64),
+            _ => Mark::earning(
+                WORDING.id,
+                (kinds - differences.len()) as f64 / kinds as f64,
+            ),
         });
-        marks::conclude(Submission { wording: differences, ..submission })
+        marks::conclude(Submission {
+            wording: differences,
+            ..submission
+        })
     }
 }

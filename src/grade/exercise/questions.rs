@@ -63,7 +63,10 @@ impl Paper<'_> {
             ),
             Open::Order => (
                 json!("order"),
-                text!("Toma los datos en otro orden", "Takes its input in another order"),
+                text!(
+                    "Toma los datos en otro orden",
+                    "Takes its input in another order"
+                ),
                 text!(
                     "El programa acierta solo si los datos se teclean en otro orden, y sus preguntas no dejan ver si es a propósito.",
                     "The program is right only if the input is typed in another order, and its prompts do not show whether that is meant."
@@ -71,7 +74,10 @@ impl Paper<'_> {
             ),
             Open::Codes => (
                 json!("codes"),
-                text!("No reconoce lo que se teclea", "Does not know the words that are typed"),
+                text!(
+                    "No reconoce lo que se teclea",
+                    "Does not know the words that are typed"
+                ),
                 text!(
                     "El programa no acierta, y en su código no aparecen las palabras que la solución espera que se tecleen: puede que use otras.",
                     "The program is not right, and its code lacks the words that the solution expects to be typed: it may use others."
@@ -79,7 +85,10 @@ impl Paper<'_> {
             ),
             Open::Synonyms => (
                 json!("synonyms"),
-                text!("Espera que se tecleen otras palabras", "Expects other words to be typed"),
+                text!(
+                    "Espera que se tecleen otras palabras",
+                    "Expects other words to be typed"
+                ),
                 text!(
                     "El programa acierta si se teclean sus propias palabras en lugar de las que espera la solución.",
                     "The program is right if its own words are typed in place of those that the solution expects."
@@ -96,7 +105,10 @@ impl Paper<'_> {
             Open::Other(reason) => {
                 let (subject, account) = match reason {
                     Reason::NeverShown => (
-                        say(format!("No muestra «{es}»"), format!("Does not show \"{en}\"")),
+                        say(
+                            format!("No muestra «{es}»"),
+                            format!("Does not show \"{en}\""),
+                        ),
                         say(
                             format!(
                                 "No se encuentra «{es}» en lo que escribe el programa. Puede que el enunciado no lo pida."
@@ -107,7 +119,10 @@ impl Paper<'_> {
                         ),
                     ),
                     Reason::Words => (
-                        say(format!("«{es}» en otras palabras"), format!("\"{en}\" in other words")),
+                        say(
+                            format!("«{es}» en otras palabras"),
+                            format!("\"{en}\" in other words"),
+                        ),
                         say(
                             format!(
                                 "En «{es}», el programa distingue bien los casos, pero sus palabras podrían decir lo contrario."
@@ -118,7 +133,10 @@ impl Paper<'_> {
                         ),
                     ),
                     _ => (
-                        say(format!("«{es}» difiere alguna vez"), format!("\"{en}\" sometimes differs")),
+                        say(
+                            format!("«{es}» difiere alguna vez"),
+                            format!("\"{en}\" sometimes differs"),
+                        ),
                         say(
                             format!(
                                 "Con alguna entrada, «{es}» no es como en la solución: puede ser un error, otra lectura del enunciado o una mala lectura nuestra."
@@ -129,10 +147,16 @@ impl Paper<'_> {
                         ),
                     ),
                 };
-                (json!([criterion.id, format!("{reason:?}")]), subject, account)
+                (
+                    json!([criterion.id, format!("{reason:?}")]),
+                    subject,
+                    account,
+                )
             }
         };
-        let lapse = lapses.iter().min_by_key(|lapse| self.takes[lapse.game].rank());
+        let lapse = lapses
+            .iter()
+            .min_by_key(|lapse| self.takes[lapse.game].rank());
         let proof = lapse.map_or_else(
             || self.plain_proof(&self.takes[0], &account),
             |lapse| self.proof(&self.takes[lapse.game], lapse),
@@ -158,7 +182,9 @@ impl Paper<'_> {
             },
             subject,
             detail: None,
-            cost: share.filter(|_| matches!(why, Open::Edge(_))).map(Share::of_an_edge),
+            cost: share
+                .filter(|_| matches!(why, Open::Edge(_)))
+                .map(Share::of_an_edge),
             answer: None,
         }
     }

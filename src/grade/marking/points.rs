@@ -5,7 +5,9 @@ use arbitro_base::{Text, WORDING, text};
 use super::{Marker, qualified};
 use crate::assignment::Student;
 use crate::grade::marks::conclude;
-use crate::results::{Answer, Criterion, Mark, MarkStatus, Submission, TeacherReview, Verdict, rounded};
+use crate::results::{
+    Answer, Criterion, Mark, MarkStatus, Submission, TeacherReview, Verdict, rounded,
+};
 
 impl Marker<'_> {
     pub(super) fn points(&self, own: &Student, mut judged: Submission) -> Submission {
@@ -13,15 +15,29 @@ impl Marker<'_> {
         let (mut submission, mut total) = if parts.is_empty() {
             self.program(own, None, judged)
         } else {
-            let marked = parts.into_iter().map(|part| self.program(own, Some(&part.id.clone()), part));
+            let marked = parts
+                .into_iter()
+                .map(|part| self.program(own, Some(&part.id.clone()), part));
             let (parts, totals): (Vec<_>, Vec<_>) = marked.unzip();
             (joined(judged, parts), totals.into_iter().sum())
         };
-        for criterion in self.scheme.criteria.iter().filter(|criterion| criterion.by_hand) {
+        for criterion in self
+            .scheme
+            .criteria
+            .iter()
+            .filter(|criterion| criterion.by_hand)
+        {
             let given = teachers_mark(own, criterion);
-            total = total.zip(given.as_ref()).map(|(total, (_, points))| total + points);
-            let empty = || Mark { share: None, ..Mark::new(&criterion.id, MarkStatus::Open, 0.0) };
-            submission.criteria.push(given.map_or_else(empty, |(mark, _)| mark));
+            total = total
+                .zip(given.as_ref())
+                .map(|(total, (_, points))| total + points);
+            let empty = || Mark {
+                share: None,
+                ..Mark::new(&criterion.id, MarkStatus::Open, 0.0)
+            };
+            submission
+                .criteria
+                .push(given.map_or_else(empty, |(mark, _)| mark));
         }
         submission.late = own.late.unwrap_or(submission.late);
         let penalty = self
@@ -31,8 +47,10 @@ impl Marker<'_> {
             .zip(total)
             .map(|(penalty, total)| penalty.of(total));
         let judge_score = total.map(|total| rounded(total - penalty.unwrap_or(0.0)));
-        let (score, comment) =
-            (own.score.map(|score| score.0.min(self.scheme.max_score)), self.comment(own, &submission));
+        let (score, comment) = (
+            own.score.map(|score| score.0.min(self.scheme.max_score)),
+            self.comment(own, &submission),
+        );
         Submission {
             score: score.or(judge_score),
             max_score: self.scheme.max_score,
@@ -62,33 +80,61 @@ impl Marker<'_> {
 
     /// The comment for everyone who makes a mistake.
     pub fn comment_on(&self, mistake: &str) -> Option<&str> {
-        self.decisions.comments.get(mistake).or(self.scheme.rulings.comments.get(mistake)).map(String::as_str)
+        self.decisions
+            .comments
+            .get(mistake)
+            .or(self.scheme.rulings.comments.get(mistake))
+            .map(String::as_str)
     }
 
     /// One program's result with its points, and their exact sum unless a person has still to decide.
-    fn program(&self, own: &Student, part: Option<&str>, judged: Submission) -> (Submission, Option<f64>) {
+    fn program(
+        &self,
+        own: &Student,
+        part: Option<&str>,
+        judged: Submission,
+    ) -> (Submission, Option<f64>) {
         let mut program = self.settle(own, judged);
         let is_its = |criterion: &&Criterion| {
             !criterion.by_hand && criterion.part.as_ref().map(|part| &*part.id) == part
         };
         let criteria: Vec<&Criterion> = self.scheme.criteria.iter().filter(is_its).collect();
-        if criteria.iter().all(|criterion| criterion.id != qualified(part, WORDING.id)) {
+        if criteria
+            .iter()
+            .all(|criterion| criterion.id != qualified(part, WORDING.id))
+        {
             program.wording.clear();
-            program = if program.verdict == Verdict::Pass { conclude(program) } else { program };
+            program = if program.verdict == Verdict::Pass {
+                conclude(program)
+            } else {
+                program
+            };
         }
         let marks = criteria.iter().filter_map(|criterion| {
             let judged = program.criteria.iter().find(|mark| mark.id == criterion.id);
-            let taught = teachers_mark(own, criterion)
-                .map(|(mark, points)| (Mark { share: judged.and_then(|mark| mark.share), ..mark }, points));
+            let taught = teachers_mark(own, criterion).map(|(mark, points)| {
+                (
+                    Mark {
+                        share: judged.and_then(|mark| mark.share),
+                        ..mark
+                    },
+                    points,
+                )
+            });
             taught.or_else(|| Some(priced(judged?, criterion)))
         });
         let (marks, points): (Vec<Mark>, Vec<f64>) = marks.unzip();
-        let is_asked =
-            program.verdict == Verdict::Review && marks.iter().any(|mark| mark.status == MarkStatus::Open);
+        let is_asked = program.verdict == Verdict::Review
+            && marks.iter().any(|mark| mark.status == MarkStatus::Open);
         let total = (marks.len() == criteria.len() && !is_asked).then(|| points.iter().sum());
-        let shown = program.played.iter().find(|played| !played.hidden && program.verdict == Verdict::Review);
-        let versions =
-            program.versions.iter().map(|version| self.program(&Student::default(), part, version.clone()).0);
+        let shown = program
+            .played
+            .iter()
+            .find(|played| !played.hidden && program.verdict == Verdict::Review);
+        let versions = program
+            .versions
+            .iter()
+            .map(|version| self.program(&Student::default(), part, version.clone()).0);
         let marked = Submission {
             score: total.map(rounded),
             max_score: rounded(criteria.iter().map(|criterion| criterion.max_points).sum()),
@@ -102,23 +148,53 @@ impl Marker<'_> {
 
     /// A program's result as the answers leave it. A student's `own` come before the class's.
     pub fn settle(&self, own: &Student, mut program: Submission) -> Submission {
-        let answers = [&own.answers, &self.decisions.answers, &self.scheme.rulings.answers];
+        let answers = [
+            &own.answers,
+            &self.decisions.answers,
+            &self.scheme.rulings.answers,
+        ];
         for doubt in &mut program.doubts {
-            doubt.answer = answers.iter().find_map(|answers| answers.get(&doubt.id)).copied();
+            doubt.answer = answers
+                .iter()
+                .find_map(|answers| answers.get(&doubt.id))
+                .copied();
         }
         if program.doubts.iter().all(|doubt| doubt.answer.is_none()) {
             return program;
         }
-        let is_rejected = program.doubts.iter().any(|doubt| doubt.answer == Some(Answer::Reject));
+        let is_rejected = program
+            .doubts
+            .iter()
+            .any(|doubt| doubt.answer == Some(Answer::Reject));
         if let Some(chosen) = program.versions.get(usize::from(is_rejected)) {
-            let Submission { name, late, download_name, .. } = program.clone();
-            return self.settle(own, Submission { name, late, download_name, ..chosen.clone() });
+            let Submission {
+                name,
+                late,
+                download_name,
+                ..
+            } = program.clone();
+            return self.settle(
+                own,
+                Submission {
+                    name,
+                    late,
+                    download_name,
+                    ..chosen.clone()
+                },
+            );
         }
-        for mark in program.criteria.iter_mut().filter(|mark| mark.status == MarkStatus::Open) {
+        for mark in program
+            .criteria
+            .iter_mut()
+            .filter(|mark| mark.status == MarkStatus::Open)
+        {
             let id = mark.id.clone();
             let doubts = || program.doubts.iter().filter(|doubt| doubt.criterion == id);
             let rejected = || doubts().filter(|doubt| doubt.answer == Some(Answer::Reject));
-            let share = 1.0 - rejected().map(|doubt| doubt.cost.unwrap_or(1.0)).sum::<f64>();
+            let share = 1.0
+                - rejected()
+                    .map(|doubt| doubt.cost.unwrap_or(1.0))
+                    .sum::<f64>();
             if share <= 0.0 || doubts().all(|doubt| doubt.answer.is_some()) {
                 *mark = Mark::earning(&id, share);
             }
@@ -142,12 +218,22 @@ fn priced(judged: &Mark, criterion: &Criterion) -> (Mark, f64) {
         (None, MarkStatus::Earned) => criterion.max_points,
         (None, _) => judged.points.min(criterion.max_points),
     };
-    (Mark { points: rounded(points), ..judged.clone() }, points)
+    (
+        Mark {
+            points: rounded(points),
+            ..judged.clone()
+        },
+        points,
+    )
 }
 
 fn teachers_mark(own: &Student, criterion: &Criterion) -> Option<(Mark, f64)> {
     let (given, most) = (own.criteria.get(&criterion.id)?.0, criterion.max_points);
-    let share = if given >= rounded(most) { 1.0 } else { given / most };
+    let share = if given >= rounded(most) {
+        1.0
+    } else {
+        given / most
+    };
     let mark = Mark {
         points: rounded(share * most),
         share: None,
@@ -159,7 +245,13 @@ fn teachers_mark(own: &Student, criterion: &Criterion) -> Option<(Mark, f64)> {
 
 /// The result of a whole submission, from those of its parts.
 fn joined(mut whole: Submission, parts: Vec<Submission>) -> Submission {
-    (whole.criteria, whole.mistakes, whole.doubts, whole.wording, whole.faults) = Default::default();
+    (
+        whole.criteria,
+        whole.mistakes,
+        whole.doubts,
+        whole.wording,
+        whole.faults,
+    ) = Default::default();
     let (mut accounts, mut logs) = (Vec::new(), Vec::new());
     for part in &parts {
         let named = |text: &Text| Text::build(|lang| format!("{}: {}", part.name, text.get(lang)));
@@ -175,17 +267,35 @@ fn joined(mut whole: Submission, parts: Vec<Submission>) -> Submission {
             whole.doubts.push(doubt);
         }
         accounts.extend((part.verdict != Verdict::Pass).then(|| named(&part.summary)));
-        logs.extend(part.log.as_ref().map(|log| format!("{}:\n{log}", part.name)));
+        logs.extend(
+            part.log
+                .as_ref()
+                .map(|log| format!("{}:\n{log}", part.name)),
+        );
     }
-    let mut entries: Vec<&str> = parts.iter().filter_map(|part| part.entry.as_deref()).collect();
+    let mut entries: Vec<&str> = parts
+        .iter()
+        .filter_map(|part| part.entry.as_deref())
+        .collect();
     entries.dedup();
     let accounted = |lang| {
-        accounts.iter().filter_map(|account| account.get(lang).lines().next()).collect::<Vec<_>>().join(" ")
+        accounts
+            .iter()
+            .filter_map(|account| account.get(lang).lines().next())
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     Submission {
-        verdict: parts.iter().map(|part| part.verdict).min().unwrap_or_default(),
+        verdict: parts
+            .iter()
+            .map(|part| part.verdict)
+            .min()
+            .unwrap_or_default(),
         summary: match accounts[..] {
-            [] => text!("Todas las partes siguen las reglas.", "Every part follows the rules."),
+            [] => text!(
+                "Todas las partes siguen las reglas.",
+                "Every part follows the rules."
+            ),
             _ => Text::build(accounted),
         },
         games: parts.iter().map(|part| part.games).sum(),

@@ -38,11 +38,23 @@ impl<'a> Provenance<'a> {
         earlier: Option<&'a Results>,
     ) -> Provenance<'a> {
         let beside = assignment.map(|path| path.with_added_extension("lock"));
-        let records: Vec<PathBuf> = folder.map(Folder::provenance_path).into_iter().chain(beside).collect();
+        let records: Vec<PathBuf> = folder
+            .map(Folder::provenance_path)
+            .into_iter()
+            .chain(beside)
+            .collect();
         let texts: Vec<String> = records.iter().flat_map(fs::read_to_string).collect();
-        let lines = texts.iter().flat_map(|text| text.lines()).flat_map(serde_json::from_str::<Noted>);
+        let lines = texts
+            .iter()
+            .flat_map(|text| text.lines())
+            .flat_map(serde_json::from_str::<Noted>);
         let noted = lines.map(|line| (line.student.clone(), line)).collect();
-        Provenance { has_file: assignment.is_some(), earlier, records, noted }
+        Provenance {
+            has_file: assignment.is_some(),
+            earlier,
+            records,
+            noted,
+        }
     }
 
     /// The digest of the files that a decision was made on, or its beginning.
@@ -52,9 +64,16 @@ impl<'a> Provenance<'a> {
             None if *decision == Student::default() => return String::new(),
             _ => {}
         }
-        let shown = self.earlier.and_then(|earlier| earlier.submissions.find(&submission.id)?.read().ok());
-        let shown = shown.map(|shown| shown.files).filter(|files| !files.is_empty());
-        let stated = decision.files.as_ref().map(|files| files.trim().to_lowercase());
+        let shown = self
+            .earlier
+            .and_then(|earlier| earlier.submissions.find(&submission.id)?.read().ok());
+        let shown = shown
+            .map(|shown| shown.files)
+            .filter(|files| !files.is_empty());
+        let stated = decision
+            .files
+            .as_ref()
+            .map(|files| files.trim().to_lowercase());
         let files = stated.or(shown).unwrap_or_else(|| submission.files.clone());
         if !files.is_empty() && self.has_file {
             self.note(&Noted {

@@ -39,14 +39,21 @@ impl Scheme {
                 id: qualified(part.map(|part| &*part.id), criterion.id),
                 title: criterion.title.into(),
                 max_points: program.points(*weight),
-                part: part.map(|part| PartName { id: part.id.clone(), title: program.title.clone() }),
+                part: part.map(|part| PartName {
+                    id: part.id.clone(),
+                    title: program.title.clone(),
+                }),
                 by_hand: false,
             }));
         }
         criteria.extend(assignment.by_hand.iter().map(|(id, points)| {
             let mut letters = id.chars();
-            let title: String =
-                letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+            let title: String = letters
+                .next()
+                .into_iter()
+                .flat_map(char::to_uppercase)
+                .chain(letters)
+                .collect();
             Criterion {
                 id: id.clone(),
                 title: Text::build(|_| title.clone()),
@@ -65,14 +72,27 @@ impl Scheme {
             limits: assignment.limits.clone(),
             languages: assignment.languages.clone(),
         };
-        let file = assignment.path.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
-        scheme.check().map_err(|message| Problem::in_file(file, message))?;
+        let file = assignment
+            .path
+            .as_ref()
+            .map(|path| path.display().to_string())
+            .unwrap_or_default();
+        scheme
+            .check()
+            .map_err(|message| Problem::in_file(file, message))?;
         Ok(scheme)
     }
 
     fn check(&self) -> Result<(), Text> {
-        let is_judged = |id: &str| self.criteria.iter().any(|known| known.id == id && !known.by_hand);
-        if let Some(Criterion { id, .. }) = self.criteria.iter().find(|own| own.by_hand && is_judged(&own.id))
+        let is_judged = |id: &str| {
+            self.criteria
+                .iter()
+                .any(|known| known.id == id && !known.by_hand)
+        };
+        if let Some(Criterion { id, .. }) = self
+            .criteria
+            .iter()
+            .find(|own| own.by_hand && is_judged(&own.id))
         {
             return Err(text!(
                 "`{id}`, en `by_hand`, ya es un criterio del juez; llámalo de otra forma",
@@ -80,14 +100,27 @@ impl Scheme {
             ));
         }
         for (student, ruling) in &self.rulings.students {
-            let whose = text!("en `students`, para `{student}`,", "under `students`, for `{student}`,");
+            let whose = text!(
+                "en `students`, para `{student}`,",
+                "under `students`, for `{student}`,"
+            );
             for (id, points) in &ruling.criteria {
-                self.check_points(id, points.0).map_err(|cause| whose.then(&cause))?;
+                self.check_points(id, points.0)
+                    .map_err(|cause| whose.then(&cause))?;
             }
-            let parts = self.criteria.iter().filter_map(|criterion| Some(&*criterion.part.as_ref()?.id));
-            if let Some(id) = ruling.parts.keys().find(|id| !parts.clone().any(|part| part == *id)) {
-                let unknown =
-                    text!("la tarea no tiene la parte `{id}`;", "the assignment has no part `{id}`;");
+            let parts = self
+                .criteria
+                .iter()
+                .filter_map(|criterion| Some(&*criterion.part.as_ref()?.id));
+            if let Some(id) = ruling
+                .parts
+                .keys()
+                .find(|id| !parts.clone().any(|part| part == *id))
+            {
+                let unknown = text!(
+                    "la tarea no tiene la parte `{id}`;",
+                    "the assignment has no part `{id}`;"
+                );
                 return Err(whose.then(&unknown).then(&suggest(id, parts)));
             }
             if parts.count() > 0 && (ruling.entry.is_some() || ruling.opening.is_some()) {
@@ -103,11 +136,21 @@ impl Scheme {
     /// Fails unless a teacher may give a criterion these points.
     pub fn check_points(&self, id: &str, points: f64) -> Result<(), Text> {
         let unknown = || {
-            text!("la tarea no tiene el criterio `{id}`;", "the assignment has no criterion `{id}`;")
-                .then(&suggest(id, self.criteria.iter().map(|criterion| &*criterion.id)))
+            text!(
+                "la tarea no tiene el criterio `{id}`;",
+                "the assignment has no criterion `{id}`;"
+            )
+            .then(&suggest(
+                id,
+                self.criteria.iter().map(|criterion| &*criterion.id),
+            ))
         };
         let most = rounded(
-            self.criteria.iter().find(|criterion| criterion.id == id).ok_or_else(unknown)?.max_points,
+            self.criteria
+                .iter()
+                .find(|criterion| criterion.id == id)
+                .ok_or_else(unknown)?
+                .max_points,
         );
         if points <= most {
             return Ok(());

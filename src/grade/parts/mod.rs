@@ -20,7 +20,11 @@ use crate::run::{Inventory, NotRunnable};
 /// A part's result before anything is found.
 pub(super) fn blank(task: &Task<'_>) -> Submission {
     let id = task.part.map(|part| part.id.clone()).unwrap_or_default();
-    Submission { id, name: task.assignment.title.clone(), ..Submission::default() }
+    Submission {
+        id,
+        name: task.assignment.title.clone(),
+        ..Submission::default()
+    }
 }
 
 /// There is a hearing for each part. `whole` gets their results.
@@ -37,17 +41,27 @@ pub(super) fn examine(
     for (part, hearing) in hearings.iter().enumerate() {
         let examined = search.finding(part).and_then(|finding| match finding {
             Finding::Named(likeliest, versions) => hearing.examine(likeliest, versions.into_iter()),
-            Finding::Likeliest(likeliest, neighbours) => hearing.examine_beside(likeliest, neighbours),
+            Finding::Likeliest(likeliest, neighbours) => {
+                hearing.examine_beside(likeliest, neighbours)
+            }
             Finding::Doubtful(contender) => ask_about(hearing, contender),
             Finding::Absent => Ok(Version::unplayed(absent(hearing))),
         });
-        let version =
-            examined.unwrap_or_else(|cause| Version::unplayed(hearing.not_run(hearing.blank.clone(), cause)));
+        let version = examined.unwrap_or_else(|cause| {
+            Version::unplayed(hearing.not_run(hearing.blank.clone(), cause))
+        });
         let id = &hearing.blank.id;
-        dialogues.extend(version.dialogues.into_iter().map(|(name, bytes)| (format!("{id}-{name}"), bytes)));
+        dialogues.extend(
+            version
+                .dialogues
+                .into_iter()
+                .map(|(name, bytes)| (format!("{id}-{name}"), bytes)),
+        );
         whole.parts.push(within(id, version.submission));
     }
-    hearings.iter().try_for_each(|hearing| hearing.watch.check())?;
+    hearings
+        .iter()
+        .try_for_each(|hearing| hearing.watch.check())?;
     let mut version = Version::unplayed(whole);
     version.dialogues = dialogues;
     Ok(version)
@@ -59,12 +73,19 @@ fn absent(hearing: &Hearing<'_>) -> Submission {
         "No se ha entregado: ningún archivo hace esta parte.",
         "Not handed in: no file does this part."
     );
-    let explanation =
-        text!("Ningún archivo de la entrega hace esta parte.", "No file in the submission does this part.");
+    let explanation = text!(
+        "Ningún archivo de la entrega hace esta parte.",
+        "No file in the submission does this part."
+    );
     let mistakes = vec![Mistake::new(None, title, explanation)];
     marks::nothing_earned(
         hearing.task.assignment,
-        Submission { verdict: Verdict::Wrong, summary, mistakes, ..hearing.blank.clone() },
+        Submission {
+            verdict: Verdict::Wrong,
+            summary,
+            mistakes,
+            ..hearing.blank.clone()
+        },
     )
 }
 
@@ -74,7 +95,10 @@ fn ask_about(hearing: &Hearing<'_>, contender: Contender) -> Result<Version, Not
     let mut version = hearing.examine(contender, std::iter::empty())?;
     let choice = Choice {
         kind: "which file",
-        subject: text!("No está claro cuál es su archivo", "It is unclear which file is its"),
+        subject: text!(
+            "No está claro cuál es su archivo",
+            "It is unclear which file is its"
+        ),
         question: text!(
             "Ningún archivo hace claramente esta parte. ¿Se corrige el que más se le parece? Con `reject` queda como no entregada.",
             "No file plainly does this part. Grade the nearest one? With `reject` the part is not handed in."
@@ -90,7 +114,10 @@ fn ask_about(hearing: &Hearing<'_>, contender: Contender) -> Result<Version, Not
                 "Se probó `{entry}` como respuesta a esta parte, y no la hace.",
                 "`{entry}` was tried as the answer to this part, and does not do it."
             );
-            Submission { notes: vec![note], ..absent(hearing) }
+            Submission {
+                notes: vec![note],
+                ..absent(hearing)
+            }
         }
     };
     Ok(version)
@@ -104,13 +131,20 @@ fn within(part: &str, mut result: Submission) -> Submission {
         mistake.criterion.iter_mut().for_each(criterion);
         mistake.group.iter_mut().for_each(digest);
     };
-    result.criteria.iter_mut().for_each(|mark| criterion(&mut mark.id));
+    result
+        .criteria
+        .iter_mut()
+        .for_each(|mark| criterion(&mut mark.id));
     result.mistakes.iter_mut().for_each(mistake);
     for doubt in &mut result.doubts {
         digest(&mut doubt.id);
         criterion(&mut doubt.criterion);
         mistake(&mut doubt.mistake);
     }
-    result.versions = result.versions.into_iter().map(|version| within(part, version)).collect();
+    result.versions = result
+        .versions
+        .into_iter()
+        .map(|version| within(part, version))
+        .collect();
     result
 }

@@ -96,7 +96,9 @@ impl<'a> Search<'a> {
         self.allot();
         let unsure = self.parts_where(|chosen| chosen.is_none_or(|lead| !lead.closeness.is_exact));
         for file in self.free_files().into_iter().take(MOST_FREE_FILES) {
-            unsure.iter().try_for_each(|part| self.try_plainly(*part, file).map(drop))?;
+            unsure
+                .iter()
+                .try_for_each(|part| self.try_plainly(*part, file).map(drop))?;
         }
         self.allot();
         // Each program that is found in a file may lead to the next.
@@ -108,43 +110,63 @@ impl<'a> Search<'a> {
     /// Those whose file the teacher has not named.
     fn parts_where(&self, is_wanted: impl Fn(Option<&Lead>) -> bool) -> Vec<usize> {
         (0..self.hearings.len())
-            .filter(|part| self.named_entry(*part).is_none() && is_wanted(self.chosen[*part].as_ref()))
+            .filter(|part| {
+                self.named_entry(*part).is_none() && is_wanted(self.chosen[*part].as_ref())
+            })
             .collect()
     }
 
     fn named_entry(&self, part: usize) -> Option<&'a str> {
-        self.settings.parts.get(&self.hearings[part].blank.id)?.entry.as_deref()
+        self.settings
+            .parts
+            .get(&self.hearings[part].blank.id)?
+            .entry
+            .as_deref()
     }
 
     fn plain_opening(&self, part: usize) -> Opening {
-        let lines =
-            self.settings.parts.get(&self.hearings[part].blank.id).and_then(|given| given.opening.clone());
-        Opening { lines: lines.unwrap_or_default(), entropy: None }
+        let lines = self
+            .settings
+            .parts
+            .get(&self.hearings[part].blank.id)
+            .and_then(|given| given.opening.clone());
+        Opening {
+            lines: lines.unwrap_or_default(),
+            entropy: None,
+        }
     }
 
     /// The files, the likeliest for a part first.
     fn ranked(&self, part: usize) -> Vec<usize> {
         let mut files: Vec<usize> = (0..self.inventory.programs.len()).collect();
         files.sort_by(|a, b| {
-            self.affinities[part][*b].strength().total_cmp(&self.affinities[part][*a].strength())
+            self.affinities[part][*b]
+                .strength()
+                .total_cmp(&self.affinities[part][*a].strength())
         });
         files
     }
 
     fn is_free(&self, file: usize) -> bool {
         let is_named = |part| {
-            self.named_entry(part)
-                .is_some_and(|entry| Path::new(&self.inventory.programs[file].path).ends_with(entry))
+            self.named_entry(part).is_some_and(|entry| {
+                Path::new(&self.inventory.programs[file].path).ends_with(entry)
+            })
         };
-        self.chosen.iter().flatten().all(|lead| lead.file != file) && !(0..self.hearings.len()).any(is_named)
+        self.chosen.iter().flatten().all(|lead| lead.file != file)
+            && !(0..self.hearings.len()).any(is_named)
     }
 
     fn free_files(&self) -> Vec<usize> {
-        (0..self.inventory.programs.len()).filter(|file| self.is_free(*file)).collect()
+        (0..self.inventory.programs.len())
+            .filter(|file| self.is_free(*file))
+            .collect()
     }
 
     fn source(&self, part: usize, path: &str) -> Result<Source, NotRunnable> {
-        self.hearings[part].runner.identify(self.folder, Some(path), &[])
+        self.hearings[part]
+            .runner
+            .identify(self.folder, Some(path), &[])
     }
 
     /// None if the file gives no program. Why not is told if it is graded.
@@ -162,7 +184,8 @@ impl<'a> Search<'a> {
                 self.built.retain(|_, built| built.is_none());
             }
             let source = self.source(part, &self.inventory.programs[file].path).ok();
-            let built = source.and_then(|source| Some((source.clone(), hearing.runner.build(source).ok()?)));
+            let built = source
+                .and_then(|source| Some((source.clone(), hearing.runner.build(source).ok()?)));
             self.built.insert(file, built);
         }
         let entrant = |(source, program): &(Source, Program)| Entrant {
@@ -179,19 +202,34 @@ impl<'a> Search<'a> {
         opening: &Opening,
     ) -> Result<Option<Box<dyn Sitting + 'a>>, NotRunnable> {
         let examiner = &self.hearings[part].task.examiner;
-        self.entrant(part, file, opening)?.map(|entrant| examiner.begin(entrant)).transpose()
+        self.entrant(part, file, opening)?
+            .map(|entrant| examiner.begin(entrant))
+            .transpose()
     }
 
     fn glance(&mut self, part: usize, file: usize, opening: Opening) -> Result<Lead, NotRunnable> {
         // A file that does not build has shown nothing against it.
-        let unknown = Closeness { reading: 1.0, growth: 1.0, ..Closeness::default() };
-        let closeness = self.sit(part, file, &opening)?.map_or(unknown, |sitting| sitting.closeness());
+        let unknown = Closeness {
+            reading: 1.0,
+            growth: 1.0,
+            ..Closeness::default()
+        };
+        let closeness = self
+            .sit(part, file, &opening)?
+            .map_or(unknown, |sitting| sitting.closeness());
 
-        Ok(Lead { part, file, opening, closeness })
+        Ok(Lead {
+            part,
+            file,
+            opening,
+            closeness,
+        })
     }
 
     fn lead(&self, part: usize, file: usize) -> Option<&Lead> {
-        self.leads.iter().find(|lead| (lead.part, lead.file) == (part, file))
+        self.leads
+            .iter()
+            .find(|lead| (lead.part, lead.file) == (part, file))
     }
 
     /// The closeness of a file that is taken to hold one program.
@@ -200,7 +238,10 @@ impl<'a> Search<'a> {
             let lead = self.glance(part, file, self.plain_opening(part))?;
             self.leads.push(lead);
         }
-        Ok(self.lead(part, file).map(|lead| lead.closeness).unwrap_or_default())
+        Ok(self
+            .lead(part, file)
+            .map(|lead| lead.closeness)
+            .unwrap_or_default())
     }
 
     fn affinity(&self, lead: &Lead) -> Affinity {
@@ -234,8 +275,12 @@ impl<'a> Search<'a> {
 
     /// Gives each part a file of its own, the best fits first.
     fn allot(&mut self) {
-        let mut leads: Vec<Lead> =
-            self.leads.iter().filter(|lead| self.is_convincing(lead)).cloned().collect();
+        let mut leads: Vec<Lead> = self
+            .leads
+            .iter()
+            .filter(|lead| self.is_convincing(lead))
+            .cloned()
+            .collect();
         leads.sort_by(|a, b| self.weight(b).total_cmp(&self.weight(a)));
         self.chosen.fill(None);
         for lead in leads {
@@ -246,9 +291,16 @@ impl<'a> Search<'a> {
         }
         // A sheet sets an exercise before its variations.
         for part in 0..self.chosen.len() {
-            let Some(chosen) = self.chosen[part].clone() else { continue };
-            let place = |lead: &&Lead| affinity::sheet_order(&self.inventory.programs[lead.file].path);
-            self.chosen[part] = self.twins(&chosen).chain([&chosen]).min_by_key(place).cloned();
+            let Some(chosen) = self.chosen[part].clone() else {
+                continue;
+            };
+            let place =
+                |lead: &&Lead| affinity::sheet_order(&self.inventory.programs[lead.file].path);
+            self.chosen[part] = self
+                .twins(&chosen)
+                .chain([&chosen])
+                .min_by_key(place)
+                .cloned();
         }
     }
 
@@ -258,8 +310,15 @@ impl<'a> Search<'a> {
         let is_short_of_files = self.inventory.programs.len() < self.hearings.len();
         let unsure = self.parts_where(|chosen| chosen.is_none_or(|lead| !lead.closeness.is_exact));
         for &part in &unsure {
-            let is_likely = |file: &usize| is_short_of_files || self.affinities[part][*file].words >= AKIN;
-            for file in self.ranked(part).into_iter().filter(is_likely).take(LIKELIEST).collect::<Vec<_>>() {
+            let is_likely =
+                |file: &usize| is_short_of_files || self.affinities[part][*file].words >= AKIN;
+            for file in self
+                .ranked(part)
+                .into_iter()
+                .filter(is_likely)
+                .take(LIKELIEST)
+                .collect::<Vec<_>>()
+            {
                 for opening in self.openings(part, file)? {
                     if !seen
                         .iter()
@@ -275,8 +334,11 @@ impl<'a> Search<'a> {
             }
         }
         let is_open = |lead: &&Lead| unsure.contains(&lead.part) && self.is_faulty_inside(lead);
-        let Some(best) =
-            seen.iter().filter(is_open).max_by(|a, b| self.weight(a).total_cmp(&self.weight(b))).cloned()
+        let Some(best) = seen
+            .iter()
+            .filter(is_open)
+            .max_by(|a, b| self.weight(a).total_cmp(&self.weight(b)))
+            .cloned()
         else {
             return Ok(false);
         };
@@ -287,8 +349,11 @@ impl<'a> Search<'a> {
 
     /// Whether a lead is to a program with mistakes, in a file that is known to hold another part too.
     fn is_faulty_inside(&self, lead: &Lead) -> bool {
-        let mut others =
-            self.chosen.iter().flatten().filter(|other| other.part != lead.part && other.file == lead.file);
+        let mut others = self
+            .chosen
+            .iter()
+            .flatten()
+            .filter(|other| other.part != lead.part && other.file == lead.file);
         let is_shared = others.clone().next().is_some() || self.inventory.programs.len() == 1;
         let has_own_way_in =
             !lead.opening.lines.is_empty() && others.all(|other| other.opening != lead.opening);
@@ -306,34 +371,63 @@ impl<'a> Search<'a> {
     /// What might be typed to get to a part inside a file.
     fn openings(&mut self, part: usize, file: usize) -> Result<Vec<Opening>, NotRunnable> {
         let plain = self.plain_opening(part);
-        let Some(entrant) = self.entrant(part, file, &plain)? else { return Ok(Vec::new()) };
-        let choices = menu_choices(&*entrant.program)?.into_iter().take(MOST_MENU_CHOICES);
-        let mut openings: Vec<Opening> =
-            choices.map(|choice| Opening { lines: vec![choice], entropy: None }).collect();
+        let Some(entrant) = self.entrant(part, file, &plain)? else {
+            return Ok(Vec::new());
+        };
+        let choices = menu_choices(&*entrant.program)?
+            .into_iter()
+            .take(MOST_MENU_CHOICES);
+        let mut openings: Vec<Opening> = choices
+            .map(|choice| Opening {
+                lines: vec![choice],
+                entropy: None,
+            })
+            .collect();
         let is_before =
             |lead: &&Lead| lead.file == file && lead.part != part && lead.closeness.reading == 1.0;
-        for before in self.chosen.iter().flatten().filter(is_before).cloned().collect::<Vec<_>>() {
+        for before in self
+            .chosen
+            .iter()
+            .flatten()
+            .filter(is_before)
+            .cloned()
+            .collect::<Vec<_>>()
+        {
             let through = self
                 .sit(before.part, file, &before.opening)?
                 .map(|mut sitting| sitting.way_through())
                 .transpose()?;
-            let through = through
-                .flatten()
-                .map(|through| Opening { entropy: before.opening.entropy.or(through.entropy), ..through });
+            let through = through.flatten().map(|through| Opening {
+                entropy: before.opening.entropy.or(through.entropy),
+                ..through
+            });
             // Held to one run's randomness, a program would seem to draw the same secret every time.
             openings.extend(through.filter(|through| {
                 through.entropy.is_none() || !self.hearings[part].task.examiner.draws_secret()
             }));
         }
-        if !self.is_free(file) && self.chosen[part].as_ref().is_none_or(|lead| lead.file != file) {
+        if !self.is_free(file)
+            && self.chosen[part]
+                .as_ref()
+                .is_none_or(|lead| lead.file != file)
+        {
             openings.insert(0, plain);
         }
         Ok(openings)
     }
 
-    fn contender(&self, part: usize, file: usize, opening: Opening) -> Result<Contender, NotRunnable> {
+    fn contender(
+        &self,
+        part: usize,
+        file: usize,
+        opening: Opening,
+    ) -> Result<Contender, NotRunnable> {
         Ok(match self.built.get(&file).cloned().flatten() {
-            Some((source, program)) => Contender { source, built: Some(program), opening },
+            Some((source, program)) => Contender {
+                source,
+                built: Some(program),
+                opening,
+            },
             None => Contender {
                 source: self.source(part, &self.inventory.programs[file].path)?,
                 built: None,
@@ -346,7 +440,11 @@ impl<'a> Search<'a> {
     pub fn finding(&self, part: usize) -> Result<Finding, NotRunnable> {
         let plain = self.plain_opening(part);
         if let Some(entry) = self.named_entry(part) {
-            let likeliest = Contender { source: self.source(part, entry)?, built: None, opening: plain };
+            let likeliest = Contender {
+                source: self.source(part, entry)?,
+                built: None,
+                opening: plain,
+            };
             return Ok(Finding::Named(likeliest, Vec::new()));
         }
         let Some(chosen) = &self.chosen[part] else {
@@ -359,41 +457,65 @@ impl<'a> Search<'a> {
         let is_named = self.affinity(chosen).naming > Naming::Unnamed;
         let is_twin = |file: usize| self.twins(chosen).any(|twin| twin.file == file);
         let is_right = |file: usize| {
-            self.lead(part, file).is_some_and(|lead| lead.closeness.is_exact && self.is_possible(lead))
+            self.lead(part, file)
+                .is_some_and(|lead| lead.closeness.is_exact && self.is_possible(lead))
         };
         let is_rival = |file: &usize| match is_named {
             true => self.affinities[part][*file].naming > Naming::Unnamed,
             false => is_twin(*file) || is_right(*file),
         };
-        let rivals: Vec<usize> =
-            self.ranked(part).into_iter().filter(|file| self.is_free(*file)).filter(is_rival).collect();
+        let rivals: Vec<usize> = self
+            .ranked(part)
+            .into_iter()
+            .filter(|file| self.is_free(*file))
+            .filter(is_rival)
+            .collect();
         let others = rivals
             .into_iter()
             .take(MOST_ALTERNATIVES)
             .flat_map(|file| self.contender(part, file, plain.clone()));
-        let (likeliest, others) =
-            (self.contender(part, chosen.file, chosen.opening.clone())?, others.collect());
-        Ok(if is_named { Finding::Named(likeliest, others) } else { Finding::Likeliest(likeliest, others) })
+        let (likeliest, others) = (
+            self.contender(part, chosen.file, chosen.opening.clone())?,
+            others.collect(),
+        );
+        Ok(if is_named {
+            Finding::Named(likeliest, others)
+        } else {
+            Finding::Likeliest(likeliest, others)
+        })
     }
 
     /// A file that may be meant for a part which has none.
     fn nearest(&self, part: usize) -> Option<usize> {
         // Where a student has no file to spare, each is likely to be one of the answers.
-        let has_no_spares = self.free_files().len() <= self.parts_where(|chosen| chosen.is_none()).len();
+        let has_no_spares =
+            self.free_files().len() <= self.parts_where(|chosen| chosen.is_none()).len();
         let is_possible = |file: &usize| match self.is_free(*file) {
-            true => has_no_spares || self.lead(part, *file).is_some_and(|lead| self.is_possible(lead)),
+            true => {
+                has_no_spares
+                    || self
+                        .lead(part, *file)
+                        .is_some_and(|lead| self.is_possible(lead))
+            }
             false => {
                 self.inventory.programs.len() < self.hearings.len()
                     && self.affinities[part][*file].words >= AKIN
             }
         };
-        self.ranked(part).into_iter().filter(is_possible).min_by_key(|file| !self.is_free(*file))
+        self.ranked(part)
+            .into_iter()
+            .filter(is_possible)
+            .min_by_key(|file| !self.is_free(*file))
     }
 
     /// Why a person must look, if something that is no program of ours is named for the part.
     fn unrunnable(&self, part: usize) -> Option<NotRunnable> {
         let task = self.hearings[part].task;
-        let path = self.inventory.others.iter().find(|path| affinity::naming(task, path) == Naming::Exact)?;
+        let path = self
+            .inventory
+            .others
+            .iter()
+            .find(|path| affinity::naming(task, path) == Naming::Exact)?;
         let reason = text!(
             "`{path}` parece ser de esta parte, pero está en blanco o no es un programa que se pueda ejecutar aquí.",
             "`{path}` seems to be for this part, but it is blank or is not a program that can be run here."

@@ -11,15 +11,19 @@ pub fn choose(present: &str, ours: Option<String>, past: &mut Past, is_unicode: 
     if let Some(typed) = &past.typed_comment {
         return typed.clone();
     }
-    let cell = ours.map(|comment| as_html(&comment, is_unicode)).unwrap_or_default();
+    let cell = ours
+        .map(|comment| as_html(&comment, is_unicode))
+        .unwrap_or_default();
     let essence = essence(&cell);
-    past.comments.extend((!past.comments.contains(&essence)).then_some(essence));
+    past.comments
+        .extend((!past.comments.contains(&essence)).then_some(essence));
     cell
 }
 
 /// Notes a comment that a person has typed in a sheet that we wrote, so that it outlasts a new download.
 pub fn note_edit(cell: &str, past: &mut Past) {
-    past.typed_comment = (!cell.is_empty() && !past.comments.contains(&essence(cell))).then(|| cell.into());
+    past.typed_comment =
+        (!cell.is_empty() && !past.comments.contains(&essence(cell))).then(|| cell.into());
 }
 
 /// Moodle shows the cell as HTML. That also gives a way to write any letter in a sheet of a one-byte code page.
@@ -36,7 +40,8 @@ fn as_html(text: &str, is_unicode: bool) -> String {
 fn essence(cell: &str) -> String {
     let mut pieces = cell.split("&#");
     let first = pieces.next().unwrap_or_default();
-    let unescaped = pieces.map(|piece| piece.trim_start_matches(|digit: char| digit.is_ascii_digit()));
+    let unescaped =
+        pieces.map(|piece| piece.trim_start_matches(|digit: char| digit.is_ascii_digit()));
     let letters: String = [first]
         .into_iter()
         .chain(unescaped)

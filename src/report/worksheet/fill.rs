@@ -29,10 +29,20 @@ pub struct Filled {
 impl Worksheet {
     /// The sheet with each student's mark, scaled to its maximum. The sheet's own numbers decide
     /// the decimal mark, and `lang` only where they do not.
-    pub fn fill(&self, results: &Results, history: &mut History, replaces_marks: bool, lang: Lang) -> Filled {
+    pub fn fill(
+        &self,
+        results: &Results,
+        history: &mut History,
+        replaces_marks: bool,
+        lang: Lang,
+    ) -> Filled {
         let rows = self.rows();
-        let (roll, decimal_mark) = (Roll::new(&self.layout, &rows, results), self.decimal_mark(&rows, lang));
-        let (mut edits, mut unmatched, mut zeros, mut graded) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let (roll, decimal_mark) = (
+            Roll::new(&self.layout, &rows, results),
+            self.decimal_mark(&rows, lang),
+        );
+        let (mut edits, mut unmatched, mut zeros, mut graded) =
+            (Vec::new(), Vec::new(), Vec::new(), 0);
         let (mut matched, is_unicode) = (HashSet::new(), str::from_utf8(&self.text).is_ok());
         for row in rows.iter().skip(self.layout.header + 1) {
             let Some(id) = self.layout.id(row) else {
@@ -42,34 +52,63 @@ impl Worksheet {
             let who = inert_line(format!("{} ({id})", self.layout.name(row)).trim());
             let submission = roll.submission(row, &id);
             matched.extend(submission.as_ref().map(|submission| &submission.id));
-            let mark = submission.clone().and_then(|submission| self.mark(submission, decimal_mark));
-            let (present, past) = (row.value(self.target.column), history.0.entry(id).or_default());
+            let mark = submission
+                .clone()
+                .and_then(|submission| self.mark(submission, decimal_mark));
+            let (present, past) = (
+                row.value(self.target.column),
+                history.0.entry(id).or_default(),
+            );
             let (cell, remark) = match self.closed(row) {
                 Some(reason) => (present.to_owned(), Some(reason)),
                 None => choose(present, mark, past, replaces_marks),
             };
-            let comment = self.target.comment_column.filter(|_| self.closed(row).is_none()).map(|column| {
-                let marked = submission.ok().filter(|_| remark.is_none()).and_then(|entry| entry.read().ok());
-                let ours = marked.map(|marked| short_comment(results, &marked, lang));
-                (column, comment::choose(row.value(column), ours, past, is_unicode))
-            });
+            let comment = self
+                .target
+                .comment_column
+                .filter(|_| self.closed(row).is_none())
+                .map(|column| {
+                    let marked = submission
+                        .ok()
+                        .filter(|_| remark.is_none())
+                        .and_then(|entry| entry.read().ok());
+                    let ours = marked.map(|marked| short_comment(results, &marked, lang));
+                    (
+                        column,
+                        comment::choose(row.value(column), ours, past, is_unicode),
+                    )
+                });
             match remark {
-                Some(remark) => {
-                    unmatched.push(text!("{who}, línea {}:", "{who}, line {}:", row.line).then(&remark))
-                }
+                Some(remark) => unmatched
+                    .push(text!("{who}, línea {}:", "{who}, line {}:", row.line).then(&remark)),
                 None => {
                     graded += 1;
                     zeros.extend(is_same_mark(&cell, "0").then_some(who));
                 }
             }
             edits.extend(
-                self.edits(row, [(self.target.column, cell.clone())].into_iter().chain(comment).collect()),
+                self.edits(
+                    row,
+                    [(self.target.column, cell.clone())]
+                        .into_iter()
+                        .chain(comment)
+                        .collect(),
+                ),
             );
             past.left = cell;
         }
-        let rowless = results.submissions.entries().iter().filter(|entry| !matched.contains(&entry.id));
+        let rowless = results
+            .submissions
+            .entries()
+            .iter()
+            .filter(|entry| !matched.contains(&entry.id));
         unmatched.extend(rowless.map(no_row));
-        Filled { bytes: self.edited(edits), unmatched, advice: self.advice(&zeros), graded }
+        Filled {
+            bytes: self.edited(edits),
+            unmatched,
+            advice: self.advice(&zeros),
+            graded,
+        }
     }
 
     /// Takes the cells that hold the marks of `results` for ours, in a sheet whose history is not known.
@@ -77,9 +116,23 @@ impl Worksheet {
         let rows = self.rows();
         let roll = Roll::new(&self.layout, &rows, results);
         let past = |(row, id): (&Row, String)| {
-            let mark = roll.submission(row, &id).and_then(|submission| self.mark(submission, '.')).ok();
-            let written = mark.iter().filter_map(|mark| Number::parse(mark)).map(|mark| mark.value).collect();
-            (id, Past { written, left: row.value(self.target.column).into(), ..Past::default() })
+            let mark = roll
+                .submission(row, &id)
+                .and_then(|submission| self.mark(submission, '.'))
+                .ok();
+            let written = mark
+                .iter()
+                .filter_map(|mark| Number::parse(mark))
+                .map(|mark| mark.value)
+                .collect();
+            (
+                id,
+                Past {
+                    written,
+                    left: row.value(self.target.column).into(),
+                    ..Past::default()
+                },
+            )
         };
         History(self.layout.students(&rows).map(past).collect())
     }
@@ -87,11 +140,17 @@ impl Worksheet {
     /// Notes the cells that a person has changed, in a sheet that we wrote.
     pub fn note_edits(&self, history: &mut History) {
         for (row, id) in self.layout.students(&self.rows()) {
-            let (cell, past) = (row.value(self.target.column), history.0.entry(id).or_default());
+            let (cell, past) = (
+                row.value(self.target.column),
+                history.0.entry(id).or_default(),
+            );
             if !is_same_mark(cell, &past.left) {
                 (past.left, past.is_by_hand) = (cell.into(), true);
             }
-            self.target.comment_column.iter().for_each(|column| comment::note_edit(row.value(*column), past));
+            self.target
+                .comment_column
+                .iter()
+                .for_each(|column| comment::note_edit(row.value(*column), past));
         }
     }
 
@@ -179,8 +238,13 @@ fn choose(
 ) -> (String, Option<Text>) {
     let is_free = matches!(present, "" | "-") || past.is_ours(present);
     // What a person typed in our sheet outlasts a new download, unless that has a mark of its own.
-    past.is_by_hand &= (is_free || is_same_mark(present, &past.left)) && !(replaces_marks && mark.is_ok());
-    let theirs = if past.is_by_hand { Some(&*past.left) } else { (!is_free).then_some(present) };
+    past.is_by_hand &=
+        (is_free || is_same_mark(present, &past.left)) && !(replaces_marks && mark.is_ok());
+    let theirs = if past.is_by_hand {
+        Some(&*past.left)
+    } else {
+        (!is_free).then_some(present)
+    };
     match (mark, theirs) {
         (Ok(mark), Some(theirs)) if is_same_mark(&mark, theirs) => (theirs.into(), None),
         (Ok(mark), Some(theirs)) if !replaces_marks => {
@@ -192,8 +256,11 @@ fn choose(
             (theirs.into(), Some(kept))
         }
         (Ok(mark), _) => {
-            past.written
-                .extend(Number::parse(&mark).map(|number| number.value).filter(|_| !past.is_ours(&mark)));
+            past.written.extend(
+                Number::parse(&mark)
+                    .map(|number| number.value)
+                    .filter(|_| !past.is_ours(&mark)),
+            );
             (mark, None)
         }
         (Err(reason), None) if past.is_ours(present) => {

@@ -34,5 +34,8 @@ impl Past {
 
 /// Whether two cells say the same, though a spreadsheet may have rewritten one.
 pub fn is_same_mark(a: &str, b: &str) -> bool {
-    a == b || Number::parse(a).zip(Number::parse(b)).is_some_and(|(a, b)| a.value == b.value)
+    a == b
+        || Number::parse(a)
+            .zip(Number::parse(b))
+            .is_some_and(|(a, b)| a.value == b.value)
 }

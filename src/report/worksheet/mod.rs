@@ -44,14 +44,20 @@ impl Worksheet {
     pub fn read(path: impl AsRef<Path>, column: Option<&str>) -> Result<Worksheet, Text> {
         let path = path.as_ref();
         let unread = |error| {
-            text!("no se puede leer: {error}. Revisa la ruta.", "it cannot be read: {error}. Check the path.")
+            text!(
+                "no se puede leer: {error}. Revisa la ruta.",
+                "it cannot be read: {error}. Check the path."
+            )
         };
         let mut bytes = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(LARGEST as u64 + 1).read_to_end(&mut bytes));
-        read.map_err(unread).and_then(|_| Worksheet::parse(bytes, column)).map_err(|cause| {
-            let path = path.display();
-            text!("Hoja de calificaciones `{path}`:", "Worksheet `{path}`:").then(&cause)
-        })
+        let read =
+            File::open(path).and_then(|file| file.take(LARGEST as u64 + 1).read_to_end(&mut bytes));
+        read.map_err(unread)
+            .and_then(|_| Worksheet::parse(bytes, column))
+            .map_err(|cause| {
+                let path = path.display();
+                text!("Hoja de calificaciones `{path}`:", "Worksheet `{path}`:").then(&cause)
+            })
     }
 
     fn parse(bytes: Vec<u8>, column: Option<&str>) -> Result<Worksheet, Text> {
@@ -71,7 +77,13 @@ impl Worksheet {
         let (delimiter, rows, layout) = recognise(&text)?;
         check_rows(&rows, &layout)?;
         let target = layout.target(&rows, column)?;
-        Ok(Worksheet { encoding, text, delimiter, layout, target })
+        Ok(Worksheet {
+            encoding,
+            text,
+            delimiter,
+            layout,
+            target,
+        })
     }
 
     /// The header of the column to fill.
@@ -99,17 +111,30 @@ impl Worksheet {
         let edit = |(column, value): (usize, String)| {
             let present = row.cells.get(column);
             let needs_quotes = present.is_some_and(|cell| cell.quoted)
-                || value.bytes().any(|byte| byte == self.delimiter || b"\"\r\n".contains(&byte));
-            let written = if needs_quotes { format!("\"{}\"", value.replace('"', "\"\"")) } else { value };
+                || value
+                    .bytes()
+                    .any(|byte| byte == self.delimiter || b"\"\r\n".contains(&byte));
+            let written = if needs_quotes {
+                format!("\"{}\"", value.replace('"', "\"\""))
+            } else {
+                value
+            };
             match present {
                 Some(cell) => (cell.range.clone(), written),
                 None => {
                     let missing = column + 1 - std::mem::replace(&mut width, column + 1);
-                    (row.end..row.end, char::from(self.delimiter).to_string().repeat(missing) + &written)
+                    (
+                        row.end..row.end,
+                        char::from(self.delimiter).to_string().repeat(missing) + &written,
+                    )
                 }
             }
         };
-        values.into_iter().filter(|(column, value)| row.value(*column) != value).map(edit).collect()
+        values
+            .into_iter()
+            .filter(|(column, value)| row.value(*column) != value)
+            .map(edit)
+            .collect()
     }
 
     /// The file to upload. An old gradebook's other columns would undo newer marks.
@@ -120,7 +145,11 @@ impl Worksheet {
             let identity = self.layout.identity_columns(&rows);
             let is_kept = |column| column < identity || column == self.target.column;
             let cuts = rows[self.layout.header..].iter().flat_map(|row| {
-                let pairs = row.cells.windows(2).zip(1..).filter(|(_, column)| !is_kept(*column));
+                let pairs = row
+                    .cells
+                    .windows(2)
+                    .zip(1..)
+                    .filter(|(_, column)| !is_kept(*column));
                 pairs.map(|(pair, _)| (pair[0].range.end..pair[1].range.end, String::new()))
             });
             text = table::splice(&text, cuts.collect());
@@ -129,24 +158,34 @@ impl Worksheet {
     }
 
     fn decimal_mark(&self, rows: &[Row], lang: Lang) -> char {
-        let mut grades = self.layout.students(rows).map(|(row, _)| row.value(self.target.column));
+        let mut grades = self
+            .layout
+            .students(rows)
+            .map(|(row, _)| row.value(self.target.column));
         let in_grades = || grades.find_map(|grade| Number::parse(grade)?.decimal_mark);
-        self.target.maximum.decimal_mark.or_else(in_grades).unwrap_or(match self.delimiter {
-            b';' => ',',
-            b',' => '.',
-            _ => lang.pick(',', '.'),
-        })
+        self.target
+            .maximum
+            .decimal_mark
+            .or_else(in_grades)
+            .unwrap_or(match self.delimiter {
+                b';' => ',',
+                b',' => '.',
+                _ => lang.pick(',', '.'),
+            })
     }
 }
 
 /// The separator under which the file is a sheet that we know.
 fn recognise(text: &[u8]) -> Result<(u8, Vec<Row>, Layout), Text> {
     let mut unclosed = None;
-    let known = [b',', b';', b'\t', b'|'].into_iter().filter_map(|delimiter| {
-        let rows =
-            table::split(text, delimiter).inspect_err(|&line| unclosed = unclosed.or(Some(line))).ok()?;
-        Layout::find(&rows).map(|layout| (delimiter, rows, layout))
-    });
+    let known = [b',', b';', b'\t', b'|']
+        .into_iter()
+        .filter_map(|delimiter| {
+            let rows = table::split(text, delimiter)
+                .inspect_err(|&line| unclosed = unclosed.or(Some(line)))
+                .ok()?;
+            Layout::find(&rows).map(|layout| (delimiter, rows, layout))
+        });
     let widest = known.max_by_key(|(_, rows, layout)| rows[layout.header].cells.len());
     widest.ok_or_else(|| match unclosed {
         Some(line) => text!(
@@ -170,9 +209,15 @@ fn check_rows(rows: &[Row], layout: &Layout) -> Result<(), Text> {
             "it has no row with a student's id. Download it again, with no filters."
         ));
     }
-    let narrowest = layout.students(rows).map(|(row, _)| row.cells.len()).min().unwrap_or(width).max(width);
-    let is_shifted =
-        |row: &&Row| row.cells.len() > narrowest || row.values().skip(width).any(|value| !value.is_empty());
+    let narrowest = layout
+        .students(rows)
+        .map(|(row, _)| row.cells.len())
+        .min()
+        .unwrap_or(width)
+        .max(width);
+    let is_shifted = |row: &&Row| {
+        row.cells.len() > narrowest || row.values().skip(width).any(|value| !value.is_empty())
+    };
     students.find(is_shifted).map_or(Ok(()), |row| {
         let (line, found) = (row.line, row.cells.len());
         Err(text!(

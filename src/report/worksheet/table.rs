@@ -17,9 +17,10 @@ impl Encoding {
     pub fn decode(bytes: Vec<u8>) -> Option<(Encoding, Vec<u8>)> {
         let wide = encoding::wide_encoding(&bytes);
         let text = match wide {
-            Some(wide) => {
-                wide.decode_without_bom_handling_and_without_replacement(&bytes)?.into_owned().into_bytes()
-            }
+            Some(wide) => wide
+                .decode_without_bom_handling_and_without_replacement(&bytes)?
+                .into_owned()
+                .into_bytes(),
             None => bytes,
         };
         (!text.contains(&0)).then_some((Encoding(wide), text))
@@ -27,8 +28,15 @@ impl Encoding {
 
     pub fn encode(self, text: Vec<u8>) -> Vec<u8> {
         let Some(wide) = self.0 else { return text };
-        let pair = if wide == encoding_rs::UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
-        String::from_utf8_lossy(&text).encode_utf16().flat_map(pair).collect()
+        let pair = if wide == encoding_rs::UTF_16BE {
+            u16::to_be_bytes
+        } else {
+            u16::to_le_bytes
+        };
+        String::from_utf8_lossy(&text)
+            .encode_utf16()
+            .flat_map(pair)
+            .collect()
     }
 }
 
@@ -63,7 +71,11 @@ impl Row {
 
 /// The rows, or the line of a quote that is never closed.
 pub fn split(text: &[u8], delimiter: u8) -> Result<Vec<Row>, usize> {
-    let mut at = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    let mut at = if text.starts_with("\u{feff}".as_bytes()) {
+        3
+    } else {
+        0
+    };
     let mut line = 1;
     let mut rows = Vec::new();
     while at < text.len() {
@@ -79,16 +91,31 @@ pub fn split(text: &[u8], delimiter: u8) -> Result<Vec<Row>, usize> {
             at += 1;
         }
         cells.shrink_to_fit();
-        rows.push(Row { line, cells, end: at });
-        line += 1 + text[start..at].iter().filter(|&&byte| byte == b'\n').count();
-        at += if text[at..].starts_with(b"\r\n") { 2 } else { 1 };
+        rows.push(Row {
+            line,
+            cells,
+            end: at,
+        });
+        line += 1 + text[start..at]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count();
+        at += if text[at..].starts_with(b"\r\n") {
+            2
+        } else {
+            1
+        };
     }
     Ok(rows)
 }
 
 /// The cell at `from`, and the place of the separator or line ending after it.
 fn cell_at(text: &[u8], from: usize, delimiter: u8) -> Option<(Cell, usize)> {
-    let start = from + text[from..].iter().take_while(|&&byte| byte == b' ').count();
+    let start = from
+        + text[from..]
+            .iter()
+            .take_while(|&&byte| byte == b' ')
+            .count();
     let quoted = text.get(start) == Some(&b'"');
     let mut value = Vec::new();
     let mut at = start + usize::from(quoted);
@@ -104,13 +131,22 @@ fn cell_at(text: &[u8], from: usize, delimiter: u8) -> Option<(Cell, usize)> {
             at += 1;
         }
     }
-    let end = memchr::memchr3(delimiter, b'\r', b'\n', &text[at..]).map_or(text.len(), |length| at + length);
+    let end = memchr::memchr3(delimiter, b'\r', b'\n', &text[at..])
+        .map_or(text.len(), |length| at + length);
     let rest = text[at..end].trim_ascii_end();
     value.extend(rest);
     let value = encoding::decode_lines(&value);
-    let value =
-        value.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')).to_owned();
-    Some((Cell { range: start..at + rest.len(), quoted, value }, end))
+    let value = value
+        .trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
+        .to_owned();
+    Some((
+        Cell {
+            range: start..at + rest.len(),
+            quoted,
+            value,
+        },
+        end,
+    ))
 }
 
 /// `text` with each range, in order, replaced.

@@ -25,7 +25,10 @@ fn fill(sheet: &str, column: Option<&str>, results: &Results) -> (String, Vec<St
         false,
         Lang::En,
     );
-    (String::from_utf8(filled.bytes).unwrap(), filled.unmatched.into_iter().map(|text| text.en).collect())
+    (
+        String::from_utf8(filled.bytes).unwrap(),
+        filled.unmatched.into_iter().map(|text| text.en).collect(),
+    )
 }
 
 /// With `--replace-marks`.
@@ -40,12 +43,17 @@ fn assert_fills(template: &str, column: Option<&str>, before: [&str; 2], after: 
 }
 
 fn named(id: &str, name: &str) -> Submission {
-    Submission { name: name.into(), ..sample::wrong(id) }
+    Submission {
+        name: name.into(),
+        ..sample::wrong(id)
+    }
 }
 
 #[track_caller]
 fn assert_refused(sheet: &str, column: Option<&str>, cause: &str) {
-    let error = Worksheet::parse(with(sheet, ["", ""]).into(), column).unwrap_err().en;
+    let error = Worksheet::parse(with(sheet, ["", ""]).into(), column)
+        .unwrap_err()
+        .en;
     assert!(error.contains(cause), "{error}");
 }
 
@@ -80,14 +88,22 @@ fn separators_quotes_padding_and_titles_are_kept() {
 #[test]
 fn the_encoding_is_kept() {
     let encodings: [fn(&str) -> Vec<u8>; 3] = [
-        |text| encoding_rs::WINDOWS_1252.encode(text.trim_start_matches('\u{feff}')).0.into_owned(),
+        |text| {
+            encoding_rs::WINDOWS_1252
+                .encode(text.trim_start_matches('\u{feff}'))
+                .0
+                .into_owned()
+        },
         |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
     for encode in encodings {
-        let sheet = Worksheet::parse(encode(&with(MOODLE, ["", ""])), Some("calificación")).unwrap();
+        let sheet =
+            Worksheet::parse(encode(&with(MOODLE, ["", ""])), Some("calificación")).unwrap();
         assert_eq!(
-            sheet.fill(&results(), &mut History::default(), false, Lang::Es).bytes,
+            sheet
+                .fill(&results(), &mut History::default(), false, Lang::Es)
+                .bytes,
             encode(&with(MOODLE, ["\"80,00\"", "\"92,50\""]))
         );
     }
@@ -95,20 +111,39 @@ fn the_encoding_is_kept() {
 
 #[test]
 fn a_comment_fills_a_short_row_in_any_code_page_and_is_known_again_as_plain_text() {
-    let header = "Identificador;Calificación;Calificación máxima;Comentarios de retroalimentación\n";
-    let (results, mut history) = (sample::results(vec![sample::passing("11")]), History::default());
+    let header =
+        "Identificador;Calificación;Calificación máxima;Comentarios de retroalimentación\n";
+    let (results, mut history) = (
+        sample::results(vec![sample::passing("11")]),
+        History::default(),
+    );
     let mut fill = |row: &str, lang| {
-        let bytes = encoding_rs::WINDOWS_1252.encode(&format!("{header}{row}")).0.into_owned();
-        let filled = Worksheet::parse(bytes, None).unwrap().fill(&results, &mut history, false, lang);
-        crate::encoding::decode(&filled.bytes).strip_prefix(header).unwrap().to_owned()
+        let bytes = encoding_rs::WINDOWS_1252
+            .encode(&format!("{header}{row}"))
+            .0
+            .into_owned();
+        let filled =
+            Worksheet::parse(bytes, None)
+                .unwrap()
+                .fill(&results, &mut history, false, lang);
+        crate::encoding::decode(&filled.bytes)
+            .strip_prefix(header)
+            .unwrap()
+            .to_owned()
     };
     assert_eq!(
         fill("P 11;;10", Lang::Es),
         "P 11;10,00;10;\"Correcci&#243;n: Cumple las reglas en las 24 partidas.\""
     );
     let downloaded = "P 11;10,00;10;Corrección: Cumple las reglas en las 24 partidas.";
-    assert_eq!(fill(downloaded, Lang::En), "P 11;10,00;10;Result: It follows the rules in all 24 games.");
-    assert_eq!(fill(&format!("{downloaded} Bravo"), Lang::En), format!("{downloaded} Bravo"));
+    assert_eq!(
+        fill(downloaded, Lang::En),
+        "P 11;10,00;10;Result: It follows the rules in all 24 games."
+    );
+    assert_eq!(
+        fill(&format!("{downloaded} Bravo"), Lang::En),
+        format!("{downloaded} Bravo")
+    );
 }
 
 #[test]
@@ -118,33 +153,61 @@ fn moodle_in_an_unknown_language_is_read_by_its_shape() {
     for before in ["", "20.00"] {
         assert_fills(sheet, None, [before; 2], ["16.00", "18.50"]);
     }
-    assert_fills(&sheet.replace(",-", ",46083"), None, [""; 2], ["16.00", "18.50"]);
-    assert_fills(&sheet.replace("20.00", "2.00E+01"), None, [""; 2], ["16.00", "18.50"]);
-    assert_refused(&sheet.replace(",-", ",46083.25"), None, "one of these: `Arviointi`, `Enintään`.");
+    assert_fills(
+        &sheet.replace(",-", ",46083"),
+        None,
+        [""; 2],
+        ["16.00", "18.50"],
+    );
+    assert_fills(
+        &sheet.replace("20.00", "2.00E+01"),
+        None,
+        [""; 2],
+        ["16.00", "18.50"],
+    );
+    assert_refused(
+        &sheet.replace(",-", ",46083.25"),
+        None,
+        "one of these: `Arviointi`, `Enintään`.",
+    );
 }
 
 #[test]
 fn a_canvas_column_is_picked_by_header_title_or_id() {
     let alone = "Student,ID,Section,Tarea 12 (7731)\n,,,Manual Posting\n    Points Possible,,,20.00\n\"Núñez, Una\",11,A,16.00\nDos,12,A,18.50";
     for column in ["Tarea 12 (7731)", "tarea 12", "7731"] {
-        assert_eq!(fill(&with(CANVAS, ["", ""]), Some(column), &results()).0, alone);
+        assert_eq!(
+            fill(&with(CANVAS, ["", ""]), Some(column), &results()).0,
+            alone
+        );
     }
-    assert!(fill(&CANVAS.replace("1.00", ""), Some("Tarea 1"), &results()).0.contains(",11,A,4.00\n"));
-    assert_refused(CANVAS, None, "--column one of these: `Tarea 1 (7730)`, `Tarea 12 (7731)`.");
+    assert!(
+        fill(&CANVAS.replace("1.00", ""), Some("Tarea 1"), &results())
+            .0
+            .contains(",11,A,4.00\n")
+    );
+    assert_refused(
+        CANVAS,
+        None,
+        "--column one of these: `Tarea 1 (7730)`, `Tarea 12 (7731)`.",
+    );
     assert_refused(CANVAS, Some("tarea"), "no single column called `tarea`");
 }
 
 #[test]
 fn a_canvas_sheet_with_one_assignment_needs_no_column() {
-    let sheet =
-        "Estudiante;ID;Sección;Tarea (1)\n    Puntos posibles;;;1.000,00\nUna;11;A<11>\nDos;12;A<12>\n";
+    let sheet = "Estudiante;ID;Sección;Tarea (1)\n    Puntos posibles;;;1.000,00\nUna;11;A<11>\nDos;12;A<12>\n";
     assert_fills(sheet, None, [";", ""], [";800,00", ";925,00"]);
 }
 
 #[test]
 fn whoever_is_not_filled_is_listed_and_keeps_their_cell() {
     let sheet = "Student,ID,Section,T (1)\nPoints Possible,,,10\nUna,11,A,EX\nDos,12,A,3\nTres,13,A,4\nSeis,1E+5,A,\n";
-    let results = sample::results(vec![sample::wrong("11"), sample::in_review("12"), sample::passing("14")]);
+    let results = sample::results(vec![
+        sample::wrong("11"),
+        sample::in_review("12"),
+        sample::passing("14"),
+    ]);
     let (filled, unmatched) = fill(sheet, None, &results);
     assert_eq!(filled, sheet);
     let starts = [
@@ -155,7 +218,13 @@ fn whoever_is_not_filled_is_listed_and_keeps_their_cell() {
         "14: no row",
     ];
     assert_eq!(unmatched.len(), starts.len());
-    assert!(unmatched.iter().zip(starts).all(|(line, start)| line.starts_with(start)), "{unmatched:?}");
+    assert!(
+        unmatched
+            .iter()
+            .zip(starts)
+            .all(|(line, start)| line.starts_with(start)),
+        "{unmatched:?}"
+    );
 }
 
 #[test]
@@ -164,11 +233,17 @@ fn a_team_fills_its_members_and_not_the_participant_with_its_number() {
         Participant 12,Dos,R&D: l'equip_2,<11>,10\nParticipant 13,Tres,R&D: l'equip_2,<12>,10\n";
     let results = sample::results(vec![named("11", "RD lequip 2")]);
     for sheet in [sheet.into(), sheet.replace("Group", "Ryhmä")] {
-        assert_eq!(fill(&with(&sheet, ["", ""]), None, &results).0, with(&sheet, ["8.00"; 2]));
+        assert_eq!(
+            fill(&with(&sheet, ["", ""]), None, &results).0,
+            with(&sheet, ["8.00"; 2])
+        );
     }
     let twins = with(sheet, ["", ""]).replace("Azul", "RD lequip 2");
     let (filled, unmatched) = fill(&twins, None, &results);
-    assert!(filled == twins && unmatched[0].contains("more than one team"), "{unmatched:?}");
+    assert!(
+        filled == twins && unmatched[0].contains("more than one team"),
+        "{unmatched:?}"
+    );
 }
 
 #[test]
@@ -177,7 +252,9 @@ fn a_row_is_filled_only_if_its_name_may_be_the_submissions() {
         let sheet = format!(
             "Identificador,Nombre completo,Calificación,Calificación máxima\nParticipante 11,\"{written}\",,10\n"
         );
-        fill(&sheet, None, &sample::results(vec![named("11", handed)])).0.contains("8.00")
+        fill(&sheet, None, &sample::results(vec![named("11", handed)]))
+            .0
+            .contains("8.00")
     };
     for (written, handed) in [
         ("NÚÑEZ GIL, Ana", "Ana Nunez"),
@@ -190,9 +267,11 @@ fn a_row_is_filled_only_if_its_name_may_be_the_submissions() {
     ] {
         assert!(is_filled(written, handed), "{written} {handed}");
     }
-    for (written, handed) in
-        [("Ana Gil", "Equipo 3"), ("Ana de la Torre", "Luis de la Vega"), ("Gil, Ana", "santanaluis")]
-    {
+    for (written, handed) in [
+        ("Ana Gil", "Equipo 3"),
+        ("Ana de la Torre", "Luis de la Vega"),
+        ("Gil, Ana", "santanaluis"),
+    ] {
         assert!(!is_filled(written, handed), "{written} {handed}");
     }
 }
@@ -202,7 +281,9 @@ fn a_mark_that_we_did_not_write_is_kept_and_listed() {
     let sheet = with(MOODLE, ["\"30,00\"", "\"92,5\""]);
     let (filled, unmatched) = fill(&sheet, None, &results());
     assert_eq!(filled, sheet);
-    assert!(matches!(&unmatched[..], [only] if only.contains("\"30,00\" is kept") && only.contains("80,00")));
+    assert!(
+        matches!(&unmatched[..], [only] if only.contains("\"30,00\" is kept") && only.contains("80,00"))
+    );
 }
 
 #[test]
@@ -216,18 +297,29 @@ fn locked_rows_and_those_not_assigned_take_no_mark_at_all() {
             true,
             Lang::En,
         );
-        assert_eq!((&filled.bytes[..], filled.unmatched.len()), (sheet.as_bytes(), 2));
+        assert_eq!(
+            (&filled.bytes[..], filled.unmatched.len()),
+            (sheet.as_bytes(), 2)
+        );
     }
 }
 
 #[test]
 fn moodles_box_and_the_zeros_are_named() {
-    let results =
-        sample::results(vec![Submission { score: Some(0.0), ..sample::wrong("11") }, sample::wrong("12")]);
+    let results = sample::results(vec![
+        Submission {
+            score: Some(0.0),
+            ..sample::wrong("11")
+        },
+        sample::wrong("12"),
+    ]);
     let sheet = Worksheet::parse(with(MOODLE, ["", ""]).into(), None).unwrap();
-    let advice = sheet.fill(&results, &mut History::default(), false, Lang::En).advice;
+    let advice = sheet
+        .fill(&results, &mut History::default(), false, Lang::En)
+        .advice;
     assert!(
-        advice[0].en.contains("modified more recently") && advice[1].en.ends_with("these: Núñez, Una (11).")
+        advice[0].en.contains("modified more recently")
+            && advice[1].en.ends_with("these: Núñez, Una (11).")
     );
 }
 
@@ -235,12 +327,37 @@ fn moodles_box_and_the_zeros_are_named() {
 fn a_sheet_that_cannot_be_filled_safely_is_refused() {
     assert_refused("PK\x03\x04\x14\0", None, "not a CSV");
     assert_refused("", None, "column of ids");
-    assert_refused("name,mail,grade\nUna,a@example.org,\n", None, "column of ids");
+    assert_refused(
+        "name,mail,grade\nUna,a@example.org,\n",
+        None,
+        "column of ids",
+    );
     assert_refused("Identifier,Grade,Maximum grade\n", None, "no row");
-    assert_refused("Identifier,Name,Grade,Scale\nP 11,Una,,\"Apto\nNo apto\"\n", None, "not on a scale");
-    assert_refused("Identifier,Name,Grade,Maximum grade\nP 11,Núñez, Una,,10\n", None, "line 2 has 5 cells");
-    assert_refused("Identifier,Name,Grade,Maximum grade\nP 11,\"Una,,10\n", None, "quote on line 2");
-    assert_refused(&CANVAS.replace("20.00", "1.000"), Some("7731"), "decimals or thousands");
+    assert_refused(
+        "Identifier,Name,Grade,Scale\nP 11,Una,,\"Apto\nNo apto\"\n",
+        None,
+        "not on a scale",
+    );
+    assert_refused(
+        "Identifier,Name,Grade,Maximum grade\nP 11,Núñez, Una,,10\n",
+        None,
+        "line 2 has 5 cells",
+    );
+    assert_refused(
+        "Identifier,Name,Grade,Maximum grade\nP 11,\"Una,,10\n",
+        None,
+        "quote on line 2",
+    );
+    assert_refused(
+        &CANVAS.replace("20.00", "1.000"),
+        Some("7731"),
+        "decimals or thousands",
+    );
     assert_refused(&CANVAS.replace("20.00", "0.00"), Some("7731"), "maximum");
-    assert!(Worksheet::read("missing.csv", None).unwrap_err().en.starts_with("Worksheet `missing.csv`"));
+    assert!(
+        Worksheet::read("missing.csv", None)
+            .unwrap_err()
+            .en
+            .starts_with("Worksheet `missing.csv`")
+    );
 }

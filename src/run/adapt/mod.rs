@@ -34,7 +34,12 @@ pub fn copy(survey: &Survey) -> io::Result<Scratch> {
     for (name, text) in survey.entry.language.helpers {
         write(&root.join(OUTPUT).join(name), text)?;
     }
-    let paths: Vec<&PathBuf> = survey.files.iter().map(|file| &file.path).chain(&survey.data).collect();
+    let paths: Vec<&PathBuf> = survey
+        .files
+        .iter()
+        .map(|file| &file.path)
+        .chain(&survey.data)
+        .collect();
     let dialect = survey.entry.language.dialect;
     for file in &survey.files {
         let text = edits::edited(file, &paths);
@@ -44,7 +49,10 @@ pub fn copy(survey: &Survey) -> io::Result<Scratch> {
             Dialect::C if survey.entry.language.id == "cpp" => {
                 text.replace("void main(", "int main(").into_bytes()
             }
-            Dialect::PSeInt => encoding_rs::WINDOWS_1252.encode(&text.replace('←', "<-")).0.into_owned(),
+            Dialect::PSeInt => encoding_rs::WINDOWS_1252
+                .encode(&text.replace('←', "<-"))
+                .0
+                .into_owned(),
             _ => text.into_bytes(),
         };
         write(&root.join(build_path(file)), bytes)?;
@@ -57,23 +65,51 @@ pub fn copy(survey: &Survey) -> io::Result<Scratch> {
         let text = file.text.to_lowercase();
         let mut lines = text.lines().filter(|line| !line.starts_with('#'));
         lines.any(|line| {
-            ["latin", "1252", "8859", "utf-16", "\"rb\"", "'rb'"].iter().any(|sign| line.contains(sign))
+            ["latin", "1252", "8859", "utf-16", "\"rb\"", "'rb'"]
+                .iter()
+                .any(|sign| line.contains(sign))
         })
     });
-    for path in survey.data.iter().filter(|path| TEXT_DATA.contains(&&*extension(path)) && !minds_encoding) {
+    for path in survey
+        .data
+        .iter()
+        .filter(|path| TEXT_DATA.contains(&&*extension(path)) && !minds_encoding)
+    {
         fs::write(root.join(path), decode_source(&fs::read(root.join(path))?))?;
     }
-    for (package, module) in NOTEBOOK_MODULES.iter().filter(|_| dialect == Dialect::Python) {
-        if survey.files.iter().any(|file| file.code.contains(&package.replace('/', "."))) {
+    for (package, module) in NOTEBOOK_MODULES
+        .iter()
+        .filter(|_| dialect == Dialect::Python)
+    {
+        if survey
+            .files
+            .iter()
+            .any(|file| file.code.contains(&package.replace('/', ".")))
+        {
             let folder = root.join(survey.entry.folder()).join(package);
-            write(&folder.join("__init__.py"), format!("from . import {module}\n"))?;
-            write(&folder.join(module).with_extension("py"), include_str!("../helpers/notebook.py"))?;
+            write(
+                &folder.join("__init__.py"),
+                format!("from . import {module}\n"),
+            )?;
+            write(
+                &folder.join(module).with_extension("py"),
+                include_str!("../helpers/notebook.py"),
+            )?;
         }
     }
     if dialect == Dialect::JavaScript {
         // Also stops Node from looking for this file in folders that it may not read.
-        let package = if survey.entry.is_es_module() { r#"{"type": "module"}"# } else { "{}" };
-        if !survey.entry.folder().ancestors().any(|folder| root.join(folder).join("package.json").exists()) {
+        let package = if survey.entry.is_es_module() {
+            r#"{"type": "module"}"#
+        } else {
+            "{}"
+        };
+        if !survey
+            .entry
+            .folder()
+            .ancestors()
+            .any(|folder| root.join(folder).join("package.json").exists())
+        {
             fs::write(root.join("package.json"), package)?;
         }
     }
@@ -111,7 +147,11 @@ pub fn set_prelude(copy: &Scratch, prelude: &str) -> io::Result<()> {
 /// Returns whether there were any.
 pub fn restore_single_bytes(survey: &Survey, copy: &Path) -> io::Result<bool> {
     let mut restored = false;
-    for file in survey.files.iter().filter(|file| file.language.dialect == Dialect::C) {
+    for file in survey
+        .files
+        .iter()
+        .filter(|file| file.language.dialect == Dialect::C)
+    {
         let original = fs::read(survey.root.join(&file.path))?;
         if str::from_utf8(&original).is_err() && !original.contains(&0) {
             fs::write(copy.join(&file.path), original)?;
@@ -126,7 +166,9 @@ pub fn build_path(file: &SourceFile) -> PathBuf {
     let kind = extension(&file.path);
     match file.language.dialect {
         Dialect::Java => {
-            let class = Outline::of(file).public_type.unwrap_or_else(|| file.stem().replace('.', "_"));
+            let class = Outline::of(file)
+                .public_type
+                .unwrap_or_else(|| file.stem().replace('.', "_"));
             let proper = format!("{class}.java");
             if file.path.ends_with(&proper) {
                 file.path.clone()
@@ -136,11 +178,17 @@ pub fn build_path(file: &SourceFile) -> PathBuf {
         }
         // Node takes a module's kind from its extension, and Python imports only `.py`.
         Dialect::Python if file.cells > 0 => file.path.with_added_extension("py"),
-        Dialect::Kotlin | Dialect::Go | Dialect::Pascal if kind == "txt" => file.path.with_extension(""),
-        Dialect::JavaScript if kind.is_empty() || kind == "txt" => file.path.with_added_extension("js"),
-        Dialect::JavaScript | Dialect::Python | Dialect::Python2 | Dialect::Kotlin | Dialect::Go => {
-            file.path.with_extension(kind)
+        Dialect::Kotlin | Dialect::Go | Dialect::Pascal if kind == "txt" => {
+            file.path.with_extension("")
         }
+        Dialect::JavaScript if kind.is_empty() || kind == "txt" => {
+            file.path.with_added_extension("js")
+        }
+        Dialect::JavaScript
+        | Dialect::Python
+        | Dialect::Python2
+        | Dialect::Kotlin
+        | Dialect::Go => file.path.with_extension(kind),
         _ => file.path.clone(),
     }
 }
@@ -148,8 +196,15 @@ pub fn build_path(file: &SourceFile) -> PathBuf {
 /// A byte order mark declares UTF-8 to both Pythons without adding a line, and any other
 /// declaration must then go.
 fn as_utf8_python(text: &str) -> String {
-    let lines = text.split_inclusive('\n').enumerate().map(|(number, line)| {
-        if number < 2 && line.trim_start().starts_with('#') && line.contains("coding") { "#\n" } else { line }
-    });
+    let lines = text
+        .split_inclusive('\n')
+        .enumerate()
+        .map(|(number, line)| {
+            if number < 2 && line.trim_start().starts_with('#') && line.contains("coding") {
+                "#\n"
+            } else {
+                line
+            }
+        });
     ["\u{feff}"].into_iter().chain(lines).collect()
 }

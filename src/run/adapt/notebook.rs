@@ -13,15 +13,25 @@ const STATEMENTS: &str = "assert break class continue def del elif else except f
 /// The code cells of a notebook, in order. None if it is damaged, or not in Python.
 pub fn cells(json: &str) -> Option<Vec<String>> {
     let notebook: Value = serde_json::from_str(json).ok()?;
-    let language = notebook["metadata"]["kernelspec"]["language"].as_str().unwrap_or("python");
+    let language = notebook["metadata"]["kernelspec"]["language"]
+        .as_str()
+        .unwrap_or("python");
     let source = |cell: &Value| match &cell["source"] {
         Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
         text => text.as_str().unwrap_or_default().to_owned(),
     };
-    let code = notebook["cells"].as_array()?.iter().filter(|cell| cell["cell_type"] == "code");
-    let cells =
-        code.map(source).filter(|cell| !cell.trim().is_empty()).map(|cell| cell.replace("\r\n", "\n"));
-    language.to_lowercase().starts_with("python").then(|| cells.collect())
+    let code = notebook["cells"]
+        .as_array()?
+        .iter()
+        .filter(|cell| cell["cell_type"] == "code");
+    let cells = code
+        .map(source)
+        .filter(|cell| !cell.trim().is_empty())
+        .map(|cell| cell.replace("\r\n", "\n"));
+    language
+        .to_lowercase()
+        .starts_with("python")
+        .then(|| cells.collect())
 }
 
 /// One program that does what running every cell does.
@@ -34,7 +44,11 @@ pub fn script(cells: &[String]) -> String {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["writefile", .., name] if cells.iter().any(|cell| runs(cell, name)) => body.into(),
             ["writefile", .., name] => {
-                format!("with open({}, 'w') as _file: _file.write({})", Value::from(name), Value::from(body))
+                format!(
+                    "with open({}, 'w') as _file: _file.write({})",
+                    Value::from(name),
+                    Value::from(body)
+                )
             }
             [name, ..] if WRAPPERS.contains(&name) => without_magics(body),
             _ => String::new(),
@@ -45,7 +59,9 @@ pub fn script(cells: &[String]) -> String {
 
 /// Whether a cell starts a file, as `!python juego.py` and `%run juego.py` do.
 fn runs(cell: &str, file: &str) -> bool {
-    cell.lines().any(|line| (line.starts_with("!python") || line.starts_with("%run")) && line.contains(file))
+    cell.lines().any(|line| {
+        (line.starts_with("!python") || line.starts_with("%run")) && line.contains(file)
+    })
 }
 
 /// Each line of `code` with its place, and whether it begins a statement.
@@ -54,7 +70,13 @@ fn lines_of(code: &str) -> impl Iterator<Item = (usize, &str, bool)> {
     code.split_inclusive('\n').map(move |line| {
         let placed = (start, line, depth == 0 && !is_continued);
         let is_magic = placed.2 && is_magic(line);
-        let count = |marks: [char; 3]| if is_magic { 0 } else { line.matches(marks).count() };
+        let count = |marks: [char; 3]| {
+            if is_magic {
+                0
+            } else {
+                line.matches(marks).count()
+            }
+        };
         depth = (depth + count(['(', '[', '{'])).saturating_sub(count([')', ']', '}']));
         (start, is_continued) = (start + line.len(), line.trim_end().ends_with('\\'));
         placed
@@ -71,9 +93,13 @@ fn is_magic(line: &str) -> bool {
 /// With `pass` for each magic or shell line. They install packages or set up the notebook, and no mark depends on them.
 pub fn without_magics(text: &str) -> String {
     let code = bare_code(text, Dialect::Python);
-    let magics =
-        lines_of(&code).filter(|(_, line, begins)| *begins && is_magic(line)).map(|(start, line, _)| {
-            (start + line.len() - line.trim_start().len()..start + line.trim_end().len(), "pass".to_owned())
+    let magics = lines_of(&code)
+        .filter(|(_, line, begins)| *begins && is_magic(line))
+        .map(|(start, line, _)| {
+            (
+                start + line.len() - line.trim_start().len()..start + line.trim_end().len(),
+                "pass".to_owned(),
+            )
         });
     spliced(text, magics)
 }
@@ -81,8 +107,12 @@ pub fn without_magics(text: &str) -> String {
 /// A notebook shows the value of a cell's last line, and beginners use that to print.
 fn showing_last_value(cell: &str) -> String {
     let code = bare_code(cell, Dialect::Python);
-    let last = lines_of(&code).filter(|(_, line, begins)| *begins && !line.trim().is_empty()).last();
-    let Some((start, ..)) = last else { return cell.into() };
+    let last = lines_of(&code)
+        .filter(|(_, line, begins)| *begins && !line.trim().is_empty())
+        .last();
+    let Some((start, ..)) = last else {
+        return cell.into();
+    };
     let (statement, mut depth) = (code[start..].trim_end(), 0i32);
     let outer: String = statement
         .chars()
@@ -91,13 +121,24 @@ fn showing_last_value(cell: &str) -> String {
             depth == 0
         })
         .collect();
-    let outer =
-        ["==", "!=", "<=", ">="].iter().fold(outer, |outer, comparison| outer.replace(comparison, ""));
+    let outer = ["==", "!=", "<=", ">="]
+        .iter()
+        .fold(outer, |outer, comparison| outer.replace(comparison, ""));
     let first = tokens(statement).next().unwrap_or_default();
     let is_statement = first == "print" || STATEMENTS.split_whitespace().any(|word| word == first);
-    if is_statement || statement.starts_with(char::is_whitespace) || outer.contains(['=', ';', ':']) {
+    if is_statement || statement.starts_with(char::is_whitespace) || outer.contains(['=', ';', ':'])
+    {
         return cell.into();
     }
     let end = start + statement.len();
-    spliced(cell, [(start..start, "import sys as _sys; _sys.displayhook((".into()), (end..end, "))".into())])
+    spliced(
+        cell,
+        [
+            (
+                start..start,
+                "import sys as _sys; _sys.displayhook((".into(),
+            ),
+            (end..end, "))".into()),
+        ],
+    )
 }

@@ -16,9 +16,15 @@ pub const SUFFIX: &str = "_arbitro";
 /// The header that is read before a submission's `code`. Empty if it needs nothing.
 pub fn prelude(code: &str) -> String {
     let words: Vec<&str> = tokens(code).collect();
-    let own: BTreeSet<&str> =
-        (1..words.len()).filter(|&at| is_declared(&words, at)).map(|at| words[at]).collect();
-    let mut wanted: BTreeSet<&str> = words.iter().copied().filter(|word| !own.contains(word)).collect();
+    let own: BTreeSet<&str> = (1..words.len())
+        .filter(|&at| is_declared(&words, at))
+        .map(|at| words[at])
+        .collect();
+    let mut wanted: BTreeSet<&str> = words
+        .iter()
+        .copied()
+        .filter(|word| !own.contains(word))
+        .collect();
     let (common, parts) = LIBRARY.split_once(PART).unwrap_or_default();
     let mut chosen = Vec::new();
     // A part uses only those before it.
@@ -29,17 +35,30 @@ pub fn prelude(code: &str) -> String {
         }
     }
     chosen.extend((!chosen.is_empty()).then_some(common));
-    chosen.into_iter().rev().map(|part| format!("{part}\n")).collect()
+    chosen
+        .into_iter()
+        .rev()
+        .map(|part| format!("{part}\n"))
+        .collect()
 }
 
 /// Whether the word at `at` follows a type or `define`, as a name does where it is declared.
 fn is_declared(words: &[&str], at: usize) -> bool {
-    let stars = words[..at].iter().rev().take_while(|word| ["*", "&"].contains(word)).count();
-    let Some(before) = at.checked_sub(stars + 1).map(|before| words[before]) else { return false };
+    let stars = words[..at]
+        .iter()
+        .rev()
+        .take_while(|word| ["*", "&"].contains(word))
+        .count();
+    let Some(before) = at.checked_sub(stars + 1).map(|before| words[before]) else {
+        return false;
+    };
     let is_type = |word: &str| match stars {
         0 => {
             word.starts_with(is_word)
-                && !["return", "else", "do", "case", "endif", "_WIN32", "WIN32", "_WIN64"].contains(&word)
+                && ![
+                    "return", "else", "do", "case", "endif", "_WIN32", "WIN32", "_WIN64",
+                ]
+                .contains(&word)
         }
         _ => ["char", "int", "void", "string"].contains(&word),
     };
@@ -54,10 +73,18 @@ pub fn clashing_names(log: &str) -> BTreeSet<String> {
         if let Some((_, complaint)) = line.split_once(" error: ") {
             last_error = complaint.split(['‘', '’', '\'']).nth(1);
         } else if line.starts_with('/')
-            && ["note: previous", "note: old"].iter().any(|note| line.contains(note))
+            && ["note: previous", "note: old"]
+                .iter()
+                .any(|note| line.contains(note))
         {
-            let declaration = last_error.take().and_then(|quoted| quoted.split(['(', '[']).next());
-            names.extend(declaration.and_then(|declaration| tokens(declaration).last()).map(String::from));
+            let declaration = last_error
+                .take()
+                .and_then(|quoted| quoted.split(['(', '[']).next());
+            names.extend(
+                declaration
+                    .and_then(|declaration| tokens(declaration).last())
+                    .map(String::from),
+            );
         }
     }
     names
@@ -66,12 +93,23 @@ pub fn clashing_names(log: &str) -> BTreeSet<String> {
 /// More for the prelude: the system's headers come first, and then `names` are the student's alone.
 pub fn renaming(text: &str, names: &BTreeSet<String>) -> String {
     let headers = text.lines().filter_map(|line| {
-        let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
-        rest.trim_start().strip_prefix('<')?.split_once('>').map(|(header, _)| header)
+        let rest = line
+            .trim_start()
+            .strip_prefix('#')?
+            .trim_start()
+            .strip_prefix("include")?;
+        rest.trim_start()
+            .strip_prefix('<')?
+            .split_once('>')
+            .map(|(header, _)| header)
     });
-    let included =
-        headers.map(|header| format!("#if __has_include(<{header}>)\n#include <{header}>\n#endif\n"));
+    let included = headers
+        .map(|header| format!("#if __has_include(<{header}>)\n#include <{header}>\n#endif\n"));
     included
-        .chain(names.iter().map(|name| format!("#undef {name}\n#define {name} {name}{SUFFIX}\n")))
+        .chain(
+            names
+                .iter()
+                .map(|name| format!("#undef {name}\n#define {name} {name}{SUFFIX}\n")),
+        )
         .collect()
 }

@@ -26,7 +26,9 @@ pub fn c() -> Language {
         builds: vec![
             build(&format!("-std=gnu17 {ZEROED}")),
             build("-std=gnu11"),
-            build("-std=gnu2x -include stdbool.h -include stdlib.h -include stdio.h -include time.h"),
+            build(
+                "-std=gnu2x -include stdbool.h -include stdlib.h -include stdio.h -include time.h",
+            ),
         ],
         ..c_family()
     }
@@ -67,7 +69,10 @@ fn c_family() -> Language {
         run: words("{out}/program"),
         crash_markers: list(&["terminate called "]),
         memory_markers: list(&["std::bad_alloc"]),
-        lack_markers: list(&["reference to `initscr'", "locale::facet::_S_create_c_locale"]),
+        lack_markers: list(&[
+            "reference to `initscr'",
+            "locale::facet::_S_create_c_locale",
+        ]),
         helpers: &[
             helper!("windows/windows.h"),
             helper!("windows/conio.h"),

@@ -12,7 +12,9 @@ use crate::run::toolchain::{Parts, on_path, version_order};
 /// The first of `places` that exists under the folder of `tool`, or under one near it.
 fn near(tool: &Path, places: &[&str]) -> Option<PathBuf> {
     let folders = tool.ancestors().skip(1).take(3);
-    folders.flat_map(|folder| places.iter().map(move |place| folder.join(place))).find(|path| path.exists())
+    folders
+        .flat_map(|folder| places.iter().map(move |place| folder.join(place)))
+        .find(|path| path.exists())
 }
 
 fn latest_in(folder: &Path) -> Option<PathBuf> {
@@ -39,7 +41,10 @@ pub fn kotlin() -> Language {
             ],
         )?;
         let home = jar.parent()?.parent()?.to_owned();
-        Some(Parts { words: vec![one("kotlin", &home)], readable: vec![home] })
+        Some(Parts {
+            words: vec![one("kotlin", &home)],
+            readable: vec![home],
+        })
     }
     let java = jvm::java();
     Language {
@@ -71,11 +76,17 @@ pub fn csharp() -> Language {
     fn parts(dotnet: &Path) -> Option<Parts> {
         let home = dotnet.parent()?;
         let compiler = latest_in(&home.join("sdk"))?.join("Roslyn/bincore/csc.dll");
-        let library = latest_in(&latest_in(&home.join("packs/Microsoft.NETCore.App.Ref"))?.join("ref"))?;
+        let library =
+            latest_in(&latest_in(&home.join("packs/Microsoft.NETCore.App.Ref"))?.join("ref"))?;
         let files = library.read_dir().ok()?.flatten().map(|entry| entry.path());
         let references = files.filter(|path| path.extension().is_some_and(|kind| kind == "dll"));
-        let references = references.map(|path| format!("-r:{}", path.display()).into()).collect();
-        let libraries = home.parent().filter(|folder| folder.ends_with("lib")).unwrap_or(home);
+        let references = references
+            .map(|path| format!("-r:{}", path.display()).into())
+            .collect();
+        let libraries = home
+            .parent()
+            .filter(|folder| folder.ends_with("lib"))
+            .unwrap_or(home);
         Some(Parts {
             words: vec![one("csc", compiler), ("references", references)],
             readable: vec![libraries.into()],
@@ -86,7 +97,11 @@ pub fn csharp() -> Language {
         dialect: Dialect::CSharp,
         extensions: words("cs"),
         sample: sample!("Doble.cs"),
-        crash_markers: list(&["Unhandled exception.", "Unhandled Exception:", "Stack overflow."]),
+        crash_markers: list(&[
+            "Unhandled exception.",
+            "Unhandled Exception:",
+            "Stack overflow.",
+        ]),
         memory_markers: list(&["OutOfMemoryException", "Out of memory."]),
         lack_markers: list(&[
             "error CS0234",
@@ -99,11 +114,14 @@ pub fn csharp() -> Language {
         sleeps_for_real: true,
         ..Language::default()
     };
-    let has_sdk =
-        on_path("dotnet").flat_map(|path| path.canonicalize()).any(|dotnet| parts(&dotnet).is_some());
+    let has_sdk = on_path("dotnet")
+        .flat_map(|path| path.canonicalize())
+        .any(|dotnet| parts(&dotnet).is_some());
     if !has_sdk && on_path("mcs").next().is_some() {
         return Language {
-            builds: vec![words("mcs -warn:0 -codepage:utf8 -out:{out}/program.exe {sources}")],
+            builds: vec![words(
+                "mcs -warn:0 -codepage:utf8 -out:{out}/program.exe {sources}",
+            )],
             run: words("mono {out}/program.exe"),
             readable: paths("/etc/mono"),
             environment: variables(&[("MONO_DISABLE_SHARED_AREA", "1"), ("TERM", "dumb")]),
@@ -154,12 +172,21 @@ pub fn go() -> Language {
         let format = ["-f", "{{if .Export}}{{.ImportPath}}={{.Export}}{{end}}"];
         let listing = ask(
             "list -e -export -deps",
-            &[&format[..], &PACKAGES.split_whitespace().collect::<Vec<_>>()].concat(),
+            &[
+                &format[..],
+                &PACKAGES.split_whitespace().collect::<Vec<_>>(),
+            ]
+            .concat(),
         )?;
-        let archives = listing.lines().filter_map(|line| Some(line.split_once('=')?.1.into()));
+        let archives = listing
+            .lines()
+            .filter_map(|line| Some(line.split_once('=')?.1.into()));
         let readable = archives.chain([tools.clone()]).collect();
         Some(Parts {
-            words: vec![one("tools", tools), ("packages", listing.lines().map(Into::into).collect())],
+            words: vec![
+                one("tools", tools),
+                ("packages", listing.lines().map(Into::into).collect()),
+            ],
             readable,
         })
     }
@@ -169,7 +196,9 @@ pub fn go() -> Language {
         extensions: words("go"),
         sample: sample!("doble.go"),
         installation: Some(("go", parts)),
-        builds: vec![words("bash {out}/go.sh {tools} {out} {packages} -- {sources}")],
+        builds: vec![words(
+            "bash {out}/go.sh {tools} {out} {packages} -- {sources}",
+        )],
         run: words("{out}/program"),
         helpers: &[helper!("go.sh")],
         crash_markers: list(&["panic: ", "fatal error: "]),
@@ -183,8 +212,14 @@ pub fn go() -> Language {
 
 pub fn pseint() -> Language {
     fn parts(pseint: &Path) -> Option<Parts> {
-        let profile = near(pseint, &["perfiles/Flexible", "share/pseint/perfiles/Flexible"])?;
-        Some(Parts { words: vec![one("profile", &profile)], readable: vec![profile] })
+        let profile = near(
+            pseint,
+            &["perfiles/Flexible", "share/pseint/perfiles/Flexible"],
+        )?;
+        Some(Parts {
+            words: vec![one("profile", &profile)],
+            readable: vec![profile],
+        })
     }
     const START: &str = "pseint {entry} --nouser --profile={profile}";
     Language {

@@ -33,7 +33,12 @@ pub fn archive_classes() -> [Vec<String>; 3] {
 pub fn start_from(command: &mut Vec<String>, archive: &Path) {
     let options = words("-XX:+UseG1GC -XX:ParallelGCThreads=1 -XX:ConcGCThreads=1 -Xlog:disable");
     command.retain(|word| word != "-XX:+UseSerialGC");
-    command.splice(1..1, options.into_iter().chain([format!("-XX:SharedArchiveFile={}", archive.display())]));
+    command.splice(
+        1..1,
+        options
+            .into_iter()
+            .chain([format!("-XX:SharedArchiveFile={}", archive.display())]),
+    );
 }
 
 pub fn java() -> Language {
@@ -49,7 +54,10 @@ pub fn java() -> Language {
             "javac {for_compiler} -J-Xmx1g {PLAIN_JOINS} -encoding UTF-8 -nowarn -proc:none \
              -cp {{out}} -d {{out}} {{sources}}"
         ))],
-        run: words(&format!("{} -cp {{out}}:{{entry_dir}}:{{dir}} {{name}}", start())),
+        run: words(&format!(
+            "{} -cp {{out}}:{{entry_dir}}:{{dir}} {{name}}",
+            start()
+        )),
         how_to_install: "apt install default-jdk-headless",
         readable: paths(
             "/etc/java* /etc/crypto-policies /usr/share/crypto-policies /usr/share/java* /usr/share/tzdb*",

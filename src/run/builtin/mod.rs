@@ -40,8 +40,14 @@ pub fn languages() -> &'static [Language] {
             rust(),
             bash(),
         ];
-        let rarer =
-            [installed::csharp(), installed::kotlin(), php(), installed::go(), pascal(), installed::pseint()];
+        let rarer = [
+            installed::csharp(),
+            installed::kotlin(),
+            php(),
+            installed::go(),
+            pascal(),
+            installed::pseint(),
+        ];
         usual.into_iter().chain(rarer).collect()
     });
     &LANGUAGES
@@ -83,7 +89,10 @@ fn paths(line: &str) -> Vec<PathBuf> {
 }
 
 fn variables(pairs: &[(&str, &str)]) -> BTreeMap<String, String> {
-    pairs.iter().map(|(name, value)| ((*name).into(), (*value).into())).collect()
+    pairs
+        .iter()
+        .map(|(name, value)| ((*name).into(), (*value).into()))
+        .collect()
 }
 
 pub fn python() -> Language {
@@ -110,10 +119,17 @@ fn python2() -> Language {
 }
 
 fn python_run_by(interpreter: &str) -> Language {
-    const CHECK: &str =
-        "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+    const CHECK: &str = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
     Language {
-        builds: vec![list(&[interpreter, "-S", "-W", "ignore", "-c", CHECK, "{entry}"])],
+        builds: vec![list(&[
+            interpreter,
+            "-S",
+            "-W",
+            "ignore",
+            "-c",
+            CHECK,
+            "{entry}",
+        ])],
         run: list(&[interpreter, "-B", "-W", "ignore", "{entry}"]),
         readable: paths("/etc/python* /usr/share/python*"),
         environment: variables(&[("PYTHONIOENCODING", "utf-8"), ("OPENBLAS_NUM_THREADS", "1")]),
@@ -204,7 +220,12 @@ fn rust() -> Language {
         run: words("{out}/program"),
         crash_markers: list(&[" panicked at ", "has overflowed its stack"]),
         memory_markers: list(&["memory allocation of "]),
-        lack_markers: list(&["can't find crate", "unlinked crate", "undeclared crate", "missing crate"]),
+        lack_markers: list(&[
+            "can't find crate",
+            "unlinked crate",
+            "undeclared crate",
+            "missing crate",
+        ]),
         ..Language::default()
     }
 }
@@ -229,8 +250,18 @@ fn bash() -> Language {
 fn php() -> Language {
     // Warnings would be read as the program's own output.
     const FATAL_ERRORS: &str = "-d error_reporting=4437 -d display_errors=1 -d log_errors=0";
-    let extensions =
-        ["mb_", "ctype_", "iconv", "intl", "gmp_", "bc", "posix_", "readline_", "sapi_windows_", "array_"];
+    let extensions = [
+        "mb_",
+        "ctype_",
+        "iconv",
+        "intl",
+        "gmp_",
+        "bc",
+        "posix_",
+        "readline_",
+        "sapi_windows_",
+        "array_",
+    ];
     Language {
         id: "php".into(),
         dialect: Dialect::Php,
@@ -245,7 +276,9 @@ fn php() -> Language {
         readable: paths("/etc/php* /usr/share/php*"),
         crash_markers: list(&["Fatal error: ", "Parse error: "]),
         memory_markers: list(&["Allowed memory size"]),
-        lack_markers: extensions.map(|prefix| format!("Call to undefined function {prefix}")).into(),
+        lack_markers: extensions
+            .map(|prefix| format!("Call to undefined function {prefix}"))
+            .into(),
         how_to_install: "apt install php-cli php-mbstring",
         ..Language::default()
     }

@@ -34,7 +34,8 @@ pub enum Wait {
 /// When a thread's wait ends, if it is one that the judge may end sooner.
 pub fn alarm(line: &str) -> Option<u64> {
     let (call, [first, second, .., last]) = parse(line)?;
-    let is_timed = call == libc::SYS_epoll_pwait || (call == libc::SYS_ppoll && (first, second) == (0, 0));
+    let is_timed =
+        call == libc::SYS_epoll_pwait || (call == libc::SYS_ppoll && (first, second) == (0, 0));
     (is_timed && last & ALARM != 0).then_some(last)
 }
 
@@ -61,22 +62,25 @@ impl Suspect {
         let (call, [first, second, third, fourth, _, last]) = parse(line)?;
         let is = |calls: &[libc::c_long]| calls.contains(&call);
         let input_if = |found| if found { Wait::Input } else { Wait::Other };
-        Some(if is(&[libc::SYS_read, libc::SYS_readv, libc::SYS_splice]) {
-            input_if(self.is_terminal(first))
-        } else if is(&[libc::SYS_wait4, libc::SYS_waitid]) {
-            Wait::Child
-        } else if call == libc::SYS_ppoll && (second, third, last) == (0, 0, MAGIC) {
-            Wait::Overslept
-        } else if is(&[SYS_poll, libc::SYS_ppoll]) {
-            input_if(self.polls_terminal(first, second))
-        } else if is(&[SYS_select, libc::SYS_pselect6]) {
-            input_if(self.selects_terminal(first, second))
-        } else if is(&[SYS_epoll_wait, libc::SYS_epoll_pwait]) && self.epolls_terminal(first) {
-            u64::try_from(fourth as i32)
-                .map_or(Wait::Input, |limit| Wait::InputOrTimer(Duration::from_millis(limit)))
-        } else {
-            Wait::Other
-        })
+        Some(
+            if is(&[libc::SYS_read, libc::SYS_readv, libc::SYS_splice]) {
+                input_if(self.is_terminal(first))
+            } else if is(&[libc::SYS_wait4, libc::SYS_waitid]) {
+                Wait::Child
+            } else if call == libc::SYS_ppoll && (second, third, last) == (0, 0, MAGIC) {
+                Wait::Overslept
+            } else if is(&[SYS_poll, libc::SYS_ppoll]) {
+                input_if(self.polls_terminal(first, second))
+            } else if is(&[SYS_select, libc::SYS_pselect6]) {
+                input_if(self.selects_terminal(first, second))
+            } else if is(&[SYS_epoll_wait, libc::SYS_epoll_pwait]) && self.epolls_terminal(first) {
+                u64::try_from(fourth as i32).map_or(Wait::Input, |limit| {
+                    Wait::InputOrTimer(Duration::from_millis(limit))
+                })
+            } else {
+                Wait::Other
+            },
+        )
     }
 
     fn is_terminal(&self, descriptor: u64) -> bool {
@@ -86,29 +90,40 @@ impl Suspect {
 
     fn polls_terminal(&self, address: u64, count: u64) -> bool {
         let entries = self.memory(address, count.min(MAX_WATCHED) * 8);
-        entries.as_chunks().0.iter().any(|&[a, b, c, d, low, high, _, _]| {
-            let reading = i16::from_ne_bytes([low, high]) & (libc::POLLIN | libc::POLLRDNORM) != 0;
-            reading && self.is_terminal(u32::from_ne_bytes([a, b, c, d]).into())
-        })
+        entries
+            .as_chunks()
+            .0
+            .iter()
+            .any(|&[a, b, c, d, low, high, _, _]| {
+                let reading =
+                    i16::from_ne_bytes([low, high]) & (libc::POLLIN | libc::POLLRDNORM) != 0;
+                reading && self.is_terminal(u32::from_ne_bytes([a, b, c, d]).into())
+            })
     }
 
     fn selects_terminal(&self, count: u64, address: u64) -> bool {
         let count = u64::from(count as u32).min(MAX_WATCHED);
         let bits = self.memory(address, count.div_ceil(8));
-        let is_set = |file: u64| bits.get(file as usize / 8).is_some_and(|byte| byte >> (file % 8) & 1 == 1);
+        let is_set = |file: u64| {
+            bits.get(file as usize / 8)
+                .is_some_and(|byte| byte >> (file % 8) & 1 == 1)
+        };
         (0..count).any(|file| is_set(file) && self.is_terminal(file))
     }
 
     fn epolls_terminal(&self, set: u64) -> bool {
-        let listing =
-            fs::read_to_string(format!("/proc/{}/fdinfo/{}", self.pid, set as u32)).unwrap_or_default();
-        listing.lines().any(|line| match line.split_ascii_whitespace().collect::<Vec<_>>()[..] {
-            ["tfd:", file, "events:", events, ..] => {
-                i64::from_str_radix(events, 16).is_ok_and(|events| events & i64::from(libc::EPOLLIN) != 0)
-                    && file.parse().is_ok_and(|file| self.is_terminal(file))
-            }
-            _ => false,
-        })
+        let listing = fs::read_to_string(format!("/proc/{}/fdinfo/{}", self.pid, set as u32))
+            .unwrap_or_default();
+        listing.lines().any(
+            |line| match line.split_ascii_whitespace().collect::<Vec<_>>()[..] {
+                ["tfd:", file, "events:", events, ..] => {
+                    i64::from_str_radix(events, 16)
+                        .is_ok_and(|events| events & i64::from(libc::EPOLLIN) != 0)
+                        && file.parse().is_ok_and(|file| self.is_terminal(file))
+                }
+                _ => false,
+            },
+        )
     }
 
     /// Empty if it cannot be read.

@@ -23,9 +23,19 @@ pub struct StringArray {
 
 impl StringArray {
     pub fn new(items: impl IntoIterator<Item = impl AsRef<OsStr>>) -> io::Result<StringArray> {
-        let strings = items.into_iter().map(c_string).collect::<io::Result<Vec<_>>>()?;
-        let addresses = strings.iter().map(|string| string.as_ptr() as usize).chain([0]).collect();
-        Ok(StringArray { addresses, _strings: strings })
+        let strings = items
+            .into_iter()
+            .map(c_string)
+            .collect::<io::Result<Vec<_>>>()?;
+        let addresses = strings
+            .iter()
+            .map(|string| string.as_ptr() as usize)
+            .chain([0])
+            .collect();
+        Ok(StringArray {
+            addresses,
+            _strings: strings,
+        })
     }
 }
 
@@ -63,21 +73,32 @@ impl Confinement {
             syscall!(SYS_umask, 0o022)?;
             syscall!(SYS_prctl, libc::PR_SET_PDEATHSIG, libc::SIGKILL)?;
             syscall!(SYS_prctl, libc::PR_SET_NO_NEW_PRIVS, 1)?;
-            syscall!(SYS_rt_sigprocmask, libc::SIG_SETMASK, &raw const no_signals, 0, SIGNAL_SET_BYTES)?;
+            syscall!(
+                SYS_rt_sigprocmask,
+                libc::SIG_SETMASK,
+                &raw const no_signals,
+                0,
+                SIGNAL_SET_BYTES
+            )?;
             if let Some(ruleset) = self.landlock {
                 allow_own_memory_map(ruleset);
                 syscall!(SYS_landlock_restrict_self, ruleset)?;
             }
             syscall!(SYS_getpid)?
         };
-        self.filter.as_ref().map_or(Ok(()), |filter| filter.install(pid as u32))
+        self.filter
+            .as_ref()
+            .map_or(Ok(()), |filter| filter.install(pid as u32))
     }
 
     /// Returns only on failure, with an `errno` value.
     pub fn execute(&self) -> i32 {
         let (command, environment) = (&self.command.addresses, &self.environment.addresses);
         let path = command.first().copied().unwrap_or(0);
-        let pause = libc::timespec { tv_sec: 0, tv_nsec: 2_000_000 };
+        let pause = libc::timespec {
+            tv_sec: 0,
+            tv_nsec: 2_000_000,
+        };
         for _ in 0..5000 {
             // SAFETY: both arrays are null-terminated and point to C strings that `self` owns.
             match unsafe { syscall!(SYS_execve, path, command.as_ptr(), environment.as_ptr()) } {
@@ -125,13 +146,21 @@ impl Confinement {
 
     /// A switched user keeps at most one capability. Landlock still decides which files it may use.
     fn drop_privileges(&self) -> Result<(), i32> {
-        let kept = if self.user.is_some() && self.reaches_any_file { 1 << CAP_DAC_OVERRIDE } else { 0u32 };
+        let kept = if self.user.is_some() && self.reaches_any_file {
+            1 << CAP_DAC_OVERRIDE
+        } else {
+            0u32
+        };
         let (header, sets) = ([CAPABILITY_VERSION, 0], [kept, kept, kept, 0, 0, 0]);
         // SAFETY: the only pointers are to live locals, laid out as `capset` expects.
         unsafe {
             if let Some(user) = self.user {
                 if kept != 0 {
-                    syscall!(SYS_prctl, libc::PR_SET_SECUREBITS, libc::SECBIT_NO_SETUID_FIXUP)?;
+                    syscall!(
+                        SYS_prctl,
+                        libc::PR_SET_SECUREBITS,
+                        libc::SECBIT_NO_SETUID_FIXUP
+                    )?;
                 }
                 syscall!(SYS_setgroups, 0)?;
                 syscall!(SYS_setresgid, user, user, user)?;
@@ -139,7 +168,12 @@ impl Confinement {
             }
             syscall!(SYS_capset, header.as_ptr(), sets.as_ptr())?;
             if kept != 0 {
-                syscall!(SYS_prctl, libc::PR_CAP_AMBIENT, libc::PR_CAP_AMBIENT_RAISE, CAP_DAC_OVERRIDE)?;
+                syscall!(
+                    SYS_prctl,
+                    libc::PR_CAP_AMBIENT,
+                    libc::PR_CAP_AMBIENT_RAISE,
+                    CAP_DAC_OVERRIDE
+                )?;
             }
         }
         Ok(())
@@ -153,11 +187,20 @@ fn allow_own_memory_map(ruleset: RawFd) {
     const PATH_BENEATH: usize = 1;
     // SAFETY: the pointers are to a C string, and to a live local laid out as the kernel's packed rule.
     unsafe {
-        if let Ok(file) =
-            syscall!(SYS_openat, libc::AT_FDCWD, c"/proc/self/maps".as_ptr(), libc::O_PATH | libc::O_CLOEXEC)
-        {
+        if let Ok(file) = syscall!(
+            SYS_openat,
+            libc::AT_FDCWD,
+            c"/proc/self/maps".as_ptr(),
+            libc::O_PATH | libc::O_CLOEXEC
+        ) {
             let rule = [READ_FILE, 0, file as u32];
-            let _ = syscall!(SYS_landlock_add_rule, ruleset, PATH_BENEATH, rule.as_ptr(), 0);
+            let _ = syscall!(
+                SYS_landlock_add_rule,
+                ruleset,
+                PATH_BENEATH,
+                rule.as_ptr(),
+                0
+            );
         }
     }
 }

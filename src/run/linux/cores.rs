@@ -18,13 +18,22 @@ impl Cores {
     pub fn shared_by(jobs: usize) -> Cores {
         let allowed = sched_getaffinity(None).unwrap_or_default();
         let cores = members(&allowed);
-        Cores { allowed, free: Mutex::new(if cores.len() == jobs { cores } else { Vec::new() }) }
+        Cores {
+            allowed,
+            free: Mutex::new(if cores.len() == jobs {
+                cores
+            } else {
+                Vec::new()
+            }),
+        }
     }
 
     /// Does `work` on a free core, or anywhere if there is none or the system refuses.
     pub fn on_one<R>(&self, work: impl FnOnce() -> R) -> R {
         let free = || self.free.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(core) = free().pop() else { return work() };
+        let Some(core) = free().pop() else {
+            return work();
+        };
         let mut only = CpuSet::new();
         only.set(core);
         let _ = sched_setaffinity(None, &only);
@@ -36,7 +45,9 @@ impl Cores {
 }
 
 fn members(set: &CpuSet) -> Vec<usize> {
-    (0..CpuSet::MAX_CPU).filter(|core| set.is_set(*core)).collect()
+    (0..CpuSet::MAX_CPU)
+        .filter(|core| set.is_set(*core))
+        .collect()
 }
 
 #[cfg(test)]
@@ -64,7 +75,9 @@ mod tests {
         for _ in 0..2 {
             let mut held: Vec<usize> = std::thread::scope(|scope| {
                 let jobs: Vec<_> = all.iter().map(|_| scope.spawn(job)).collect();
-                jobs.into_iter().flat_map(|job| job.join().unwrap()).collect()
+                jobs.into_iter()
+                    .flat_map(|job| job.join().unwrap())
+                    .collect()
             });
             held.sort_unstable();
             assert_eq!(held, all);

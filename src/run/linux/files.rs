@@ -42,22 +42,35 @@ pub struct Grants(Vec<(PathFd, BitFlags<AccessFs>)>);
 impl Grants {
     /// Read access to those of `paths` that exist.
     pub fn reading(paths: impl IntoIterator<Item = PathBuf>) -> Grants {
-        let mut paths: Vec<_> =
-            paths.into_iter().flat_map(expand).filter_map(|path| path.canonicalize().ok()).collect();
+        let mut paths: Vec<_> = paths
+            .into_iter()
+            .flat_map(expand)
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
         paths.sort();
         paths.dedup_by(|later, earlier| later.starts_with(earlier));
         let grant = |path: &PathBuf| {
             let access = AccessFs::from_read(ABI::V1);
-            Some((PathFd::new(path).ok()?, if path.is_dir() { access } else { access & !AccessFs::ReadDir }))
+            Some((
+                PathFd::new(path).ok()?,
+                if path.is_dir() {
+                    access
+                } else {
+                    access & !AccessFs::ReadDir
+                },
+            ))
         };
         Grants(paths.iter().filter_map(grant).collect())
     }
 
     /// What every program gets, with `support` for the judge's own helper files.
     pub fn system(support: &Path) -> Grants {
-        let mut grants = Grants::reading(SYSTEM.iter().map(PathBuf::from).chain([support.to_owned()]));
+        let mut grants =
+            Grants::reading(SYSTEM.iter().map(PathBuf::from).chain([support.to_owned()]));
         let devices = DEVICES.iter().filter_map(|path| PathFd::new(path).ok());
-        grants.0.extend(devices.map(|device| (device, device_access())));
+        grants
+            .0
+            .extend(devices.map(|device| (device, device_access())));
         grants
     }
 }
@@ -67,8 +80,12 @@ fn device_access() -> BitFlags<AccessFs> {
 }
 
 fn expand(pattern: PathBuf) -> Vec<PathBuf> {
-    let name = pattern.file_name().and_then(|name| name.to_str()?.strip_suffix('*'));
-    let (Some(start), Some(parent)) = (name, pattern.parent()) else { return vec![pattern] };
+    let name = pattern
+        .file_name()
+        .and_then(|name| name.to_str()?.strip_suffix('*'));
+    let (Some(start), Some(parent)) = (name, pattern.parent()) else {
+        return vec![pattern];
+    };
     let entries = parent.read_dir().into_iter().flatten().flatten();
     entries
         .filter(|entry| entry.file_name().to_string_lossy().starts_with(start))
@@ -81,16 +98,27 @@ pub fn ruleset(grants: [&Grants; 2], folder: &Path, terminal: BorrowedFd) -> io:
     let folder = PathFd::new(folder).map_err(io::Error::other)?;
     let everything = AccessFs::from_all(ABI::V6);
     let own = [
-        (folder.as_fd(), everything & !(AccessFs::MakeBlock | AccessFs::MakeChar)),
+        (
+            folder.as_fd(),
+            everything & !(AccessFs::MakeBlock | AccessFs::MakeChar),
+        ),
         (terminal, device_access()),
     ];
-    let shared = grants.iter().flat_map(|grants| &grants.0).map(|(path, access)| (path.as_fd(), *access));
+    let shared = grants
+        .iter()
+        .flat_map(|grants| &grants.0)
+        .map(|(path, access)| (path.as_fd(), *access));
     let create = || -> Result<Option<OwnedFd>, RulesetError> {
-        let ruleset =
-            Ruleset::default().handle_access(everything)?.scope(Scope::from_all(ABI::V6))?.create()?;
-        let rules =
-            shared.chain(own).map(|(path, access)| Ok::<_, RulesetError>(PathBeneath::new(path, access)));
+        let ruleset = Ruleset::default()
+            .handle_access(everything)?
+            .scope(Scope::from_all(ABI::V6))?
+            .create()?;
+        let rules = shared
+            .chain(own)
+            .map(|(path, access)| Ok::<_, RulesetError>(PathBeneath::new(path, access)));
         Ok(ruleset.add_rules(rules)?.into())
     };
-    create().map_err(io::Error::other)?.ok_or_else(|| io::ErrorKind::Unsupported.into())
+    create()
+        .map_err(io::Error::other)?
+        .ok_or_else(|| io::ErrorKind::Unsupported.into())
 }

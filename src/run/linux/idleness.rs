@@ -31,7 +31,11 @@ impl Idleness {
     }
 
     pub fn note_output(&mut self) {
-        let discount = if self.silence < SHORT_PAUSE { SHORT_PAUSE_DISCOUNT } else { 1 };
+        let discount = if self.silence < SHORT_PAUSE {
+            SHORT_PAUSE_DISCOUNT
+        } else {
+            1
+        };
         self.earlier += std::mem::take(&mut self.silence) / discount;
         self.last_seen_idle = None;
     }

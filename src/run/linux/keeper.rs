@@ -84,16 +84,31 @@ impl Keeper {
                 &raw mut before,
                 SIGNAL_SET_BYTES
             );
-            let pid =
-                libc::clone(keep, stack_top(2) as *mut c_void, flags, Arc::as_ptr(&orders) as *mut c_void);
-            let _ = syscall!(SYS_rt_sigprocmask, libc::SIG_SETMASK, &raw const before, 0, SIGNAL_SET_BYTES);
+            let pid = libc::clone(
+                keep,
+                stack_top(2) as *mut c_void,
+                flags,
+                Arc::as_ptr(&orders) as *mut c_void,
+            );
+            let _ = syscall!(
+                SYS_rt_sigprocmask,
+                libc::SIG_SETMASK,
+                &raw const before,
+                0,
+                SIGNAL_SET_BYTES
+            );
             pid
         };
         if pid < 0 {
             return Err(io::Error::last_os_error().into());
         }
         drop(far_end);
-        let keeper = Keeper { pid, socket, _orders: orders, _stacks: stacks };
+        let keeper = Keeper {
+            pid,
+            socket,
+            _orders: orders,
+            _stacks: stacks,
+        };
         match read_report(&keeper.socket)? {
             [0, 0] => Ok(keeper),
             [0, error] => Err(StartError::Program(io::Error::from_raw_os_error(error))),
@@ -144,8 +159,12 @@ extern "C" fn keep(orders: *mut c_void) -> c_int {
         Ok(started) => started,
         Err(error) => return report(orders.socket, [error, 0]),
     };
-    close_all_but(orders.socket.min(child_signals), orders.socket.max(child_signals));
-    let errors = [&orders.sandbox_error, &orders.exec_error].map(|error| error.load(Ordering::SeqCst));
+    close_all_but(
+        orders.socket.min(child_signals),
+        orders.socket.max(child_signals),
+    );
+    let errors =
+        [&orders.sandbox_error, &orders.exec_error].map(|error| error.load(Ordering::SeqCst));
     report(orders.socket, errors);
     let status = await_ending(program, orders.socket, child_signals);
     report(orders.socket, [status, kill_group(program)])
@@ -162,13 +181,29 @@ fn start_program(orders: &Orders) -> Result<(c_int, RawFd), i32> {
         syscall!(SYS_setsid)?;
         syscall!(SYS_prctl, libc::PR_SET_CHILD_SUBREAPER, 1)?;
         for signal in 1..=64 {
-            let _ = syscall!(SYS_rt_sigaction, signal, default_action.as_ptr(), 0, SIGNAL_SET_BYTES);
+            let _ = syscall!(
+                SYS_rt_sigaction,
+                signal,
+                default_action.as_ptr(),
+                0,
+                SIGNAL_SET_BYTES
+            );
         }
-        let signals =
-            syscall!(SYS_signalfd4, -1i32, &raw const child_ended, SIGNAL_SET_BYTES, libc::SFD_CLOEXEC)?;
+        let signals = syscall!(
+            SYS_signalfd4,
+            -1i32,
+            &raw const child_ended,
+            SIGNAL_SET_BYTES,
+            libc::SFD_CLOEXEC
+        )?;
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         let data = std::ptr::from_ref(orders) as *mut c_void;
-        match libc::clone(become_program, orders.program_stack as *mut c_void, flags, data) {
+        match libc::clone(
+            become_program,
+            orders.program_stack as *mut c_void,
+            flags,
+            data,
+        ) {
             ..0 => Err(libc::EAGAIN),
             program => Ok((program, signals as RawFd)),
         }
@@ -179,7 +214,9 @@ extern "C" fn become_program(orders: *mut c_void) -> c_int {
     // SAFETY: `start_program` passes its `Orders`, and is suspended until this function is over.
     let orders = unsafe { &*orders.cast::<Orders>() };
     match orders.confinement.enter() {
-        Ok(()) => orders.exec_error.store(orders.confinement.execute(), Ordering::SeqCst),
+        Ok(()) => orders
+            .exec_error
+            .store(orders.confinement.execute(), Ordering::SeqCst),
         Err(error) => orders.sandbox_error.store(error, Ordering::SeqCst),
     }
     127
@@ -201,7 +238,11 @@ fn close_all_but(low: RawFd, high: RawFd) {
 
 /// Reaps children until the program is among them or the judge hangs up. Returns a wait status.
 fn await_ending(program: c_int, socket: RawFd, child_signals: RawFd) -> i32 {
-    let mut files = [socket, child_signals].map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 });
+    let mut files = [socket, child_signals].map(|fd| libc::pollfd {
+        fd,
+        events: libc::POLLIN,
+        revents: 0,
+    });
     let mut signal = [0u8; size_of::<libc::signalfd_siginfo>()];
     let mut status = 0;
     loop {
@@ -214,9 +255,12 @@ fn await_ending(program: c_int, socket: RawFd, child_signals: RawFd) -> i32 {
                 return libc::SIGKILL;
             }
             let _ = syscall!(SYS_read, child_signals, signal.as_mut_ptr(), signal.len());
-            while let Ok(child @ 1..) =
-                syscall!(SYS_wait4, -1i32, &raw mut status, libc::WNOHANG | libc::__WALL)
-            {
+            while let Ok(child @ 1..) = syscall!(
+                SYS_wait4,
+                -1i32,
+                &raw mut status,
+                libc::WNOHANG | libc::__WALL
+            ) {
                 if child == program as usize {
                     return status;
                 }
@@ -240,7 +284,14 @@ fn kill_group(program: c_int) -> i32 {
 
 fn report(socket: RawFd, report: Report) -> c_int {
     // SAFETY: the pointer is to a live local of that size.
-    let sent =
-        unsafe { syscall!(SYS_sendto, socket, report.as_ptr(), size_of::<Report>(), libc::MSG_NOSIGNAL) };
+    let sent = unsafe {
+        syscall!(
+            SYS_sendto,
+            socket,
+            report.as_ptr(),
+            size_of::<Report>(),
+            libc::MSG_NOSIGNAL
+        )
+    };
     c_int::from(sent.is_err())
 }

@@ -75,7 +75,9 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn adopt(&mut self, means: Means) {
         let gaps = Gaps {
-            signals: means.landlock < files::GUARDS_SIGNALS && means.namespaces == 0 && !means.spare_user,
+            signals: means.landlock < files::GUARDS_SIGNALS
+                && means.namespaces == 0
+                && !means.spare_user,
             truncation: means.landlock < files::GUARDS_TRUNCATION && !means.guards_by_user,
         };
         self.filter = means.seccomp.then(|| Filter::new(gaps));
@@ -103,21 +105,39 @@ impl Sandbox {
         process.into_server(socket)
     }
 
-    fn start(&self, launch: &Launch, server_socket: Option<RawFd>) -> io::Result<io::Result<Process>> {
+    fn start(
+        &self,
+        launch: &Launch,
+        server_socket: Option<RawFd>,
+    ) -> io::Result<io::Result<Process>> {
         let terminal = Terminal::open()?;
         let entropy = launch.entropy.filter(|_| self.means.preload);
-        let page = entropy.map(|entropy| GamePage::new(entropy, server_socket)).transpose()?;
-        let rules = || files::ruleset([&self.system, launch.grants], launch.folder, terminal.program_side());
+        let page = entropy
+            .map(|entropy| GamePage::new(entropy, server_socket))
+            .transpose()?;
+        let rules = || {
+            files::ruleset(
+                [&self.system, launch.grants],
+                launch.folder,
+                terminal.program_side(),
+            )
+        };
         let ruleset = (self.means.landlock > 0).then(rules).transpose()?;
         let user = self.means.spare_user.then(spare_user);
         let stranger = user.filter(|_| self.means.guards_by_user);
-        let stranger = stranger.map(|user| Stranger::own(user, launch.folder, &terminal)).transpose()?;
+        let stranger = stranger
+            .map(|user| Stranger::own(user, launch.folder, &terminal))
+            .transpose()?;
         let confinement = Confinement {
             command: StringArray::new(launch.command)?,
             environment: StringArray::new(self.environment(launch, page.as_ref()))?,
             directory: c_string(launch.directory)?,
             terminal: terminal.program_side().as_raw_fd(),
-            inherited: page.iter().map(GamePage::descriptor).chain(server_socket).collect(),
+            inherited: page
+                .iter()
+                .map(GamePage::descriptor)
+                .chain(server_socket)
+                .collect(),
             rlimits: self.rlimits(launch.limits),
             user,
             reaches_any_file: stranger.is_none(),
@@ -125,9 +145,15 @@ impl Sandbox {
             filter: self.filter.clone(),
         };
         match Keeper::start(confinement, self.means.namespaces) {
-            Ok(keeper) => {
-                Process::new(keeper, terminal, page, stranger, self.means.exact_waiting, launch).map(Ok)
-            }
+            Ok(keeper) => Process::new(
+                keeper,
+                terminal,
+                page,
+                stranger,
+                self.means.exact_waiting,
+                launch,
+            )
+            .map(Ok),
             Err(StartError::Program(error)) => Ok(Err(error)),
             Err(StartError::Sandbox(error)) => Err(error),
         }
@@ -136,14 +162,29 @@ impl Sandbox {
     /// Nothing is inherited from the judge.
     fn environment(&self, launch: &Launch, page: Option<&GamePage>) -> Vec<OsString> {
         let folder = launch.folder.display();
-        let tools: String = launch.tool_folders.iter().map(|tools| format!("{}:", tools.display())).collect();
+        let tools: String = launch
+            .tool_folders
+            .iter()
+            .map(|tools| format!("{}:", tools.display()))
+            .collect();
         let mut variables = vec![
-            format!("PATH={}:{tools}/usr/local/bin:/usr/bin:/bin", self.support.path().display()),
+            format!(
+                "PATH={}:{tools}/usr/local/bin:/usr/bin:/bin",
+                self.support.path().display()
+            ),
             format!("HOME={folder}"),
             format!("TMPDIR={folder}"),
-            format!("TERM={}", if launch.entropy.is_some() { "xterm" } else { "dumb" }),
+            format!(
+                "TERM={}",
+                if launch.entropy.is_some() {
+                    "xterm"
+                } else {
+                    "dumb"
+                }
+            ),
         ];
-        variables.extend(["LANG=C.UTF-8", "TZ=UTC", "USER=player", "LOGNAME=player"].map(String::from));
+        variables
+            .extend(["LANG=C.UTF-8", "TZ=UTC", "USER=player", "LOGNAME=player"].map(String::from));
         if let Some(page) = page {
             variables.push(format!("LD_PRELOAD={}", self.support.library().display()));
             variables.push(format!("ARBITRO_GAME={}", page.descriptor()));
@@ -159,18 +200,38 @@ impl Sandbox {
     fn rlimits(&self, limits: &Limits) -> Vec<(usize, u64)> {
         const MB: u64 = 1 << 20;
         let counted_apart = self.means.spare_user || self.means.namespaces != 0;
-        let others = if counted_apart { 0 } else { threads_on_machine().saturating_add(1024) };
+        let others = if counted_apart {
+            0
+        } else {
+            threads_on_machine().saturating_add(1024)
+        };
         let ceilings = [
-            (libc::RLIMIT_CPU, (limits.cpu_seconds as u64).saturating_mul(2).saturating_add(5)),
+            (
+                libc::RLIMIT_CPU,
+                (limits.cpu_seconds as u64)
+                    .saturating_mul(2)
+                    .saturating_add(5),
+            ),
             // Not the address space, of which the JVM and Node reserve gigabytes.
-            (libc::RLIMIT_DATA, limits.memory_bytes().saturating_mul(2).saturating_add(1024 * MB)),
-            (libc::RLIMIT_NPROC, limits.processes.saturating_mul(2).saturating_add(others)),
+            (
+                libc::RLIMIT_DATA,
+                limits
+                    .memory_bytes()
+                    .saturating_mul(2)
+                    .saturating_add(1024 * MB),
+            ),
+            (
+                libc::RLIMIT_NPROC,
+                limits.processes.saturating_mul(2).saturating_add(others),
+            ),
             (libc::RLIMIT_FSIZE, limits.file_bytes()),
             (libc::RLIMIT_STACK, 8 * MB),
             (libc::RLIMIT_NOFILE, 256),
             (libc::RLIMIT_CORE, 0),
         ];
-        ceilings.map(|(resource, ceiling)| (resource as usize, ceiling)).into()
+        ceilings
+            .map(|(resource, ceiling)| (resource as usize, ceiling))
+            .into()
     }
 }
 
@@ -183,5 +244,8 @@ fn spare_user() -> u32 {
 
 fn threads_on_machine() -> u64 {
     let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
-    load.split(['/', ' ']).nth(4).and_then(|count| count.parse().ok()).unwrap_or(u64::MAX)
+    load.split(['/', ' '])
+        .nth(4)
+        .and_then(|count| count.parse().ok())
+        .unwrap_or(u64::MAX)
 }

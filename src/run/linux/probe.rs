@@ -43,19 +43,41 @@ impl Sandbox {
             preload: true,
             exact_waiting: true,
         };
-        let mut sandbox =
-            Sandbox { means: best, filter: None, system: Grants::system(support.path()), support };
+        let mut sandbox = Sandbox {
+            means: best,
+            filter: None,
+            system: Grants::system(support.path()),
+            support,
+        };
         let choices = [(PID, true), (0, true), (USER_AND_PID, false), (0, false)];
         let confined = choices
             .into_iter()
             .filter(|&(_, spare_user)| !spare_user || can_manage_spare_users())
-            .map(|(namespaces, spare_user)| Means { namespaces, spare_user, ..best });
+            .map(|(namespaces, spare_user)| Means {
+                namespaces,
+                spare_user,
+                ..best
+            });
         let mut by_user = Vec::new();
         if best.landlock == 0 && fallback == Fallback::OtherUser && can_be_strangers() {
             open_to_strangers(sandbox.support.path())?;
-            by_user.push(Means { spare_user: true, guards_by_user: true, ..best });
+            by_user.push(Means {
+                spare_user: true,
+                guards_by_user: true,
+                ..best
+            });
         }
-        let partial = [Means { landlock: 0, ..best }, Means { landlock: 0, seccomp: false, ..best }];
+        let partial = [
+            Means {
+                landlock: 0,
+                ..best
+            },
+            Means {
+                landlock: 0,
+                seccomp: false,
+                ..best
+            },
+        ];
         let mut failure = io::ErrorKind::Unsupported.into();
         for means in by_user.into_iter().chain(confined).chain(partial) {
             sandbox.adopt(means);
@@ -84,7 +106,10 @@ impl Sandbox {
             folder: folder.path(),
             folder_bytes: 0,
             directory: folder.path(),
-            limits: &Limits { wait_seconds: 1.0, ..Limits::default() },
+            limits: &Limits {
+                wait_seconds: 1.0,
+                ..Limits::default()
+            },
             entropy: Some(Entropy::Seeded(SEED)),
             endless_timer: None,
         })??;
@@ -97,7 +122,10 @@ impl Sandbox {
                 exact_waiting: process.is_seen_reading(),
                 ..self.means
             }),
-            _ => Err(io::Error::other(format!("/bin/sh: {}", output.trim().escape_debug()))),
+            _ => Err(io::Error::other(format!(
+                "/bin/sh: {}",
+                output.trim().escape_debug()
+            ))),
         }
     }
 
@@ -111,7 +139,11 @@ impl Sandbox {
     }
 
     pub fn waiting(&self) -> Waiting {
-        if self.means.exact_waiting { Waiting::Exact } else { Waiting::QuietPeriod }
+        if self.means.exact_waiting {
+            Waiting::Exact
+        } else {
+            Waiting::QuietPeriod
+        }
     }
 
     pub fn layers(&self) -> Vec<Layer> {
@@ -120,13 +152,22 @@ impl Sandbox {
             on,
             reason: if on { when_on } else { when_off.into() },
         };
-        let Means { landlock, seccomp, namespaces, spare_user, .. } = self.means;
+        let Means {
+            landlock,
+            seccomp,
+            namespaces,
+            spare_user,
+            ..
+        } = self.means;
         let caps_processes = spare_user || !rustix::process::getuid().is_root();
         let mut layers = vec![
             layer(
                 "landlock",
                 landlock > 0,
-                text!("versión {landlock}; protege los archivos", "version {landlock}; guards files"),
+                text!(
+                    "versión {landlock}; protege los archivos",
+                    "version {landlock}; guards files"
+                ),
                 Phrase(
                     "hace falta Linux 5.13 o posterior con Landlock activado",
                     "needs Linux 5.13 or later with Landlock enabled",
@@ -139,13 +180,19 @@ impl Sandbox {
                     "cierra la red y otras llamadas al sistema",
                     "closes the network and other system calls"
                 ),
-                Phrase("el sistema no acepta filtros", "the system accepts no filters"),
+                Phrase(
+                    "el sistema no acepta filtros",
+                    "the system accepts no filters",
+                ),
             ),
             Layer {
                 name: "rlimits",
                 on: true,
                 reason: if caps_processes {
-                    text!("limita CPU, memoria, archivos y procesos", "caps CPU, memory, files and processes")
+                    text!(
+                        "limita CPU, memoria, archivos y procesos",
+                        "caps CPU, memory, files and processes"
+                    )
                 } else {
                     text!(
                         "limita CPU, memoria y archivos; los procesos de root solo se vigilan",
@@ -157,19 +204,31 @@ impl Sandbox {
                 "namespaces",
                 namespaces != 0,
                 text!("oculta los demás procesos", "hides other processes"),
-                Phrase("no están disponibles; son opcionales", "not available; they are optional"),
+                Phrase(
+                    "no están disponibles; son opcionales",
+                    "not available; they are optional",
+                ),
             ),
         ];
-        let reason = text!("los programas corren sin privilegios", "programs run without privileges");
-        layers.extend(self.means.guards_by_user.then_some(Layer { name: "user", on: true, reason }));
+        let reason = text!(
+            "los programas corren sin privilegios",
+            "programs run without privileges"
+        );
+        layers.extend(self.means.guards_by_user.then_some(Layer {
+            name: "user",
+            on: true,
+            reason,
+        }));
         layers
     }
 }
 
 /// Whether this process may become another user, and then still kill that user's processes.
 fn can_switch_user(more: CapabilitySet) -> bool {
-    let needed =
-        CapabilitySet::SETUID | CapabilitySet::SETGID | CapabilitySet::DAC_OVERRIDE | CapabilitySet::KILL;
+    let needed = CapabilitySet::SETUID
+        | CapabilitySet::SETGID
+        | CapabilitySet::DAC_OVERRIDE
+        | CapabilitySet::KILL;
     capabilities(None).is_ok_and(|held| held.effective.contains(needed | more))
 }
 

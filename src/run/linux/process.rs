@@ -85,13 +85,19 @@ impl Process {
 
     pub(super) fn into_server(self, socket: UnixStream) -> io::Result<Process> {
         let patience = self.limits.wait().max(Limits::default().wait());
-        Ok(Process { server: Some(Server::connect(socket, &self.keeper, patience)?), ..self })
+        Ok(Process {
+            server: Some(Server::connect(socket, &self.keeper, patience)?),
+            ..self
+        })
     }
 
     /// Makes a server begin a game, which finds no trace of the earlier ones.
     pub fn fork_game(&mut self, entropy: Entropy) -> io::Result<()> {
-        let (server, page) =
-            self.server.as_mut().zip(self.page.as_mut()).ok_or(io::ErrorKind::Unsupported)?;
+        let (server, page) = self
+            .server
+            .as_mut()
+            .zip(self.page.as_mut())
+            .ok_or(io::ErrorKind::Unsupported)?;
         self.terminal.reset()?;
         page.reset(entropy)?;
         server.begin_game()?;
@@ -128,8 +134,13 @@ impl Process {
 
     /// A program in raw mode may take keys that arrive together for an escape sequence.
     fn press_keys(&mut self) -> io::Result<()> {
-        let count = if self.terminal.reads_lines()? { self.keys.len() } else { self.keys.len().min(1) };
-        self.terminal.press(&self.keys.drain(..count).flatten().collect::<Vec<u8>>())
+        let count = if self.terminal.reads_lines()? {
+            self.keys.len()
+        } else {
+            self.keys.len().min(1)
+        };
+        self.terminal
+            .press(&self.keys.drain(..count).flatten().collect::<Vec<u8>>())
     }
 
     /// Appends what the program prints until the next event. After any but `Input` it is dead.
@@ -142,7 +153,9 @@ impl Process {
                 return Ok(event);
             }
             // The program wanted one key and has moved on: the Enter would answer its next question.
-            if self.keys == [ENTER] && (self.terminal.reads_lines()? || output[earlier..].contains(&b'\n')) {
+            if self.keys == [ENTER]
+                && (self.terminal.reads_lines()? || output[earlier..].contains(&b'\n'))
+            {
                 self.keys.clear();
             }
             if self.keys.is_empty() {
@@ -176,8 +189,12 @@ impl Process {
             let wait = self.tasks.wait();
             let now = Instant::now();
             idleness.observe(wait.is_some(), now);
-            let wants_input = !has_input && wait.is_some_and(|wait| self.is_for_input(wait, &idleness));
-            let alarm = self.tasks.alarm().filter(|_| !wants_input && wait < Some(Wait::Input));
+            let wants_input =
+                !has_input && wait.is_some_and(|wait| self.is_for_input(wait, &idleness));
+            let alarm = self
+                .tasks
+                .alarm()
+                .filter(|_| !wants_input && wait < Some(Wait::Input));
             if let Some((alarm, wait)) = alarm.zip(wait) {
                 alarm.ring();
                 idleness.note_alarm(if let Wait::InputOrTimer(timer) = wait {
@@ -196,7 +213,10 @@ impl Process {
             let (printed, ended) = if settled {
                 (true, false)
             } else {
-                let parent = self.server.as_ref().map_or(self.keeper.socket(), Server::socket);
+                let parent = self
+                    .server
+                    .as_ref()
+                    .map_or(self.keeper.socket(), Server::socket);
                 self.terminal.await_output_or(parent, nap)?
             };
             if printed || ended {
@@ -216,11 +236,19 @@ impl Process {
                 return Ok(Event::Stopped(stop));
             }
             if settled {
-                return Ok(if wants_input { Event::Input } else { Event::Stopped(Stop::Sleeping) });
+                return Ok(if wants_input {
+                    Event::Input
+                } else {
+                    Event::Stopped(Stop::Sleeping)
+                });
             }
 
             let silence = last_output.elapsed();
-            nap = if silence < EAGER { Duration::ZERO } else { (silence / 4).min(LONGEST_NAP) };
+            nap = if silence < EAGER {
+                Duration::ZERO
+            } else {
+                (silence / 4).min(LONGEST_NAP)
+            };
             if nap.is_zero() {
                 std::thread::yield_now();
             }
@@ -230,7 +258,9 @@ impl Process {
     fn is_for_input(&self, wait: Wait, idleness: &Idleness) -> bool {
         match (wait, &self.endless_timer) {
             (Wait::Input, _) | (Wait::InputOrTimer(_), None) => true,
-            (Wait::InputOrTimer(timer), Some(_)) if timer > self.limits.wait() || !self.keys.is_empty() => {
+            (Wait::InputOrTimer(timer), Some(_))
+                if timer > self.limits.wait() || !self.keys.is_empty() =>
+            {
                 true
             }
             // An event loop listens to the terminal even during a pause, so its timers are run out,
@@ -257,11 +287,16 @@ impl Process {
         self.usage_checked = Instant::now();
         let checks = [
             (usage.threads > self.limits.processes, Stop::Processes),
-            (usage.memory_bytes > self.limits.memory_bytes(), Stop::Memory),
+            (
+                usage.memory_bytes > self.limits.memory_bytes(),
+                Stop::Memory,
+            ),
             (written > self.limits.file_bytes(), Stop::FileSize),
             (usage.cpu_seconds > self.limits.cpu_seconds, Stop::Looping),
         ];
-        checks.into_iter().find_map(|(passed, stop)| passed.then_some(stop))
+        checks
+            .into_iter()
+            .find_map(|(passed, stop)| passed.then_some(stop))
     }
 
     fn ending(&mut self) -> io::Result<Event> {

@@ -39,5 +39,9 @@ pub unsafe fn call(number: libc::c_long, arguments: &[usize]) -> Result<usize, i
             options(nostack),
         );
     }
-    if (-4095..0).contains(&result) { Err(-result as i32) } else { Ok(result as usize) }
+    if (-4095..0).contains(&result) {
+        Err(-result as i32)
+    } else {
+        Ok(result as usize)
+    }
 }

@@ -97,21 +97,46 @@ pub struct Filter(Arc<[sock_filter]>);
 
 impl Filter {
     pub fn new(gaps: Gaps) -> Filter {
-        let mut code = vec![load(4), skip_if(ARCHITECTURE, 1), fail_with(libc::ENOSYS), load(0)];
+        let mut code = vec![
+            load(4),
+            skip_if(ARCHITECTURE, 1),
+            fail_with(libc::ENOSYS),
+            load(0),
+        ];
         code.extend(any_of(RECENT_AND_HARMLESS, &[ALLOW]));
-        code.push(instruction(libc::BPF_JMP | libc::BPF_JGE, FIRST_RECENT_CALL, 0, 1));
+        code.push(instruction(
+            libc::BPF_JMP | libc::BPF_JGE,
+            FIRST_RECENT_CALL,
+            0,
+            1,
+        ));
         code.push(fail_with(libc::ENOSYS));
         code.extend(any_of(REFUSED, &[REFUSE]));
         code.extend(any_of(&[IGNORED, IGNORED_LEGACY].concat(), &[fail_with(0)]));
         // .NET and Mono count on these when they start a thread.
-        let scheduling =
-            [libc::SYS_sched_setaffinity, libc::SYS_sched_setparam, libc::SYS_sched_setscheduler];
+        let scheduling = [
+            libc::SYS_sched_setaffinity,
+            libc::SYS_sched_setparam,
+            libc::SYS_sched_setscheduler,
+        ];
         code.extend(any_of(&scheduling, &[fail_with(0)]));
         // These report success and do nothing, so one signal to the group reaches every process.
-        code.extend(any_of(&[libc::SYS_setsid, libc::SYS_setpgid], &[fail_with(0)]));
-        code.extend(any_of(&[libc::SYS_fallocate], &[fail_with(libc::EOPNOTSUPP)]));
-        code.extend(any_of(&[libc::SYS_prlimit64], &[argument(0), skip_if(0, 1), REFUSE, ALLOW]));
-        code.extend(any_of(&[libc::SYS_clone], &refuse_bits(0, libc::CLONE_NEWUSER)));
+        code.extend(any_of(
+            &[libc::SYS_setsid, libc::SYS_setpgid],
+            &[fail_with(0)],
+        ));
+        code.extend(any_of(
+            &[libc::SYS_fallocate],
+            &[fail_with(libc::EOPNOTSUPP)],
+        ));
+        code.extend(any_of(
+            &[libc::SYS_prlimit64],
+            &[argument(0), skip_if(0, 1), REFUSE, ALLOW],
+        ));
+        code.extend(any_of(
+            &[libc::SYS_clone],
+            &refuse_bits(0, libc::CLONE_NEWUSER),
+        ));
         // A datagram socket could write to a named one, even if it was made as half of a pair.
         let local_streams = [argument(0), skip_if(libc::AF_UNIX as u32, 1), REFUSE];
         code.extend(any_of(
@@ -122,10 +147,19 @@ impl Filter {
         if gaps.signals {
             code.extend(any_of(
                 SIGNALLING,
-                &[argument(0), skip_if(OWN_PID, 2), skip_if(0, 1), REFUSE, ALLOW],
+                &[
+                    argument(0),
+                    skip_if(OWN_PID, 2),
+                    skip_if(0, 1),
+                    REFUSE,
+                    ALLOW,
+                ],
             ));
             let owners = [skip_if(libc::F_SETOWN as u32, 2), skip_if(F_SETOWN_EX, 1)];
-            code.extend(any_of(&[libc::SYS_fcntl], &[argument(1), owners[0], owners[1], ALLOW, REFUSE]));
+            code.extend(any_of(
+                &[libc::SYS_fcntl],
+                &[argument(1), owners[0], owners[1], ALLOW, REFUSE],
+            ));
         }
         if gaps.truncation {
             code.extend(any_of(&[libc::SYS_truncate], &[REFUSE]));
@@ -133,7 +167,10 @@ impl Filter {
                 let mode = mask((libc::O_TRUNC | libc::O_WRONLY | libc::O_RDWR) as u32);
                 let both = (libc::O_TRUNC | libc::O_WRONLY | libc::O_RDWR) as u32;
                 let checks = [skip_if(libc::O_TRUNC as u32, 2), skip_if(both, 1)];
-                code.extend(any_of(&[call], &[argument(flags), mode, checks[0], checks[1], ALLOW, REFUSE]));
+                code.extend(any_of(
+                    &[call],
+                    &[argument(flags), mode, checks[0], checks[1], ALLOW, REFUSE],
+                ));
             }
         }
         code.push(ALLOW);
@@ -145,35 +182,76 @@ impl Filter {
         let mut buffer = [ALLOW; MAX_INSTRUCTIONS];
         let code = buffer.get_mut(..self.0.len()).ok_or(libc::E2BIG)?;
         for (copy, original) in code.iter_mut().zip(self.0.iter()) {
-            *copy = sock_filter { k: if original.k == OWN_PID { own_pid } else { original.k }, ..*original };
+            *copy = sock_filter {
+                k: if original.k == OWN_PID {
+                    own_pid
+                } else {
+                    original.k
+                },
+                ..*original
+            };
         }
-        let program = libc::sock_fprog { len: code.len() as u16, filter: code.as_mut_ptr() };
+        let program = libc::sock_fprog {
+            len: code.len() as u16,
+            filter: code.as_mut_ptr(),
+        };
         // SAFETY: `program` describes live instructions, which the kernel copies.
-        unsafe { syscall!(SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, 0, &raw const program) }.map(drop)
+        unsafe {
+            syscall!(
+                SYS_seccomp,
+                libc::SECCOMP_SET_MODE_FILTER,
+                0,
+                &raw const program
+            )
+        }
+        .map(drop)
     }
 }
 
 /// Allows the requests of the terminal family, except those that fake input or seize a terminal.
 fn harmless_terminal_requests() -> Vec<sock_filter> {
-    let harmful =
-        [libc::TIOCSTI, libc::TIOCLINUX, libc::TIOCSETD, libc::TIOCCONS].map(|request| request as c_long);
+    let harmful = [
+        libc::TIOCSTI,
+        libc::TIOCLINUX,
+        libc::TIOCSETD,
+        libc::TIOCCONS,
+    ]
+    .map(|request| request as c_long);
     let mut code = vec![argument(1)];
     code.extend(any_of(&harmful, &[REFUSE]));
-    code.extend([mask(0xff00), skip_if(u32::from(b'T') << 8, 1), fail_with(libc::ENOTTY), ALLOW]);
+    code.extend([
+        mask(0xff00),
+        skip_if(u32::from(b'T') << 8, 1),
+        fail_with(libc::ENOTTY),
+        ALLOW,
+    ]);
     code
 }
 
 /// Runs `body`, which must return, if the loaded value is one of `values`.
 fn any_of(values: &[c_long], body: &[sock_filter]) -> Vec<sock_filter> {
-    let tests = values.iter().zip((0..values.len()).rev()).map(|(&value, later)| {
-        let otherwise = if later == 0 { body.len() } else { 0 };
-        instruction(libc::BPF_JMP | libc::BPF_JEQ, value as u32, later as u8, otherwise as u8)
-    });
+    let tests = values
+        .iter()
+        .zip((0..values.len()).rev())
+        .map(|(&value, later)| {
+            let otherwise = if later == 0 { body.len() } else { 0 };
+            instruction(
+                libc::BPF_JMP | libc::BPF_JEQ,
+                value as u32,
+                later as u8,
+                otherwise as u8,
+            )
+        });
     tests.chain(body.iter().copied()).collect()
 }
 
 fn refuse_bits(position: u32, bits: i32) -> [sock_filter; 4] {
-    [argument(position), instruction(libc::BPF_JMP | libc::BPF_JSET, bits as u32, 0, 1), REFUSE, ALLOW]
+    [
+        argument(position),
+        instruction(libc::BPF_JMP | libc::BPF_JSET, bits as u32, 0, 1),
+        REFUSE,
+        ALLOW,
+    ]
 }
 
 /// Loads the low half of an argument, which is all that the kernel reads of these.
@@ -198,5 +276,10 @@ const fn fail_with(errno: i32) -> sock_filter {
 }
 
 const fn instruction(code: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
-    sock_filter { code: code as u16, jt, jf, k }
+    sock_filter {
+        code: code as u16,
+        jt,
+        jf,
+        k,
+    }
 }

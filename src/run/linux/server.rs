@@ -46,7 +46,12 @@ impl Server {
         socket.set_read_timeout(Some(patience))?;
         read_report(&socket)?;
         let pid = tasks::first_child(keeper.pid()).ok_or(ErrorKind::NotFound)?;
-        Ok(Server { socket, pid, stage: Stage::Ready, games: 0 })
+        Ok(Server {
+            socket,
+            pid,
+            stage: Stage::Ready,
+            games: 0,
+        })
     }
 
     pub fn pid(&self) -> u32 {

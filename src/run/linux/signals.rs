@@ -13,7 +13,8 @@ use crate::run::root;
 /// From now on, a signal that ends this process removes its scratch folders first.
 pub fn clear_up_on_signals() {
     let fatal = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT];
-    let Ok(mut signals) = Signals::new(fatal.into_iter().filter(|signal| !is_ignored(*signal))) else {
+    let Ok(mut signals) = Signals::new(fatal.into_iter().filter(|signal| !is_ignored(*signal)))
+    else {
         return;
     };
     // Without this thread nobody would act on the signals, so failing to start it is fatal.
@@ -28,7 +29,15 @@ pub fn clear_up_on_signals() {
 fn is_ignored(signal: c_int) -> bool {
     let mut action = [0usize; 4];
     // SAFETY: the pointer is to a live local as large as the kernel's `sigaction`, whose handler comes first.
-    let asked = unsafe { syscall!(SYS_rt_sigaction, signal, 0, action.as_mut_ptr(), SIGNAL_SET_BYTES) };
+    let asked = unsafe {
+        syscall!(
+            SYS_rt_sigaction,
+            signal,
+            0,
+            action.as_mut_ptr(),
+            SIGNAL_SET_BYTES
+        )
+    };
     asked.is_ok() && action[0] == libc::SIG_IGN
 }
 

@@ -41,9 +41,13 @@ impl Drop for Stranger {
         while let Some(folder) = pending.pop() {
             for entry in folder.read_dir().into_iter().flatten().flatten() {
                 match entry.metadata() {
-                    Ok(left) if left.uid() == self.0 && left.is_dir() => root::remove(&entry.path()),
+                    Ok(left) if left.uid() == self.0 && left.is_dir() => {
+                        root::remove(&entry.path())
+                    }
                     Ok(left) if left.uid() == self.0 => _ = fs::remove_file(entry.path()),
-                    Ok(inner) if inner.is_dir() && inner.mode() & 0o002 != 0 => pending.push(entry.path()),
+                    Ok(inner) if inner.is_dir() && inner.mode() & 0o002 != 0 => {
+                        pending.push(entry.path())
+                    }
                     _ => {}
                 }
             }
@@ -72,5 +76,7 @@ pub fn open_to_strangers(support: &Path) -> io::Result<()> {
     for entry in WalkDir::new(support) {
         fs::set_permissions(entry?.path(), fs::Permissions::from_mode(0o755))?;
     }
-    support.parent().map_or(Ok(()), |root| fs::set_permissions(root, fs::Permissions::from_mode(0o711)))
+    support.parent().map_or(Ok(()), |root| {
+        fs::set_permissions(root, fs::Permissions::from_mode(0o711))
+    })
 }

@@ -34,7 +34,11 @@ impl Support {
             fs::write(&path, format!("#!/bin/sh\n{script}\n"))?;
             fs::set_permissions(&path, fs::Permissions::from_mode(0o755))?;
             let upper = name.to_uppercase();
-            for spelling in [format!("{}{}", &upper[..1], &name[1..]), format!("{name}.exe"), upper] {
+            for spelling in [
+                format!("{}{}", &upper[..1], &name[1..]),
+                format!("{name}.exe"),
+                upper,
+            ] {
                 symlink(name, support.path().join(spelling))?;
             }
         }

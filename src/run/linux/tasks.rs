@@ -106,12 +106,23 @@ pub struct Tasks {
 impl Tasks {
     pub fn new(keeper: u32, terminal: u64, exact: bool) -> Tasks {
         let shortcut = Shortcut::open(keeper).filter(|_| exact);
-        Tasks { keeper, earlier_ticks: 0, terminal, exact, shortcut, crowded: false, alarm: None }
+        Tasks {
+            keeper,
+            earlier_ticks: 0,
+            terminal,
+            exact,
+            shortcut,
+            crowded: false,
+            alarm: None,
+        }
     }
 
     /// The game that `server` has just forked, on the same terminal.
     pub fn below(&self, server: u32) -> Tasks {
-        Tasks { earlier_ticks: reaped_ticks(server), ..Tasks::new(server, self.terminal, self.exact) }
+        Tasks {
+            earlier_ticks: reaped_ticks(server),
+            ..Tasks::new(server, self.terminal, self.exact)
+        }
     }
 
     /// What the program as a whole waits for, or `None` if any part of it can run.
@@ -126,10 +137,17 @@ impl Tasks {
             if stat.threads == 1
                 && let Some(line) = read(&first.syscall)
             {
-                let wait = Suspect { pid: first.pid, terminal: self.terminal }.wait(&line);
+                let wait = Suspect {
+                    pid: first.pid,
+                    terminal: self.terminal,
+                }
+                .wait(&line);
                 if first.is_alone() {
-                    self.alarm =
-                        blocked::alarm(&line).map(|end| Alarm { end, pid: first.pid, thread: first.pid });
+                    self.alarm = blocked::alarm(&line).map(|end| Alarm {
+                        end,
+                        pid: first.pid,
+                        thread: first.pid,
+                    });
                     return if stat.state == 'T' {
                         Some(Wait::Other)
                     } else {
@@ -144,7 +162,8 @@ impl Tasks {
         self.alarm = sleepers.iter().filter_map(|sleeper| sleeper.alarm).min();
         // Threads are seen one by one, and a later one may have woken an earlier one. If a second
         // look finds that none has run, there was a moment when all were asleep.
-        (wait == Wait::Other && self.alarm.is_none() || self.sleepers()? == sleepers).then_some(wait)
+        (wait == Wait::Other && self.alarm.is_none() || self.sleepers()? == sleepers)
+            .then_some(wait)
     }
 
     /// The first to end of the timed waits that made up the last wait.
@@ -165,7 +184,11 @@ impl Tasks {
         let mut usage = Usage::default();
         let mut ticks = reaped_ticks(self.keeper).saturating_sub(self.earlier_ticks);
         // Parents come first, so a child reaped meanwhile is missed rather than counted twice.
-        for stat in self.processes().into_iter().filter_map(|(pid, _)| Stat::of_process(pid)) {
+        for stat in self
+            .processes()
+            .into_iter()
+            .filter_map(|(pid, _)| Stat::of_process(pid))
+        {
             ticks += stat.own_ticks + stat.reaped_ticks;
             usage.memory_bytes += stat.resident_pages * rustix::param::page_size() as u64;
             usage.threads += stat.threads;
@@ -187,13 +210,22 @@ impl Tasks {
                     'S' => match self.exact.then(|| file("syscall")).flatten() {
                         Some(line) => {
                             alarm = blocked::alarm(&line).map(|end| Alarm { end, pid, thread });
-                            Suspect { pid: thread, terminal: self.terminal }.wait(&line)?
+                            Suspect {
+                                pid: thread,
+                                terminal: self.terminal,
+                            }
+                            .wait(&line)?
                         }
                         None => Wait::Unknown,
                     },
                     _ => return None,
                 };
-                sleepers.push(Sleeper { thread, wait, alarm, schedule: file("schedstat") });
+                sleepers.push(Sleeper {
+                    thread,
+                    wait,
+                    alarm,
+                    schedule: file("schedstat"),
+                });
             }
         }
         Some(sleepers)
@@ -224,21 +256,31 @@ fn children(pid: u32, threads: &[u32]) -> Vec<u32> {
     static KERNEL_LISTS_THEM: LazyLock<bool> =
         LazyLock::new(|| fs::exists("/proc/thread-self/children").unwrap_or(false));
     if !*KERNEL_LISTS_THEM {
-        let is_child = |&other: &u32| Stat::of_process(other).is_some_and(|stat| stat.parent == pid);
-        return numbered_entries("/proc").into_iter().filter(is_child).collect();
+        let is_child =
+            |&other: &u32| Stat::of_process(other).is_some_and(|stat| stat.parent == pid);
+        return numbered_entries("/proc")
+            .into_iter()
+            .filter(is_child)
+            .collect();
     }
-    let lists =
-        threads.iter().filter_map(|id| fs::read_to_string(format!("/proc/{pid}/task/{id}/children")).ok());
-    lists.flat_map(|list| numbers(&list).collect::<Vec<_>>()).collect()
+    let lists = threads
+        .iter()
+        .filter_map(|id| fs::read_to_string(format!("/proc/{pid}/task/{id}/children")).ok());
+    lists
+        .flat_map(|list| numbers(&list).collect::<Vec<_>>())
+        .collect()
 }
 
 fn numbered_entries(folder: &str) -> Vec<u32> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+    entries
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect()
 }
 
 fn numbers(list: &str) -> impl Iterator<Item = u32> {
-    list.split_ascii_whitespace().filter_map(|word| word.parse().ok())
+    list.split_ascii_whitespace()
+        .filter_map(|word| word.parse().ok())
 }
 
 fn read_path(path: String) -> Option<String> {

@@ -13,7 +13,12 @@ use rustix::termios::{
     self, Action, InputModes, LocalModes, OptionalActions, QueueSelector, Termios, Winsize,
 };
 
-const SIZE: Winsize = Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
+const SIZE: Winsize = Winsize {
+    ws_row: 24,
+    ws_col: 80,
+    ws_xpixel: 0,
+    ws_ypixel: 0,
+};
 
 pub struct Terminal {
     judge_side: OwnedFd,
@@ -30,7 +35,11 @@ impl Terminal {
         let program_side = ioctl_tiocgptpeer(&judge_side, flags)?;
         let mut modes = termios::tcgetattr(&program_side)?;
         modes.input_modes |= InputModes::IUTF8;
-        let terminal = Terminal { judge_side, program_side, modes };
+        let terminal = Terminal {
+            judge_side,
+            program_side,
+            modes,
+        };
         terminal.reset()?;
         Ok(terminal)
     }
@@ -55,12 +64,15 @@ impl Terminal {
 
     /// Whether the program takes whole lines, rather than each key as it is pressed.
     pub fn reads_lines(&self) -> io::Result<bool> {
-        Ok(termios::tcgetattr(&self.program_side)?.local_modes.contains(LocalModes::ICANON))
+        Ok(termios::tcgetattr(&self.program_side)?
+            .local_modes
+            .contains(LocalModes::ICANON))
     }
 
     pub fn press(&self, mut keys: &[u8]) -> io::Result<()> {
         while !keys.is_empty() {
-            keys = &keys[rustix::io::retry_on_intr(|| rustix::io::write(&self.judge_side, keys))?..];
+            keys =
+                &keys[rustix::io::retry_on_intr(|| rustix::io::write(&self.judge_side, keys))?..];
         }
         Ok(())
     }
@@ -91,10 +103,13 @@ impl Terminal {
 
     /// Waits up to `limit` for output or for `other` to be readable, and says which are.
     pub fn await_output_or(&self, other: BorrowedFd, limit: Duration) -> io::Result<(bool, bool)> {
-        let mut files =
-            [self.judge_side.as_fd(), other].map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN));
+        let mut files = [self.judge_side.as_fd(), other]
+            .map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN));
         let limit = Timespec::try_from(limit).map_err(io::Error::other)?;
         rustix::io::retry_on_intr(|| poll(&mut files, Some(&limit)))?;
-        Ok((!files[0].revents().is_empty(), !files[1].revents().is_empty()))
+        Ok((
+            !files[0].revents().is_empty(),
+            !files[1].revents().is_empty(),
+        ))
     }
 }

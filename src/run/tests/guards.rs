@@ -13,7 +13,12 @@ use crate::run::linux::Means;
 fn runners() -> [Runner; 2] {
     [
         runner(),
-        weakened(Limits::default(), |means| Means { landlock: 1, namespaces: 0, spare_user: false, ..means }),
+        weakened(Limits::default(), |means| Means {
+            landlock: 1,
+            namespaces: 0,
+            spare_user: false,
+            ..means
+        }),
     ]
 }
 
@@ -26,8 +31,11 @@ while True:
 
 fn assert_refused(attempts: &[String]) {
     for runner in runners() {
-        let lines: Vec<_> =
-            attempts.iter().map(String::as_str).chain(["open('own', 'w'); socket.socketpair()"]).collect();
+        let lines: Vec<_> = attempts
+            .iter()
+            .map(String::as_str)
+            .chain(["open('own', 'w'); socket.socketpair()"])
+            .collect();
         let (turns, _) = play(&build(&runner, "a.py", TRIER), Entropy::Real, &lines);
         assert_eq!(turns.len(), lines.len() + 1, "{turns:?}");
         for turn in &turns[1..lines.len()] {
@@ -60,24 +68,47 @@ fn outside_files_are_out_of_reach() {
         "os.symlink(F, 'soft'); open('soft')",
     ];
     assert_refused(&attempts.map(|attempt| format!("F = {file:?}; {attempt}")));
-    let state = || fs::metadata(&file).map(|state| (state.permissions(), state.modified().unwrap())).unwrap();
+    let state = || {
+        fs::metadata(&file)
+            .map(|state| (state.permissions(), state.modified().unwrap()))
+            .unwrap()
+    };
     let before = state();
     for runner in runners() {
-        prints(&runner, &[("a.py", format!("import os\nos.chmod({file:?}, 0)\nos.utime({file:?}, (1, 1))"))]);
+        prints(
+            &runner,
+            &[(
+                "a.py",
+                format!("import os\nos.chmod({file:?}, 0)\nos.utime({file:?}, (1, 1))"),
+            )],
+        );
     }
     assert_eq!(state(), before);
 
-    let built = try_build(&runner(), &[("a.c", format!("#include {file:?}\nint main() {{}}"))]);
-    assert!(matches!(&built, Err(NotRunnable::Build { log, .. }) if !log.contains("leaked")), "{built:?}");
+    let built = try_build(
+        &runner(),
+        &[("a.c", format!("#include {file:?}\nint main() {{}}"))],
+    );
+    assert!(
+        matches!(&built, Err(NotRunnable::Build { log, .. }) if !log.contains("leaked")),
+        "{built:?}"
+    );
 }
 
 #[test]
 fn another_games_folder_and_terminal_are_out_of_reach() {
-    let classmate = build(&runner(), "a.py", "import os; print(os.getcwd(), os.ttyname(0)); input()");
+    let classmate = build(
+        &runner(),
+        "a.py",
+        "import os; print(os.getcwd(), os.ttyname(0)); input()",
+    );
     let mut session = classmate.start(Entropy::Real).unwrap();
     let places = String::from_utf8(session.wait().unwrap().0).unwrap();
     let (folder, terminal) = places.trim().split_once(' ').unwrap();
-    assert_refused(&[format!("open('{folder}/a.py')"), format!("open('{terminal}', 'w')")]);
+    assert_refused(&[
+        format!("open('{folder}/a.py')"),
+        format!("open('{terminal}', 'w')"),
+    ]);
 }
 
 #[test]
@@ -106,7 +137,10 @@ fn there_is_no_network() {
 
 #[test]
 fn the_judges_environment_is_not_inherited() {
-    let names = prints(&runner(), &[("a.py", "import os; print(*sorted(os.environ))")]);
+    let names = prints(
+        &runner(),
+        &[("a.py", "import os; print(*sorted(os.environ))")],
+    );
     let expected = "ARBITRO_GAME HOME LANG LD_PRELOAD LOGNAME OPENBLAS_NUM_THREADS PATH PYTHONIOENCODING TERM TMPDIR TZ USER\n";
     assert_eq!(names, expected);
 }
@@ -158,13 +192,20 @@ fn nothing_outlives_a_killed_judge() {
         std::io::stdin().read_to_end(&mut Vec::new()).unwrap();
         return;
     }
-    let (name, scratch) = (format!("orphan{}", std::process::id()), TempDir::new().unwrap());
+    let (name, scratch) = (
+        format!("orphan{}", std::process::id()),
+        TempDir::new().unwrap(),
+    );
     let mut judge = Command::new(std::env::current_exe().unwrap());
     judge
         .args(["nothing_outlives_a_killed_judge", "--nocapture"])
         .env(ROLE, &name)
         .env("TMPDIR", scratch.path());
-    let mut judge = judge.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut judge = judge
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut lines = BufReader::new(judge.stdout.take().unwrap()).lines();
     assert!(lines.any(|line| line.unwrap().ends_with("started")));
     judge.kill().unwrap();
@@ -203,8 +244,14 @@ fn dying_of_a_refusal_is_no_crash() {
     for (name, code) in [
         ("a.py", format!("open({file:?}, 'w')")),
         ("a.py", "import socket; socket.socket()".into()),
-        ("a.c", format!("#include <stdio.h>\nint main() {{ fputc('x', fopen({file:?}, \"w\")); }}")),
+        (
+            "a.c",
+            format!("#include <stdio.h>\nint main() {{ fputc('x', fopen({file:?}, \"w\")); }}"),
+        ),
     ] {
-        assert!(matches!(stop_of(&runner, name, &code), Stop::Lacks { .. }), "{code}");
+        assert!(
+            matches!(stop_of(&runner, name, &code), Stop::Lacks { .. }),
+            "{code}"
+        );
     }
 }

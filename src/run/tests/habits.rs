@@ -12,7 +12,11 @@ fn c(headers: &str, body: &str) -> String {
 
 fn replies(runner: &Runner, name: &str, code: &str, lines: &[&str]) -> String {
     let (turns, pause) = play(&build(runner, name, code), Entropy::Seeded(1), lines);
-    assert_eq!((pause, turns.len()), (FINISHED, lines.len() + 1), "{turns:?}");
+    assert_eq!(
+        (pause, turns.len()),
+        (FINISHED, lines.len() + 1),
+        "{turns:?}"
+    );
     turns.last().unwrap().rsplit('<').next().unwrap().into()
 }
 
@@ -33,7 +37,12 @@ fn assert_windows_library(name: &str) {
             &["x", "y"],
             "xy",
         ),
-        ("#include <conio.h>", "while (!kbhit()); printf(\"<%c\", _getch());", &["x"], "x"),
+        (
+            "#include <conio.h>",
+            "while (!kbhit()); printf(\"<%c\", _getch());",
+            &["x"],
+            "x",
+        ),
         (
             "",
             "char s[9], t[9]; int n; scanf_s(\"%s %d\", s, 9, &n); printf(\"<%s%s\", strupr(s), strrev(itoa(n, t, 2)));",
@@ -46,19 +55,49 @@ fn assert_windows_library(name: &str) {
             &["a b"],
             "0",
         ),
-        ("int index = 2, random[3];", "printf(\"<%d\", index + random[0]);", &[], "2"),
-        ("", "printf(\"<a%co \\242 \\311\\315\", 164);", &[], "año ó ╔═"),
+        (
+            "int index = 2, random[3];",
+            "printf(\"<%d\", index + random[0]);",
+            &[],
+            "2",
+        ),
+        (
+            "",
+            "printf(\"<a%co \\242 \\311\\315\", 164);",
+            &[],
+            "año ó ╔═",
+        ),
     ];
     for (headers, body, lines, expected) in cases {
-        assert_eq!(replies(&runner, name, &c(headers, body), lines), *expected, "{body}");
+        assert_eq!(
+            replies(&runner, name, &c(headers, body), lines),
+            *expected,
+            "{body}"
+        );
     }
-    for emptying in ["rewind(stdin)", "fseek(stdin, 0, SEEK_END)", "setbuf(stdin, NULL)", "_flushall()"] {
-        let body = format!("char s[9]; scanf(\"%s\", s); {emptying}; scanf(\"%c\", s); printf(\"<%c\", *s);");
-        assert_eq!(replies(&runner, name, &c("", &body), &["ab", "c"]), "c", "{emptying}");
+    for emptying in [
+        "rewind(stdin)",
+        "fseek(stdin, 0, SEEK_END)",
+        "setbuf(stdin, NULL)",
+        "_flushall()",
+    ] {
+        let body = format!(
+            "char s[9]; scanf(\"%s\", s); {emptying}; scanf(\"%c\", s); printf(\"<%c\", *s);"
+        );
+        assert_eq!(
+            replies(&runner, name, &c("", &body), &["ab", "c"]),
+            "c",
+            "{emptying}"
+        );
     }
     for slip in ["int n = 1 n++;", "contador++;"] {
-        let built =
-            try_build(&runner, &[(name, c("#include <windows.h>\n#include <conio.h>\nint index;", slip))]);
+        let built = try_build(
+            &runner,
+            &[(
+                name,
+                c("#include <windows.h>\n#include <conio.h>\nint index;", slip),
+            )],
+        );
         assert!(
             matches!(&built, Err(NotRunnable::Build { log, .. }) if !log.contains("redeclared")),
             "{built:?}"
@@ -69,7 +108,10 @@ fn assert_windows_library(name: &str) {
 #[test]
 fn c_has_what_windows_gives_it() {
     assert_windows_library("a.c");
-    let own_getline = c("int getline(char *line, int most) { return 3; }", "printf(\"<%d\", getline(0, 0));");
+    let own_getline = c(
+        "int getline(char *line, int most) { return 3; }",
+        "printf(\"<%d\", getline(0, 0));",
+    );
     assert_eq!(replies(&runner(), "a.c", &own_getline, &[]), "3");
 }
 
@@ -97,16 +139,28 @@ fn files_are_found_in_any_case_and_by_backslashes() {
         assert_eq!(prints(&runner, &[("a.py", code), data]), "hola\n", "{code}");
     }
     let main = c("#include \"LIB\\Uno.h\"", "printf(TEXTO);");
-    let headers = [("lib/uno.h", "#include \"..\\DOS.H\""), ("dos.h", "#define TEXTO \"hola\"")];
-    assert_eq!(prints(&runner, &[("a.c", &*main), headers[0], headers[1]]), "hola");
-    assert!(matches!(stop_of(&runner, "a.py", "open('D:/curso/falta.txt')"), Stop::Lacks { .. }));
-    assert!(matches!(stop_of(&runner, "a.py", "open('falta.txt')"), Stop::Crashed { .. }));
+    let headers = [
+        ("lib/uno.h", "#include \"..\\DOS.H\""),
+        ("dos.h", "#define TEXTO \"hola\""),
+    ];
+    assert_eq!(
+        prints(&runner, &[("a.c", &*main), headers[0], headers[1]]),
+        "hola"
+    );
+    assert!(matches!(
+        stop_of(&runner, "a.py", "open('D:/curso/falta.txt')"),
+        Stop::Lacks { .. }
+    ));
+    assert!(matches!(
+        stop_of(&runner, "a.py", "open('falta.txt')"),
+        Stop::Crashed { .. }
+    ));
 }
 
 fn notebook(cells: &[&str]) -> String {
-    let cells = cells
-        .iter()
-        .map(|cell| json!({"cell_type": "code", "source": Vec::from_iter(cell.split_inclusive('\n'))}));
+    let cells = cells.iter().map(
+        |cell| json!({"cell_type": "code", "source": Vec::from_iter(cell.split_inclusive('\n'))}),
+    );
     json!({"nbformat": 4, "cells": Vec::from_iter(cells.chain([json!({"cell_type": "markdown", "source": "# Título"})]))}).to_string()
 }
 
@@ -124,23 +178,41 @@ fn a_notebook_runs_as_its_cells_would() {
             "6\n",
         ),
         (&["if 1:\n    !clear\nprint('''\n!a''')"], "\n!a\n"),
-        (&["%%writefile util.py\nN = 5", "import util\nprint(util.N)"], "5\n"),
-        (&["%%writefile juego.py\nprint(4)", "!python juego.py"], "4\n"),
         (
-            &["from IPython.display import clear_output\nfrom google.colab import output", "clear_output()"],
+            &["%%writefile util.py\nN = 5", "import util\nprint(util.N)"],
+            "5\n",
+        ),
+        (
+            &["%%writefile juego.py\nprint(4)", "!python juego.py"],
+            "4\n",
+        ),
+        (
+            &[
+                "from IPython.display import clear_output\nfrom google.colab import output",
+                "clear_output()",
+            ],
             "\x1b[H\x1b[2J",
         ),
     ];
     for (cells, expected) in cases {
         assert_eq!(prints(&runner, &[("a.ipynb", notebook(cells))]), *expected);
     }
-    assert_eq!(prints(&runner, &[("a.py", "get_ipython().system('pip install x')\nprint(1)")]), "1\n");
+    assert_eq!(
+        prints(
+            &runner,
+            &[("a.py", "get_ipython().system('pip install x')\nprint(1)")]
+        ),
+        "1\n"
+    );
     assert!(matches!(
         try_build(&runner, &[("a.ipynb", notebook(&["print(1"]))]),
         Err(NotRunnable::Build { .. })
     ));
     assert!(matches!(
-        try_build(&runner, &[("a.ipynb", notebook(&["print(1)", "notas sueltas"]))]),
+        try_build(
+            &runner,
+            &[("a.ipynb", notebook(&["print(1)", "notas sueltas"]))]
+        ),
         Err(NotRunnable::Review { .. })
     ));
 }
@@ -149,7 +221,10 @@ fn a_notebook_runs_as_its_cells_would() {
 fn is_blamed(runner: &Runner, name: &str, code: &str) -> bool {
     match try_build(runner, &[(name, code)]) {
         Ok(program) => {
-            matches!(play(&program, Entropy::Seeded(1), &[]).1, Pause::Ended(Stop::Crashed { .. }))
+            matches!(
+                play(&program, Entropy::Seeded(1), &[]).1,
+                Pause::Ended(Stop::Crashed { .. })
+            )
         }
         Err(cause) => matches!(cause, NotRunnable::Build { .. }),
     }
@@ -157,8 +232,11 @@ fn is_blamed(runner: &Runner, name: &str, code: &str) -> bool {
 
 fn assert_blame(name: &str, foreign: &[&str], own: &[&str]) {
     let runner = runner();
-    foreign.iter().for_each(|code| assert!(!is_blamed(&runner, name, code), "{code}"));
-    own.iter().for_each(|code| assert!(is_blamed(&runner, name, code), "{code}"));
+    foreign
+        .iter()
+        .for_each(|code| assert!(!is_blamed(&runner, name, code), "{code}"));
+    own.iter()
+        .for_each(|code| assert!(is_blamed(&runner, name, code), "{code}"));
 }
 
 #[test]
@@ -187,14 +265,19 @@ fn python_for_another_toolchain_is_not_blamed_and_a_slip_is() {
     assert_blame("a.py", &foreign, &own);
     let files = [("a.py", "import util\nutil.falta()"), ("util.py", "N = 1")];
     let (_, pause) = play(&try_build(&runner(), &files).unwrap(), Entropy::Real, &[]);
-    assert!(matches!(pause, Pause::Ended(Stop::Crashed { .. })), "{pause:?}");
+    assert!(
+        matches!(pause, Pause::Ended(Stop::Crashed { .. })),
+        "{pause:?}"
+    );
 }
 
 #[test]
 #[ignore = "needs a JDK"]
 fn java_for_another_toolchain_is_not_blamed_and_a_slip_is() {
     let main = |body: &str| {
-        format!("public class A {{ record P(int x) {{}} public static void main(String[] a) {{ {body} }} }}")
+        format!(
+            "public class A {{ record P(int x) {{}} public static void main(String[] a) {{ {body} }} }}"
+        )
     };
     let foreign = [
         &*main("Math.clamp(1, 2, 3);"),
@@ -213,14 +296,26 @@ fn java_for_another_toolchain_is_not_blamed_and_a_slip_is() {
         "new Scanner(System.in);",
         "int n = 1 / 0;",
     ];
-    assert_blame("A.java", &foreign, &own.map(main).each_ref().map(String::as_str));
+    assert_blame(
+        "A.java",
+        &foreign,
+        &own.map(main).each_ref().map(String::as_str),
+    );
 }
 
 #[test]
 #[ignore = "needs Node"]
 fn javascript_for_another_toolchain_is_not_blamed_and_a_slip_is() {
-    let foreign = ["Object.groupBy([], String)", "new Set().union(new Set())", "require('node:sqlite')"];
-    assert_blame("a.js", &foreign, &["let n = ;", "falta()", "const o = {f: 1}; o.f()"]);
+    let foreign = [
+        "Object.groupBy([], String)",
+        "new Set().union(new Set())",
+        "require('node:sqlite')",
+    ];
+    assert_blame(
+        "a.js",
+        &foreign,
+        &["let n = ;", "falta()", "const o = {f: 1}; o.f()"],
+    );
 }
 
 #[test]

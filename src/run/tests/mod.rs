@@ -81,13 +81,22 @@ fn stop_of(runner: &Runner, name: &str, code: &str) -> Stop {
 /// Checks a program that answers each number with `<double>`, or with nothing if it is odd.
 fn assert_doubles(program: &Program) {
     let numbers: Vec<_> = (10..40).map(|number| number.to_string()).collect();
-    let (turns, pause) =
-        play(program, Entropy::Seeded(1), &numbers.iter().map(String::as_str).collect::<Vec<_>>());
+    let (turns, pause) = play(
+        program,
+        Entropy::Seeded(1),
+        &numbers.iter().map(String::as_str).collect::<Vec<_>>(),
+    );
     assert_eq!(pause, Pause::Input, "{turns:?}");
     for (number, turn) in (10..).zip(&turns[1..]) {
-        let answers: Vec<u32> =
-            turn.split('<').skip(1).filter_map(|rest| rest.split('>').next()?.parse().ok()).collect();
-        let expected: Vec<u32> = (number % 2 == 0).then_some(2 * number).into_iter().collect();
+        let answers: Vec<u32> = turn
+            .split('<')
+            .skip(1)
+            .filter_map(|rest| rest.split('>').next()?.parse().ok())
+            .collect();
+        let expected: Vec<u32> = (number % 2 == 0)
+            .then_some(2 * number)
+            .into_iter()
+            .collect();
         assert_eq!(answers, expected, "{turns:?}");
     }
 }

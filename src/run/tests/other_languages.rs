@@ -4,11 +4,18 @@ use super::entropy::assert_follows_seed;
 use super::*;
 
 fn assert_stops(name: &str, wrap: impl Fn(&str) -> String, crash: &str, hoard: &str) {
-    let runner = runner_with(Limits { memory_mb: 200, cpu_seconds: 20.0, ..Limits::default() });
+    let runner = runner_with(Limits {
+        memory_mb: 200,
+        cpu_seconds: 20.0,
+        ..Limits::default()
+    });
     let stop = stop_of(&runner, name, &wrap(crash));
     assert!(matches!(stop, Stop::Crashed { .. }), "{stop:?}");
     assert_eq!(stop_of(&runner, name, &wrap(hoard)), Stop::Memory);
-    assert!(matches!(try_build(&runner, &[(name, wrap("(("))]), Err(NotRunnable::Build { .. })));
+    assert!(matches!(
+        try_build(&runner, &[(name, wrap("(("))]),
+        Err(NotRunnable::Build { .. })
+    ));
 }
 
 #[test]
@@ -16,17 +23,33 @@ fn assert_stops(name: &str, wrap: impl Fn(&str) -> String, crash: &str, hoard: &
 fn cpp() {
     let runner = runner();
     let main = |body: &str| {
-        format!("#include <iostream>\n#include <random>\nusing namespace std;\nint main() {{ {body} }}")
+        format!(
+            "#include <iostream>\n#include <random>\nusing namespace std;\nint main() {{ {body} }}"
+        )
     };
     assert_doubles(&build(
         &runner,
         "a.c",
         &main("int n; while (cin >> n) if (n % 2 == 0) cout << '<' << 2 * n << '>';"),
     ));
-    assert_follows_seed(&build(&runner, "a.cpp", &main("cout << random_device()();")), "random_device");
-    assert_eq!(prints(&runner, &[("a.cpp", b"int main() { char s[4] = \"a\xf1o\"; }")]), "");
+    assert_follows_seed(
+        &build(&runner, "a.cpp", &main("cout << random_device()();")),
+        "random_device",
+    );
+    assert_eq!(
+        prints(
+            &runner,
+            &[("a.cpp", b"int main() { char s[4] = \"a\xf1o\"; }")]
+        ),
+        ""
+    );
     assert_eq!(prints(&runner, &[("a.cpp", "void main() {}")]), "");
-    assert_stops("a.cpp", main, "stoi(\"x\");", "for (;;) new string(1 << 20, 'x');");
+    assert_stops(
+        "a.cpp",
+        main,
+        "stoi(\"x\");",
+        "for (;;) new string(1 << 20, 'x');",
+    );
 }
 
 fn java_main(body: &str) -> String {
@@ -39,12 +62,16 @@ fn java_main(body: &str) -> String {
 #[ignore = "needs java"]
 fn java() {
     let runner = runner();
-    let doubler = "for (;;) { int n = new Scanner(System.in).nextInt(); if (n == 12) Thread.sleep(500);
+    let doubler =
+        "for (;;) { int n = new Scanner(System.in).nextInt(); if (n == 12) Thread.sleep(500);
                    if (n % 2 == 0) System.out.print(\"<\" + 2 * n + \">\"); }";
     assert_doubles(&build(&runner, "my tp.JAVA", &java_main(doubler)));
     let uses_system = "new ProcessBuilder(\"cmd\", \"/c\", \"cls\").inheritIO().start().waitFor();
         new java.security.SecureRandom().nextInt(); java.time.LocalDate.now(); System.out.print(\"año\".length());";
-    assert_eq!(prints(&runner, &[("Game.java", java_main(uses_system))]), "\x1b[H\x1b[2J3");
+    assert_eq!(
+        prints(&runner, &[("Game.java", java_main(uses_system))]),
+        "\x1b[H\x1b[2J3"
+    );
     assert_stops(
         "Game.java",
         java_main,
@@ -62,22 +89,40 @@ fn java_projects() {
             "\u{feff}package a.b; import c.Board; class X {} public class App { static class In {
             public static void main(String[] x) { System.out.print(Board.NAME); } } }",
         ),
-        ("src/c/Board.java", "package c; public class Board { public static String NAME = \"new\"; }"),
-        ("src/c/Board (1).java", "package c; public class Board { public static String NAME = \"old\"; }"),
-        ("src/AppTest.java", "import org.junit.Test; class AppTest {}"),
+        (
+            "src/c/Board.java",
+            "package c; public class Board { public static String NAME = \"new\"; }",
+        ),
+        (
+            "src/c/Board (1).java",
+            "package c; public class Board { public static String NAME = \"old\"; }",
+        ),
+        (
+            "src/AppTest.java",
+            "import org.junit.Test; class AppTest {}",
+        ),
     ];
     let runner = runner();
     assert_eq!(prints(&runner, &files), "new");
-    let needs_library = try_build(&runner, &[("Game.java", format!("import org.lib.A;\n{}", java_main("")))]);
+    let needs_library = try_build(
+        &runner,
+        &[("Game.java", format!("import org.lib.A;\n{}", java_main("")))],
+    );
     assert!(matches!(needs_library, Err(NotRunnable::Review { .. })));
-    let misspelt = try_build(&runner, &[("Game.java", java_main("system.out.println();"))]);
+    let misspelt = try_build(
+        &runner,
+        &[("Game.java", java_main("system.out.println();"))],
+    );
     assert!(matches!(misspelt, Err(NotRunnable::Build { .. })));
 }
 
 #[test]
 #[ignore = "needs node"]
 fn javascript() {
-    let runner = runner_with(Limits { wait_seconds: 2.0, ..Limits::default() });
+    let runner = runner_with(Limits {
+        wait_seconds: 2.0,
+        ..Limits::default()
+    });
     let module = "import * as readline from 'node:readline/promises';
         const lines = readline.createInterface({input: process.stdin, output: process.stdout});
         for (;;) {
@@ -88,11 +133,29 @@ fn javascript() {
     assert_doubles(&build(&runner, "a.js", module));
     let events = "process.stdin.on('data', n => n % 2 || console.log(`<${2 * n}>`));";
     assert_doubles(&build(&runner, "a.JS", events));
-    let ticking = build(&runner, "a.js", &format!("setInterval(() => {{}}, 100); {events}"));
-    assert_eq!(play(&ticking, Entropy::Real, &["2"]), (vec![String::new(), "2\n<4>\n".into()], Pause::Input));
-    assert_follows_seed(&build(&runner, "a.js", "console.log(Math.random())"), "Math.random");
-    assert!(matches!(stop_of(&runner, "a.js", "require('some-package')"), Stop::Lacks { .. }));
-    assert_stops("a.js", str::to_owned, "null.x", "for (const all = [];;) all.push(Array(99999).fill(1))");
+    let ticking = build(
+        &runner,
+        "a.js",
+        &format!("setInterval(() => {{}}, 100); {events}"),
+    );
+    assert_eq!(
+        play(&ticking, Entropy::Real, &["2"]),
+        (vec![String::new(), "2\n<4>\n".into()], Pause::Input)
+    );
+    assert_follows_seed(
+        &build(&runner, "a.js", "console.log(Math.random())"),
+        "Math.random",
+    );
+    assert!(matches!(
+        stop_of(&runner, "a.js", "require('some-package')"),
+        Stop::Lacks { .. }
+    ));
+    assert_stops(
+        "a.js",
+        str::to_owned,
+        "null.x",
+        "for (const all = [];;) all.push(Array(99999).fill(1))",
+    );
 }
 
 #[test]
@@ -103,7 +166,12 @@ fn ruby() {
     assert_doubles(&build(&runner, "a.rb", doubler));
     let stop = stop_of(&runner, "a.rb", "require 'some_gem'");
     assert!(matches!(stop, Stop::Lacks { .. }), "{stop:?}");
-    assert_stops("a.rb", str::to_owned, "def f() f end; f", "all = []; loop { all << 'x' * 999999 }");
+    assert_stops(
+        "a.rb",
+        str::to_owned,
+        "def f() f end; f",
+        "all = []; loop { all << 'x' * 999999 }",
+    );
 }
 
 #[test]
@@ -116,7 +184,11 @@ fn python2() {
         "# año\nwhile 1:\n  n = int(raw_input())\n  if n % 2 == 0: print '<%d>' % (2 * n)",
     ));
     assert_follows_seed(
-        &build(&runner, "a.py", "import random, time\ntime.sleep(9)\nprint random.random()"),
+        &build(
+            &runner,
+            "a.py",
+            "import random, time\ntime.sleep(9)\nprint random.random()",
+        ),
         "random",
     );
 }
@@ -130,9 +202,15 @@ fn rustc() {
     ];
     assert_eq!(prints(&runner, &files), "hola");
     let stop = stop_of(&runner, "a.rs", "fn main() { panic!() }");
-    assert!(matches!(&stop, Stop::Crashed { cause } if cause.en.contains("panicked at a.rs")), "{stop:?}");
+    assert!(
+        matches!(&stop, Stop::Crashed { cause } if cause.en.contains("panicked at a.rs")),
+        "{stop:?}"
+    );
     let needs_crate = try_build(&runner, &[("a.rs", "use rand::Rng;\nfn main() {}")]);
-    assert!(matches!(needs_crate, Err(NotRunnable::Review { .. })), "{needs_crate:?}");
+    assert!(
+        matches!(needs_crate, Err(NotRunnable::Review { .. })),
+        "{needs_crate:?}"
+    );
 }
 
 #[test]
@@ -168,32 +246,50 @@ fn java_follows_the_seed_and_its_waits_end() {
 fn ruby_follows_the_seed() {
     let code = "p rand(1 << 60), Random.new.rand, (1..9).to_a.shuffle; srand; p rand";
     entropy::assert_follows_seed(&build(&runner(), "a.rb", code), "ruby");
-    assert_eq!(prints(&runner(), &[("a.rb", "srand(4); p rand(100) == Random.new(4).rand(100)")]), "true\n");
+    assert_eq!(
+        prints(
+            &runner(),
+            &[("a.rb", "srand(4); p rand(100) == Random.new(4).rand(100)")]
+        ),
+        "true\n"
+    );
 }
 
 #[test]
 #[ignore = "needs Node"]
 fn a_busy_wait_in_javascript_is_hurried() {
-    let code =
-        "const end = Date.now() + 9000; while (Date.now() < end); setTimeout(() => console.log('done'), 20)";
+    let code = "const end = Date.now() + 9000; while (Date.now() < end); setTimeout(() => console.log('done'), 20)";
     assert_eq!(prints(&runner(), &[("a.js", code)]), "done\n");
 }
 
 /// `code` doubles even numbers, after whatever takes the place of `MORE`.
 fn assert_usual_language(name: &str, code: &str, crash: &str, data: &str) {
-    let runner = runner_with(Limits { build_seconds: 120.0, ..Limits::default() });
+    let runner = runner_with(Limits {
+        build_seconds: 120.0,
+        ..Limits::default()
+    });
     let with = |more: &str| code.replace("MORE", more);
-    assert_doubles(&try_build(&runner, &[(name, with(data)), ("datos/Lista.txt", "x".into())]).unwrap());
+    assert_doubles(
+        &try_build(
+            &runner,
+            &[(name, with(data)), ("datos/Lista.txt", "x".into())],
+        )
+        .unwrap(),
+    );
     let stop = stop_of(&runner, name, &with(crash));
     assert!(matches!(stop, Stop::Crashed { .. }), "{stop:?}");
     let broken = try_build(&runner, &[(name, with("(("))]);
-    assert!(matches!(broken, Err(NotRunnable::Build { .. })), "{broken:?}");
+    assert!(
+        matches!(broken, Err(NotRunnable::Build { .. })),
+        "{broken:?}"
+    );
 }
 
 #[test]
 #[ignore = "needs PHP"]
 fn php() {
-    let code = "<?php MORE for (;;) { $n = readline(); if ($n % 2 == 0) echo '<', 2 * $n, '>', $unset; }";
+    let code =
+        "<?php MORE for (;;) { $n = readline(); if ($n % 2 == 0) echo '<', 2 * $n, '>', $unset; }";
     assert_usual_language(
         "a.php",
         code,
@@ -207,9 +303,18 @@ fn php() {
 fn pascal() {
     let code = "uses crt; var n: integer; f: text;
         begin MORE repeat readln(n); if n mod 2 = 0 then write('<', 2 * n, '>') until false end.";
-    assert_usual_language("a.pas", code, "n := 0; n := 1 div n;", r"assign(f, 'DATOS\lista.txt'); reset(f);");
+    assert_usual_language(
+        "a.pas",
+        code,
+        "n := 0; n := 1 div n;",
+        r"assign(f, 'DATOS\lista.txt'); reset(f);",
+    );
     assert_follows_seed(
-        &build(&runner(), "a.pas", "begin randomize; write(random(1000000)) end."),
+        &build(
+            &runner(),
+            "a.pas",
+            "begin randomize; write(random(1000000)) end.",
+        ),
         "randomize",
     );
 }
@@ -224,7 +329,13 @@ fn csharp() {
         System.Threading.Thread.Sleep(20); Console.OutputEncoding = System.Text.Encoding.UTF8;
         System.IO.File.ReadAllText(@"Datos\lista.txt");"#;
     assert_usual_language("a.cs", CSHARP, "int.Parse(\"x\");", habits);
-    match try_build(&runner(), &[("a.cs", "string? name = null;\nConsole.Write(name ?? \"x\");")]) {
+    match try_build(
+        &runner(),
+        &[(
+            "a.cs",
+            "string? name = null;\nConsole.Write(name ?? \"x\");",
+        )],
+    ) {
         Ok(program) => assert!(output_of(&program, Entropy::Real).ends_with('x')),
         Err(cause) => assert!(matches!(cause, NotRunnable::Review { .. }), "{cause:?}"),
     }
@@ -260,8 +371,16 @@ fn slow_go() {
 #[ignore = "needs PSeInt"]
 fn unpackaged_pseint() {
     let code = "Algoritmo A\nMORE\nRepetir\nLeer n\nSi n % 2 = 0 Entonces\nEscribir '<', 2 * n, '>'\nFinSi\nHasta Que Falso\nFinAlgoritmo";
-    assert_usual_language("a.psc", code, "n <- 0\nn <- 1 / n", "Limpiar Pantalla\nEsperar 20 Segundos");
-    let length =
-        build(&runner(), "a.psc", "Algoritmo A\nLeer t\nEscribir Longitud(t), Longitud('ñ')\nFinAlgoritmo");
+    assert_usual_language(
+        "a.psc",
+        code,
+        "n <- 0\nn <- 1 / n",
+        "Limpiar Pantalla\nEsperar 20 Segundos",
+    );
+    let length = build(
+        &runner(),
+        "a.psc",
+        "Algoritmo A\nLeer t\nEscribir Longitud(t), Longitud('ñ')\nFinAlgoritmo",
+    );
     assert!(play(&length, Entropy::Real, &["año"]).0[1].ends_with("31\n"));
 }

@@ -9,7 +9,10 @@ fn alike_both_ways(program: &Program, lines: &[&str]) -> (Vec<String>, Pause) {
     let games = [(); 3].map(|()| play(program, SEEDED, lines));
     assert!(program.start_afresh_from_now(), "{games:?} were not forked");
     let fresh = play(program, SEEDED, lines);
-    assert!(games.iter().all(|game| *game == fresh), "{games:?} differ from {fresh:?}");
+    assert!(
+        games.iter().all(|game| *game == fresh),
+        "{games:?} differ from {fresh:?}"
+    );
     fresh
 }
 
@@ -19,7 +22,13 @@ fn python_sees_itself_as_the_main_program() {
         print(__name__, os.path.basename(__file__), sys.argv == [__file__], __doc__, ayuda.NAME)\n\
         print(sys.path[0] == os.path.dirname(__file__), [name for name in dir() if name[0] != '_'])\n\
         print(sys.modules['__main__'].r is r, sys.stdin.isatty())\nexit(3)";
-    let program = try_build(&runner(), &[("main.py", code), ("ayuda.py", "print('hola'); NAME = __name__")]);
+    let program = try_build(
+        &runner(),
+        &[
+            ("main.py", code),
+            ("ayuda.py", "print('hola'); NAME = __name__"),
+        ],
+    );
     let (turns, pause) = alike_both_ways(&program.unwrap(), &[]);
     assert_eq!(
         turns,
@@ -31,9 +40,22 @@ fn python_sees_itself_as_the_main_program() {
 #[test]
 fn python_loses_none_of_its_last_words() {
     let runner = runner();
-    for ending in ["", "sys.exit()", "quit()", "sys.stdout.close()", "sys.exit('adiós')"] {
-        let program = build(&runner, "a.py", &format!("import sys\nprint('fin', end='')\n{ending}"));
-        assert!(alike_both_ways(&program, &[]).0[0].starts_with("fin"), "{ending}");
+    for ending in [
+        "",
+        "sys.exit()",
+        "quit()",
+        "sys.stdout.close()",
+        "sys.exit('adiós')",
+    ] {
+        let program = build(
+            &runner,
+            "a.py",
+            &format!("import sys\nprint('fin', end='')\n{ending}"),
+        );
+        assert!(
+            alike_both_ways(&program, &[]).0[0].starts_with("fin"),
+            "{ending}"
+        );
     }
     let destructor = "class A:\n def __del__(self): print('fin')\na = A()";
     assert_eq!(prints(&runner, &[("a.py", destructor)]), "fin\n");
@@ -41,15 +63,20 @@ fn python_loses_none_of_its_last_words() {
 
 #[test]
 fn a_traceback_shows_only_the_students_code() {
-    let (turns, pause) =
-        alike_both_ways(&build(&runner(), "a.py", "def f(n): 1 / n\nf(int(input()))"), &["0"]);
+    let (turns, pause) = alike_both_ways(
+        &build(&runner(), "a.py", "def f(n): 1 / n\nf(int(input()))"),
+        &["0"],
+    );
     assert_eq!(turns[1].matches("File ").count(), 2, "{turns:?}");
     assert!(matches!(pause, Pause::Ended(Stop::Crashed { .. })));
 }
 
 #[test]
 fn a_file_named_like_a_standard_module_is_still_the_one_imported() {
-    let files = [("main.py", "import random\nprint('fin')"), ("bisect.py", "print('mine')\nbisect = None")];
+    let files = [
+        ("main.py", "import random\nprint('fin')"),
+        ("bisect.py", "print('mine')\nbisect = None"),
+    ];
     assert_eq!(prints(&runner(), &files), "mine\nfin\n");
 }
 
@@ -77,23 +104,39 @@ fn a_game_finds_the_terminal_as_new() {
 
 #[test]
 fn a_game_left_waiting_does_not_disturb_the_next() {
-    let (turns, pause) = alike_both_ways(&build(&runner(), "a.py", "while 1: print(input('> '))"), &["a"]);
-    assert_eq!((turns, pause), (vec!["> ".into(), "a\na\n> ".into()], Pause::Input));
+    let (turns, pause) = alike_both_ways(
+        &build(&runner(), "a.py", "while 1: print(input('> '))"),
+        &["a"],
+    );
+    assert_eq!(
+        (turns, pause),
+        (vec!["> ".into(), "a\na\n> ".into()], Pause::Input)
+    );
 }
 
 #[test]
 fn each_game_has_its_own_processor_time() {
-    let runner = runner_with(Limits { cpu_seconds: 0.5, ..Limits::default() });
+    let runner = runner_with(Limits {
+        cpu_seconds: 0.5,
+        ..Limits::default()
+    });
     let code = "import os\nwhile sum(os.times()[:2]) < 0.2: pass";
     let program = build(&runner, "a.py", code);
-    assert_eq!([(); 4].map(|()| play(&program, SEEDED, &[]).1), [FINISHED; 4]);
+    assert_eq!(
+        [(); 4].map(|()| play(&program, SEEDED, &[]).1),
+        [FINISHED; 4]
+    );
 }
 
 #[test]
 fn a_game_that_kills_its_group_or_leaves_a_child_spoils_no_other() {
     let runner = runner();
     for (body, survives) in [("kill(0, 9);", false), ("if (!fork()) pause();", true)] {
-        let program = build(&runner, "a.c", &format!("int main() {{ puts(\"a\"); {body} }}"));
+        let program = build(
+            &runner,
+            "a.c",
+            &format!("int main() {{ puts(\"a\"); {body} }}"),
+        );
         let (turns, pause) = alike_both_ways(&program, &[]);
         assert_eq!((turns, pause == FINISHED), (vec!["a\n".into()], survives));
     }

@@ -9,7 +9,10 @@ use crate::schemas;
 fn holds(name: &str) {
     let (desk, folder) = (Desk::new(), repo(&format!("fixtures/exercises/{name}")));
     let (file, class) = (format!("{folder}/tarea.yaml"), format!("{folder}/class"));
-    let results = desk.run_with("grade --format json", &[&file, &class]).exits(0).json();
+    let results = desk
+        .run_with("grade --format json", &[&file, &class])
+        .exits(0)
+        .json();
     schemas::assert_fits(&schemas::validator("results"), &results);
     let mut lines = Vec::new();
     for (submission, mark) in items(&results["submissions"]).iter().zip(marks(&results)) {
@@ -19,34 +22,67 @@ fn holds(name: &str) {
             "wrong" | "crash" => "bug-",
             _ => "",
         };
-        assert!(!expected.is_empty() && mark.starts_with(expected), "{mark}: {}", submission["summary"]);
-        lines.push(format!("{mark}: {}", submission["summary"]["en"].as_str().unwrap()));
+        assert!(
+            !expected.is_empty() && mark.starts_with(expected),
+            "{mark}: {}",
+            submission["summary"]
+        );
+        lines.push(format!(
+            "{mark}: {}",
+            submission["summary"]["en"].as_str().unwrap()
+        ));
         items(&submission["mistakes"])
             .iter()
             .for_each(|mistake| repeats(&class, submission, &mistake["proof"]));
     }
-    for kind in ["ok-", "bug-"].map(|kind| ["py", "c"].map(|language| (kind, language))).concat() {
+    for kind in ["ok-", "bug-"]
+        .map(|kind| ["py", "c"].map(|language| (kind, language)))
+        .concat()
+    {
         assert!(
-            files(&class).iter().any(|file| file.starts_with(kind.0) && file.ends_with(kind.1)),
+            files(&class)
+                .iter()
+                .any(|file| file.starts_with(kind.0) && file.ends_with(kind.1)),
             "{kind:?}"
         );
     }
     let audit = desk.run_with("audit", &[&file]).exits(0).stdout;
-    lock("exercises", name, &format!("{audit}\n{}\n", lines.join("\n")));
+    lock(
+        "exercises",
+        name,
+        &format!("{audit}\n{}\n", lines.join("\n")),
+    );
 }
 
 /// Typing a proof's lines into a Python program prints what the proof says that it does.
 fn repeats(class: &str, submission: &Value, proof: &Value) {
-    let Some(entry) = submission["entry"].as_str().filter(|entry| entry.ends_with(".py")) else { return };
+    let Some(entry) = submission["entry"]
+        .as_str()
+        .filter(|entry| entry.ends_with(".py"))
+    else {
+        return;
+    };
     let mut python = Command::new("python3");
-    python.arg(format!("{class}/{entry}")).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    python
+        .arg(format!("{class}/{entry}"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
     let mut child = python.spawn().unwrap();
     // It may well end before it has read them all.
-    let _ = child.stdin.take().unwrap().write_all((strings(&proof["typed"]).join("\n") + "\n").as_bytes());
+    let _ = child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all((strings(&proof["typed"]).join("\n") + "\n").as_bytes());
     let printed = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
     let marked = items(&proof["steps"]).last().unwrap();
     assert_eq!(marked["wrong"], true);
-    marked["actual"].as_str().unwrap().lines().for_each(|line| assert_has(&printed, line.trim_end()));
+    marked["actual"]
+        .as_str()
+        .unwrap()
+        .lines()
+        .for_each(|line| assert_has(&printed, line.trim_end()));
 }
 
 macro_rules! shapes {

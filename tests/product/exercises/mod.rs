@@ -17,8 +17,10 @@ const PRICE: &str = "edad = int(input('Edad: '))\n\
 /// A desk with `tarea.yaml` and its solution. `keys` are the examples and whatever else the file holds.
 fn exercise(solution: &str, keys: &str) -> Desk {
     let desk = Desk::new();
-    desk.write("solucion.py", solution)
-        .write("tarea.yaml", format!("solution: solucion.py\nexamples: {keys}\n"));
+    desk.write("solucion.py", solution).write(
+        "tarea.yaml",
+        format!("solution: solucion.py\nexamples: {keys}\n"),
+    );
     desk
 }
 
@@ -28,7 +30,12 @@ fn verdicts<const N: usize>(desk: &Desk, programs: [&str; N]) -> [String; N] {
         desk.write(&format!("class/p{number}.py"), program);
     }
     let results = grade(desk, "tarea.yaml class");
-    std::array::from_fn(|number| student(&results, &format!("p{number}"))["verdict"].as_str().unwrap().into())
+    std::array::from_fn(|number| {
+        student(&results, &format!("p{number}"))["verdict"]
+            .as_str()
+            .unwrap()
+            .into()
+    })
 }
 
 fn proof<'a>(results: &'a Value, id: &str) -> &'a Value {

@@ -23,10 +23,18 @@ fn numbers_may_have_any_notation_and_a_short_pi_is_a_question() {
 
 #[test]
 fn a_percentage_may_be_a_fraction_and_a_nothing_may_be_a_word() {
-    let rate = |shown: &str| format!("{ASK}r = 0 if n < 10 else 15 if n < 50 else 30\nprint({shown})\n");
+    let rate =
+        |shown: &str| format!("{ASK}r = 0 if n < 10 else 15 if n < 50 else 30\nprint({shown})\n");
     let desk = exercise(&rate("f'Tipo: {r}%'"), "[[1], [20], [90]]");
-    let programs = ["r / 100", "f'Pagas el {r} %' if r else 'Exento'", "f'Pagas el {r or 15} %'"];
-    assert_eq!(verdicts(&desk, programs.map(rate).each_ref().map(String::as_str)), ["pass", "pass", "wrong"]);
+    let programs = [
+        "r / 100",
+        "f'Pagas el {r} %' if r else 'Exento'",
+        "f'Pagas el {r or 15} %'",
+    ];
+    assert_eq!(
+        verdicts(&desk, programs.map(rate).each_ref().map(String::as_str)),
+        ["pass", "pass", "wrong"]
+    );
 }
 
 #[test]
@@ -38,7 +46,10 @@ fn a_series_may_mix_numbers_and_words_on_one_line_or_many() {
     };
     for [ours, theirs] in [[", ", "\\n"], ["\\n", " - "]] {
         let desk = exercise(&fizz(ours, "FizzBuzz"), "[[5], [31]]");
-        assert_eq!(verdicts(&desk, [&fizz(theirs, "fizzbuzz"), &fizz(theirs, "Fizz")]), ["pass", "wrong"]);
+        assert_eq!(
+            verdicts(&desk, [&fizz(theirs, "fizzbuzz"), &fizz(theirs, "Fizz")]),
+            ["pass", "wrong"]
+        );
     }
 }
 
@@ -51,7 +62,13 @@ fn the_words_that_only_follow_an_option_are_wording() {
     let desk = exercise(&solution, "[[8, 2, +], [5, 0, /], [20, 7, /]]");
     let bare = format!("{ask}print(eval(f'{{a}}{{o}}{{b}}'))\n");
     assert_eq!(
-        verdicts(&desk, [&edit(&bare, "print(", "print('ERROR' if (o, b) == ('/', 0) else "), &bare]),
+        verdicts(
+            &desk,
+            [
+                &edit(&bare, "print(", "print('ERROR' if (o, b) == ('/', 0) else "),
+                &bare
+            ]
+        ),
         ["pass", "crash"]
     );
 }
@@ -64,9 +81,15 @@ fn a_program_with_its_own_words_for_a_choice_is_never_failed_for_them() {
         )
     };
     let desk = exercise(&convert("C", "K"), "[[10, C], [400, K], [90, C]]");
-    let programs =
-        [convert("celsius", "kelvin"), convert("g", "a"), edit(&convert("C", "K"), "9 / 5", "5 / 9")];
-    assert_eq!(verdicts(&desk, programs.each_ref().map(String::as_str)), ["pass", "review", "wrong"]);
+    let programs = [
+        convert("celsius", "kelvin"),
+        convert("g", "a"),
+        edit(&convert("C", "K"), "9 / 5", "5 / 9"),
+    ];
+    assert_eq!(
+        verdicts(&desk, programs.each_ref().map(String::as_str)),
+        ["pass", "review", "wrong"]
+    );
 }
 
 #[test]
@@ -94,9 +117,18 @@ fn a_loop_must_end_at_its_word_and_at_no_other() {
 
 #[test]
 fn the_solutions_own_pause_is_not_asked_of_a_student() {
-    let desk = exercise(&format!("input('Pulsa Intro')\n{ASK}print(n * n)\n"), "[[\"\", 2], [\"\", 30]]");
+    let desk = exercise(
+        &format!("input('Pulsa Intro')\n{ASK}print(n * n)\n"),
+        "[[\"\", 2], [\"\", 30]]",
+    );
     assert_eq!(
-        verdicts(&desk, ["print(int(input()) ** 2)", "import sys\nprint(int(sys.stdin.read()) ** 2)"]),
+        verdicts(
+            &desk,
+            [
+                "print(int(input()) ** 2)",
+                "import sys\nprint(int(sys.stdin.read()) ** 2)"
+            ]
+        ),
         ["pass", "pass"]
     );
 }
@@ -104,14 +136,22 @@ fn the_solutions_own_pause_is_not_asked_of_a_student() {
 #[test]
 fn ties_are_edges_unless_they_are_the_exercise() {
     let ask = "a, b, c = int(input('A: ')), int(input('B: ')), int(input('C: '))\n";
-    let desk =
-        exercise(&format!("{ask}print('Mayor:', max(a, b, c))\n"), "[[3, 9, 1], [20, 5, 12], [7, 14, 30]]");
+    let desk = exercise(
+        &format!("{ask}print('Mayor:', max(a, b, c))\n"),
+        "[[3, 9, 1], [20, 5, 12], [7, 14, 30]]",
+    );
     let programs = [
         "print('De', a, b, c, 'gana', a if a > b and a > c else b if b > a and b > c else c)",
         "print('De', a, b, c, 'gana', max(a, b))",
     ];
     assert_eq!(
-        verdicts(&desk, programs.map(|last| format!("{ask}{last}\n")).each_ref().map(String::as_str)),
+        verdicts(
+            &desk,
+            programs
+                .map(|last| format!("{ask}{last}\n"))
+                .each_ref()
+                .map(String::as_str)
+        ),
         ["review", "wrong"]
     );
     let desk = exercise(
@@ -133,12 +173,21 @@ fn ties_are_edges_unless_they_are_the_exercise() {
 fn zero_and_a_long_number_are_edges_where_the_examples_point_to_them() {
     let digits = |last: &str| format!("{ASK}print('Suman', {last})\n");
     let right = "sum(map(int, str(abs(n))))";
-    let programs =
-        [format!("{right} if n else 77"), "sum(map(int, str(abs(n))[:9]))".into()].map(|last| digits(&last));
+    let programs = [
+        format!("{right} if n else 77"),
+        "sum(map(int, str(abs(n))[:9]))".into(),
+    ]
+    .map(|last| digits(&last));
     let programs = programs.each_ref().map(String::as_str);
     assert_eq!(
-        verdicts(&exercise(&digits(right), "[[-48], [7], [1234567]]"), programs),
+        verdicts(
+            &exercise(&digits(right), "[[-48], [7], [1234567]]"),
+            programs
+        ),
         ["review", "review"]
     );
-    assert_eq!(verdicts(&exercise(&digits(right), "[[48], [7], [1234]]"), programs), ["pass", "pass"]);
+    assert_eq!(
+        verdicts(&exercise(&digits(right), "[[48], [7], [1234]]"), programs),
+        ["pass", "pass"]
+    );
 }

@@ -7,7 +7,10 @@ const HIDDEN: &str = "game: dardos\nplayers: [Zorba, Yago]\nthrows: [3 20, 3 20,
 #[test]
 fn a_program_cannot_carry_a_hidden_game_out_in_its_dying_words() {
     let desk = Desk::new();
-    desk.write("hidden.yaml", HIDDEN).write("tarea.yaml", "game: dardos\nhidden_fixtures: [hidden.yaml]\n");
+    desk.write("hidden.yaml", HIDDEN).write(
+        "tarea.yaml",
+        "game: dardos\nhidden_fixtures: [hidden.yaml]\n",
+    );
     let errors = [
         "ValueError(line)",
         "ImportError('No module' + ' named ' + line)",
@@ -30,10 +33,16 @@ fn a_program_cannot_carry_a_hidden_game_out_in_its_dying_words() {
             submission["verdict"] == verdict && submission["summary"].to_string().contains("Zorba"),
             "{submission}"
         );
-        assert!(!desk.read(&format!("out/students/{number}.html")).contains("Zorba"));
+        assert!(
+            !desk
+                .read(&format!("out/students/{number}.html"))
+                .contains("Zorba")
+        );
         for format in ["vpl", "gradescope"] {
             let shown = desk
-                .run(&format!("grade tarea.yaml class/{number}.py --out out --format {format}"))
+                .run(&format!(
+                    "grade tarea.yaml class/{number}.py --out out --format {format}"
+                ))
                 .exits(0)
                 .stdout;
             assert!(!shown.contains("Zorba"), "{shown}");
@@ -44,11 +53,21 @@ fn a_program_cannot_carry_a_hidden_game_out_in_its_dying_words() {
 #[test]
 fn vpl_cases_leave_hidden_games_out() {
     let desk = Desk::new();
-    desk.write("hidden.yaml", HIDDEN).write("shown.yaml", HIDDEN.replace("Zorba", "Vera"));
-    desk.write("tarea.yaml", "game: dardos\nfixtures: [shown.yaml]\nhidden_fixtures: [hidden.yaml]\n");
+    desk.write("hidden.yaml", HIDDEN)
+        .write("shown.yaml", HIDDEN.replace("Zorba", "Vera"));
+    desk.write(
+        "tarea.yaml",
+        "game: dardos\nfixtures: [shown.yaml]\nhidden_fixtures: [hidden.yaml]\n",
+    );
     for paths in ["", "shown.yaml hidden.yaml"] {
-        let cases = desk.run(&format!("export tarea.yaml {paths} --format vpl")).exits(0).stdout;
-        assert!(cases.contains("Vera") && !cases.contains("Zorba"), "{cases}");
+        let cases = desk
+            .run(&format!("export tarea.yaml {paths} --format vpl"))
+            .exits(0)
+            .stdout;
+        assert!(
+            cases.contains("Vera") && !cases.contains("Zorba"),
+            "{cases}"
+        );
     }
 }
 
@@ -57,7 +76,8 @@ fn the_hidden_games_of_init_cannot_be_generated_again() {
     let desk = Desk::new();
     for game in GAMES {
         let [one, other] = ["one", "other"].map(|folder| {
-            desk.run(&format!("init {game} {game}-{folder} --seed 0")).exits(0);
+            desk.run(&format!("init {game} {game}-{folder} --seed 0"))
+                .exits(0);
             desk.read(&format!("{game}-{folder}/fixtures-ocultas/fallos.yaml"))
         });
         assert_ne!(one, other);

@@ -33,24 +33,32 @@ pub fn bouncing() -> String {
 /// A desk whose `class` folder holds a correct program, `ana`, and a bouncing one, `beto`.
 fn small_class() -> Desk {
     let desk = Desk::new();
-    desk.write("class/ana.c", correct()).write("class/beto.c", bouncing());
+    desk.write("class/ana.c", correct())
+        .write("class/beto.c", bouncing());
     desk
 }
 
 #[track_caller]
 pub fn grade(desk: &Desk, arguments: &str) -> Value {
-    desk.run(&format!("grade {arguments} --format json")).exits(0).json()
+    desk.run(&format!("grade {arguments} --format json"))
+        .exits(0)
+        .json()
 }
 
 #[track_caller]
 pub fn student<'a>(results: &'a Value, id: &str) -> &'a Value {
-    items(&results["submissions"]).iter().find(|submission| submission["id"] == id).expect(id)
+    items(&results["submissions"])
+        .iter()
+        .find(|submission| submission["id"] == id)
+        .expect(id)
 }
 
 /// `ID VERDICT SCORE` for each submission.
 pub fn marks(results: &Value) -> Vec<String> {
     let mark = |submission: &Value| {
-        let score = submission["score"].as_f64().map_or("-".into(), |score| score.to_string());
+        let score = submission["score"]
+            .as_f64()
+            .map_or("-".into(), |score| score.to_string());
         format!("{} {} {score}", submission["id"], submission["verdict"]).replace('"', "")
     };
     items(&results["submissions"]).iter().map(mark).collect()
@@ -59,7 +67,8 @@ pub fn marks(results: &Value) -> Vec<String> {
 pub fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in entries {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -71,7 +80,10 @@ pub fn unzipped(bytes: Vec<u8>) -> Vec<(String, String)> {
     let count = zip.len();
     let file = |position| {
         let file = zip.by_index(position).unwrap();
-        (String::from_utf8(file.name_raw().into()).unwrap(), std::io::read_to_string(file).unwrap())
+        (
+            String::from_utf8(file.name_raw().into()).unwrap(),
+            std::io::read_to_string(file).unwrap(),
+        )
     };
     (0..count).map(file).collect()
 }

@@ -14,14 +14,17 @@ fn wrong_programs(game: &str) -> Vec<String> {
     let paths = wrong.map(|row| repo(&format!("fixtures/gallery/{game}/{}.py", row[1])));
     paths
         .filter(|path| {
-            std::path::Path::new(path).is_file() && (game != "mastermind" || draw(&read(path)).is_some())
+            std::path::Path::new(path).is_file()
+                && (game != "mastermind" || draw(&read(path)).is_some())
         })
         .collect()
 }
 
 /// The line that draws the secret as a string, and the name that it is given.
 fn draw(source: &str) -> Option<(&str, &str)> {
-    let line = source.lines().find(|line| line.contains(".join(random.sample("))?;
+    let line = source
+        .lines()
+        .find(|line| line.contains(".join(random.sample("))?;
     Some((line, line.split_once(" = ")?.0))
 }
 
@@ -40,7 +43,11 @@ fn replay_proofs(game: &str) {
         .json();
     let mut proofs = 0;
     for path in &paths {
-        let id = std::path::Path::new(path).file_stem().unwrap().to_str().unwrap();
+        let id = std::path::Path::new(path)
+            .file_stem()
+            .unwrap()
+            .to_str()
+            .unwrap();
         for proof in items(&student(&results, id)["mistakes"])
             .iter()
             .map(|mistake| &mistake["proof"])
@@ -66,18 +73,26 @@ fn replay_proofs(game: &str) {
                 .write("terminal.py", terminal)
                 .write("typed", typed.join("\n") + "\n");
             let ran = Ran::of(
-                Command::new("sh").args(["-c", "python3 terminal.py <typed"]).current_dir(desk.path("")),
+                Command::new("sh")
+                    .args(["-c", "python3 terminal.py <typed"])
+                    .current_dir(desk.path("")),
             );
             let steps = items(&proof["steps"]);
             let text = |step: &Value, key: &str| step[key].as_str().unwrap_or_default().to_owned();
-            let shown =
-                String::from_iter(steps.iter().map(|step| text(step, "typed") + &text(step, "actual")));
+            let shown = String::from_iter(
+                steps
+                    .iter()
+                    .map(|step| text(step, "typed") + &text(step, "actual")),
+            );
             assert_eq!(squeezed(&ran.stdout), squeezed(&shown), "{id}: {ran:?}");
 
             let marked = steps.last().unwrap();
             let value = |key: &str| {
                 let bytes = items(marked.get(format!("{key}_mark"))?);
-                Some(text(marked, key)[bytes[0].as_u64()? as usize..bytes[1].as_u64()? as usize].to_owned())
+                Some(
+                    text(marked, key)[bytes[0].as_u64()? as usize..bytes[1].as_u64()? as usize]
+                        .to_owned(),
+                )
             };
             assert!(
                 marked["wrong"] == true
@@ -86,8 +101,11 @@ fn replay_proofs(game: &str) {
             );
             if let Some(scenario) = proof["scenario"].as_str() {
                 let right = squeezed(arbitro::replay(scenario).unwrap()[0].text(View::Stdout));
-                let expected =
-                    String::from_iter(steps[..steps.len() - 1].iter().map(|step| text(step, "expected")));
+                let expected = String::from_iter(
+                    steps[..steps.len() - 1]
+                        .iter()
+                        .map(|step| text(step, "expected")),
+                );
                 assert!(right.starts_with(&squeezed(&expected)), "{id}: {proof}");
             }
             proofs += 1;

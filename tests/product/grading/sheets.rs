@@ -14,7 +14,9 @@ fn sheet([ana, beto]: [&str; 2]) -> String {
 /// Both students have an 8 in `out/worksheet.csv`.
 fn graded() -> Desk {
     let desk = Desk::new();
-    desk.write(ANA, bouncing()).write(BETO, bouncing()).write("hoja.csv", sheet(["", ""]));
+    desk.write(ANA, bouncing())
+        .write(BETO, bouncing())
+        .write("hoja.csv", sheet(["", ""]));
     grade(&desk, "dardos class --out out --worksheet hoja.csv");
     desk
 }
@@ -37,9 +39,14 @@ fn the_sheet_follows_a_regrade_without_being_asked() {
 #[test]
 fn in_a_new_download_only_our_own_marks_are_replaced() {
     let desk = graded();
-    desk.write(ANA, correct()).write(BETO, correct()).write("nueva.csv", sheet(["8.00", "6.00"]));
+    desk.write(ANA, correct())
+        .write(BETO, correct())
+        .write("nueva.csv", sheet(["8.00", "6.00"]));
     assert_has(
-        &desk.run("grade dardos class --out out --worksheet nueva.csv").exits(0).stderr,
+        &desk
+            .run("grade dardos class --out out --worksheet nueva.csv")
+            .exits(0)
+            .stderr,
         "\"6.00\" is kept",
     );
     assert_eq!(desk.read("out/worksheet.csv"), sheet(["10.00", "6.00"]));
@@ -55,11 +62,15 @@ fn a_mark_typed_into_our_sheet_outlasts_every_regrade() {
         .write("nueva.csv", sheet(["", "8.00"]));
     for flags in ["", "--worksheet hoja.csv", "--worksheet nueva.csv", ""] {
         assert_has(
-            &desk.run(&format!("grade dardos class --out out {flags}")).exits(0).stderr,
+            &desk
+                .run(&format!("grade dardos class --out out {flags}"))
+                .exits(0)
+                .stderr,
             "\"9.5\" is kept",
         );
         assert_eq!(desk.read("out/worksheet.csv"), sheet(["10.00", "9.5"]));
     }
     assert_eq!(desk.read("out/edited/worksheet.csv"), sheet(["8", "9.5"]));
-    desk.run("report out --worksheet out/worksheet.csv").exits(2);
+    desk.run("report out --worksheet out/worksheet.csv")
+        .exits(2);
 }

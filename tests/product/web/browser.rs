@@ -23,7 +23,11 @@ impl Browser {
         let profile = tempfile::tempdir().unwrap();
         let mut command = Command::new("sh");
         // Chromium wants the pipe as its files 3 and 4.
-        command.args(["-c", r#"exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#, "sh"]);
+        command.args([
+            "-c",
+            r#"exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#,
+            "sh",
+        ]);
         command.args([
             "--headless",
             "--remote-debugging-pipe",
@@ -31,20 +35,41 @@ impl Browser {
             "--disable-quic",
             "--no-first-run",
         ]);
-        command.args(["--disable-background-networking", "--disable-component-update", "--disable-sync"]);
+        command.args([
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+        ]);
         // Root cannot start it with its sandbox.
         command.args((profile.path().metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
         command.arg(format!("--user-data-dir={}", profile.path().display()));
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
-        let mut browser =
-            Browser { process, replies, session: Value::Null, calls: 0, gestures: 0, _profile: profile };
-        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        browser.session = browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))
-            ["sessionId"]
+        let mut browser = Browser {
+            process,
+            replies,
+            session: Value::Null,
+            calls: 0,
+            gestures: 0,
+            _profile: profile,
+        };
+        let target =
+            browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
+        browser.session = browser.call(
+            "Target.attachToTarget",
+            json!({"targetId": target, "flatten": true}),
+        )["sessionId"]
             .take();
-        browser.call("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
-        let screen = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        browser.call(
+            "Emulation.setFocusEmulationEnabled",
+            json!({"enabled": true}),
+        );
+        let screen =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
         browser.call("Emulation.setDeviceMetricsOverride", screen);
         browser
     }
@@ -60,7 +85,9 @@ impl Browser {
         loop {
             let mut bytes = Vec::new();
             self.replies.read_until(0, &mut bytes).unwrap();
-            bytes.pop().expect("chromium must be on the PATH, and able to start");
+            bytes
+                .pop()
+                .expect("chromium must be on the PATH, and able to start");
             let mut reply: Value = serde_json::from_slice(&bytes).unwrap();
             if reply["id"] == self.calls {
                 return reply["result"].take();
@@ -69,18 +96,27 @@ impl Browser {
     }
 
     pub fn eval(&mut self, script: &str) -> Value {
-        self.call("Runtime.evaluate", json!({"expression": script, "returnByValue": true}))["result"]["value"]
+        self.call(
+            "Runtime.evaluate",
+            json!({"expression": script, "returnByValue": true}),
+        )["result"]["value"]
             .clone()
     }
 
     pub fn text(&mut self) -> String {
-        self.eval("document.body.innerText").as_str().unwrap_or_default().into()
+        self.eval("document.body.innerText")
+            .as_str()
+            .unwrap_or_default()
+            .into()
     }
 
     #[track_caller]
     pub fn wait_until(&mut self, condition: &str) {
         for _ in 0..3000 {
-            if self.eval(&format!("document.readyState === 'complete' && Boolean({condition})")) == true {
+            if self.eval(&format!(
+                "document.readyState === 'complete' && Boolean({condition})"
+            )) == true
+            {
                 return;
             }
             std::thread::sleep(Duration::from_millis(20));
@@ -90,13 +126,18 @@ impl Browser {
 
     #[track_caller]
     pub fn wait_for(&mut self, text: &str) {
-        self.wait_until(&format!("document.body.innerText.includes({})", json!(text)));
+        self.wait_until(&format!(
+            "document.body.innerText.includes({})",
+            json!(text)
+        ));
     }
 
     /// Does something that leads to another page, and waits for that.
     #[track_caller]
     pub fn leave(&mut self, action: impl FnOnce(&mut Browser)) {
-        self.eval("window.isOld = true; addEventListener('pagehide', () => (window.isOld = false))");
+        self.eval(
+            "window.isOld = true; addEventListener('pagehide', () => (window.isOld = false))",
+        );
         action(self);
         self.wait_until("!window.isOld");
     }
@@ -109,8 +150,11 @@ impl Browser {
     pub fn press(&mut self, keys: &str) {
         for key in keys.chars() {
             self.gestures += 1;
-            let (name, text, code) =
-                if key == '\n' { ("Enter".into(), '\r', 13) } else { (key.to_string(), key, 0) };
+            let (name, text, code) = if key == '\n' {
+                ("Enter".into(), '\r', 13)
+            } else {
+                (key.to_string(), key, 0)
+            };
             for kind in ["keyDown", "keyUp"] {
                 self.call(
                     "Input.dispatchKeyEvent",
@@ -143,8 +187,10 @@ impl Browser {
     }
 
     pub fn choose_file(&mut self, path: &Path) {
-        let mut field =
-            self.call("Runtime.evaluate", json!({"expression": "document.querySelector('[type=file]')"}));
+        let mut field = self.call(
+            "Runtime.evaluate",
+            json!({"expression": "document.querySelector('[type=file]')"}),
+        );
         self.call(
             "DOM.setFileInputFiles",
             json!({"files": [path], "objectId": field["result"]["objectId"].take()}),

@@ -34,8 +34,11 @@ impl Server {
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        let address =
-            BufReader::new(process.stdout.take().unwrap()).lines().next().expect("an address").unwrap();
+        let address = BufReader::new(process.stdout.take().unwrap())
+            .lines()
+            .next()
+            .expect("an address")
+            .unwrap();
         Server { process, address }
     }
 
@@ -48,7 +51,11 @@ impl Server {
     /// `path` is relative to the server's address unless it begins with a slash.
     fn connect(&self, method: &str, path: &str, headers: &[&str]) -> TcpStream {
         let (host, root) = self.place();
-        let path = if path.starts_with('/') { path.into() } else { format!("{root}{path}") };
+        let path = if path.starts_with('/') {
+            path.into()
+        } else {
+            format!("{root}{path}")
+        };
         let own_host = format!("Host: {host}");
         let named = headers.iter().any(|header| header.starts_with("Host:"));
         let lines: String = headers
@@ -87,7 +94,11 @@ impl Response {
         stream.read_to_end(&mut bytes).unwrap();
         let text = String::from_utf8_lossy(&bytes);
         let (head, body) = text.split_once("\r\n\r\n").unwrap();
-        Response { status: head[9..12].parse().unwrap(), head: head.into(), body: body.into() }
+        Response {
+            status: head[9..12].parse().unwrap(),
+            head: head.into(),
+            body: body.into(),
+        }
     }
 
     fn json(&self) -> serde_json::Value {

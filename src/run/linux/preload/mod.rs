@@ -43,9 +43,25 @@ impl GamePage {
     fn write(&mut self, entropy: Entropy, server_socket: Option<RawFd>) -> io::Result<()> {
         let (seeded, seed) = ((entropy != Entropy::Real).into(), entropy.seed());
         let socket = server_socket.unwrap_or(0) as u64;
-        let fields = [MAGIC, 0, seeded, seed, shown_pid(seed), socket, today(), 0, 0, 0, 0, 0, 0, 0];
+        let fields = [
+            MAGIC,
+            0,
+            seeded,
+            seed,
+            shown_pid(seed),
+            socket,
+            today(),
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+        ];
         self.turn = 0;
-        self.file.write_all_at(fields.map(u64::to_ne_bytes).as_flattened(), 0)
+        self.file
+            .write_all_at(fields.map(u64::to_ne_bytes).as_flattened(), 0)
     }
 
     pub fn descriptor(&self) -> RawFd {
@@ -60,7 +76,8 @@ impl GamePage {
 
     pub fn next_turn(&mut self) -> io::Result<()> {
         self.turn += 1;
-        self.file.write_all_at(&self.turn.to_ne_bytes(), TURN_OFFSET)
+        self.file
+            .write_all_at(&self.turn.to_ne_bytes(), TURN_OFFSET)
     }
 }
 
