@@ -119,7 +119,7 @@ def _alone(bench: Bench, language: str, contest: _Contest, target: Target) -> Ro
 def in_java(bench: Bench) -> Iterator[Row]:
     """It reads with a Scanner, as most do. The baseline is plain `javac` and `java`."""
     source = GALLERY / "dardos" / "ok-names-apart-turn-totals-tie.java"
-    name = re.findall(r"public class (\w+)", source.read_text("utf-8"))[0]
+    name = re.findall(r"(?m)^(?:public )?class (\w+)", source.read_text("utf-8"))[0]
     (bench.folder / f"{name}.java").write_bytes(source.read_bytes())
     run(["javac", "-encoding", "UTF-8", bench.folder / f"{name}.java"])
     contest = _Contest(bench, source, ["java", "-cp", bench.folder, name], triples=40)

@@ -226,9 +226,9 @@ pub fn check(recording: impl AsRef<[u8]>) -> Vec<Judgement> {
         strict: false,
         counts_candidates: false,
     };
-    checker
-        .check("-", recording.as_ref())
-        .into_iter()
-        .map(Judgement)
-        .collect()
+    let mut judgements = Vec::new();
+    checker.check("-", recording.as_ref(), |checked| {
+        judgements.push(Judgement(checked))
+    });
+    judgements
 }

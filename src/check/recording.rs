@@ -39,23 +39,21 @@ pub fn unreadable(source: &str, page: Option<&Page>, (line, message): Unreadable
 }
 
 impl RecordingChecker<'_> {
-    pub fn check(&self, source: &str, bytes: &[u8]) -> Vec<Checked> {
+    pub fn check(&self, source: &str, bytes: &[u8], mut report: impl FnMut(Checked)) {
         let recording = match recording::read(bytes, self.judges) {
             Ok(recording) => recording,
-            Err(stop) => return vec![unreadable(source, None, stop).into()],
+            Err(stop) => return report(unreadable(source, None, stop).into()),
         };
-        let has_several = recording.games.len() > 1;
-        let games = recording.games.into_iter().zip(1..).map(|(game, number)| {
+        recording.for_each_game(|page, number, game| {
             let checked = match game {
-                Ok(game) => self.check_game(source, &game, &recording.page),
-                Err(stop) => unreadable(source, Some(&recording.page), stop).into(),
+                Ok(game) => self.check_game(source, &game, page),
+                Err(stop) => unreadable(source, Some(page), stop).into(),
             };
-            Checked {
-                name: has_several.then(|| format!("#{number}")),
+            report(Checked {
+                name: number.map(|number| format!("#{number}")),
                 ..checked
-            }
+            });
         });
-        games.collect()
     }
 
     fn check_game(&self, source: &str, game: &Recorded<'_>, page: &Page) -> Checked {

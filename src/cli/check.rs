@@ -90,9 +90,9 @@ impl Check {
                         strict: self.strict,
                         counts_candidates,
                     };
-                    for checked in checker.check(&source.label(), &bytes) {
-                        self.add(&checked, in_full, console, &mut sheet);
-                    }
+                    checker.check(&source.label(), &bytes, |checked| {
+                        self.add(&checked, in_full, console, &mut sheet)
+                    });
                 }
             });
             sheet

@@ -178,27 +178,17 @@ impl Replay {
             }
             Item::Recording(source, bytes) => match recording::read(&bytes, judges) {
                 Err(stop) => settle(Err(unreadable(&source.label(), None, stop)), sheet),
-                Ok(recording) => {
-                    let is_only = recording.games.len() == 1;
-                    for (game, number) in recording.games.into_iter().zip(1..) {
-                        let added = game.and_then(|game| {
-                            let end = game.record.dialogue.end_of(game.record.dialogue.moves());
-                            let added = self.add_recorded(
-                                &game,
-                                &source,
-                                (!is_only).then_some(number),
-                                sheet,
-                            );
-                            added.map_err(|why| (recording.page.file_line(end.line as usize), why))
-                        });
-                        settle(
-                            added.map_err(|stop| {
-                                unreadable(&source.label(), Some(&recording.page), stop)
-                            }),
-                            sheet,
-                        );
-                    }
-                }
+                Ok(recording) => recording.for_each_game(|page, number, game| {
+                    let added = game.and_then(|game| {
+                        let end = game.record.dialogue.end_of(game.record.dialogue.moves());
+                        let added = self.add_recorded(&game, &source, number, sheet);
+                        added.map_err(|why| (page.file_line(end.line as usize), why))
+                    });
+                    settle(
+                        added.map_err(|stop| unreadable(&source.label(), Some(page), stop)),
+                        sheet,
+                    );
+                }),
             },
         }
     }

@@ -67,7 +67,9 @@ impl Cast {
     pub fn page(&self) -> Page {
         let (mut page, mut terminal, mut last) = (Page::default(), Terminal::default(), 1);
         for (number, _, data) in self.events.iter().filter(|(_, code, _)| code == "o") {
-            terminal.feed(data).for_each(|row| page.push(&row, *number));
+            terminal
+                .feed(data)
+                .for_each(|row| page.push_row(&row, *number));
             last = *number;
         }
         page.extend(terminal.take_unfinished_row(), last);

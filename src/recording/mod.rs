@@ -30,10 +30,34 @@ pub const LARGEST: usize = 8 * 1024 * 1024;
 /// Where reading had to stop: a line of the file, from 1, and why.
 pub type Unreadable = (usize, Text);
 
-/// A recording cut into games.
+/// A recording whose games are yet to be read.
 pub struct Recording<'j> {
     pub page: Page,
-    pub games: Vec<Result<Recorded<'j>, Unreadable>>,
+    judges: &'j Judges,
+    /// The one game of a dialogue that arbitro saved, which needs no cutting.
+    saved: Option<Recorded<'j>>,
+}
+
+impl<'j> Recording<'j> {
+    /// Gives each game to `visit`, with its number if there are several. A game takes far more memory than
+    /// its text, so they are not kept.
+    pub fn for_each_game(
+        self,
+        mut visit: impl FnMut(&Page, Option<usize>, Result<Recorded<'j>, Unreadable>),
+    ) {
+        let page = &self.page;
+        if let Some(saved) = self.saved {
+            return visit(page, None, Ok(saved));
+        }
+        let mut games = sections::games(page, self.judges).peekable();
+        let first = games
+            .next()
+            .unwrap_or_else(|| Err(sections::unrecognised(page, 0..page.len())));
+        visit(page, games.peek().map(|_| 1), first);
+        games
+            .zip(2..)
+            .for_each(|(game, number)| visit(page, Some(number), game));
+    }
 }
 
 /// One game of a recording. Which lines were typed is settled by weighing them, so it comes weighed.
@@ -76,6 +100,9 @@ pub fn read<'j>(bytes: &[u8], judges: &'j Judges) -> Result<Recording<'j>, Unrea
         let (body, first_line) = typescript::body(&text);
         Page::from_text(body, first_line)
     };
-    let games = sections::games(&page, judges);
-    Ok(Recording { page, games })
+    Ok(Recording {
+        page,
+        judges,
+        saved: None,
+    })
 }

@@ -11,6 +11,7 @@ use crate::problem::Excerpt;
 
 /// Of a longer line only the two ends are read, which keeps the work linear whatever is printed.
 const LONGEST_LINE: usize = 2000;
+const MOST_BLANK_LINES: usize = 32;
 
 #[derive(Debug, Default)]
 pub struct Page {
@@ -40,13 +41,15 @@ impl Page {
         if !has_controls && !overwrites {
             text.lines()
                 .zip(first_line..)
-                .for_each(|(line, number)| page.push(line.trim_end_matches('\r'), number));
+                .for_each(|(line, number)| page.push_row(line.trim_end_matches('\r'), number));
             return page;
         }
         let mut terminal = Terminal::default();
         let mut last = first_line;
         for (line, number) in text.split_inclusive('\n').zip(first_line..) {
-            terminal.feed(line).for_each(|row| page.push(&row, number));
+            terminal
+                .feed(line)
+                .for_each(|row| page.push_row(&row, number));
             last = number;
         }
         page.extend(terminal.take_unfinished_row(), last);
@@ -56,6 +59,13 @@ impl Page {
     pub fn extend(&mut self, row: Option<String>, file_line: u32) {
         if let Some(row) = row {
             self.push(&row, file_line);
+        }
+    }
+
+    /// Like `push`, but leaves out a blank line that follows a screenful of them.
+    pub fn push_row(&mut self, row: &str, file_line: u32) {
+        if !(row.is_empty() && self.text.as_bytes().ends_with(&[b'\n'; MOST_BLANK_LINES])) {
+            self.push(row, file_line);
         }
     }
 

@@ -165,12 +165,13 @@ impl Saved {
         let findings = judge.weigh(&[&record]);
         Ok(Recording {
             page,
-            games: vec![Ok(Recorded {
+            judges,
+            saved: Some(Recorded {
                 judge,
                 record,
                 findings,
                 beginning: Beginning::Shown,
-            })],
+            }),
         })
     }
 }

@@ -11,52 +11,83 @@ use crate::dialogue::Line;
 /// A section with this many typed lines and no game in it is a game that could not be read.
 const SURELY_A_GAME: usize = 4;
 
-pub(super) fn games<'j>(page: &Page, judges: &'j Judges) -> Vec<Result<Recorded<'j>, Unreadable>> {
-    let unreadable = |section: Range<usize>| {
+/// The most that one game may take. Binding needs some hundred times its text in memory.
+const MOST_LINES: usize = 10_000;
+const MOST_BYTES: usize = 250_000;
+
+pub(super) fn games<'j>(
+    page: &Page,
+    judges: &'j Judges,
+) -> impl Iterator<Item = Result<Recorded<'j>, Unreadable>> {
+    sections(page)
+        .flat_map(move |section| within_limits(page, section))
+        .flat_map(move |section| games_in(page, section, judges))
+}
+
+fn first_line(page: &Page, mut section: Range<usize>) -> usize {
+    let start = section.start;
+    section
+        .find(|index| !page.line(*index).trim().is_empty())
+        .unwrap_or(start)
+}
+
+pub(super) fn unrecognised(page: &Page, section: Range<usize>) -> Unreadable {
+    let message = text!(
+        "No se reconoce ninguna partida. Tiene que verse lo que se escribió; si es así, indica el juego con --game.",
+        "No game can be recognised. What was typed must show; if it does, name the game with --game."
+    );
+    (page.file_line(first_line(page, section)), message)
+}
+
+fn is_too_long(page: &Page, section: &Range<usize>) -> bool {
+    section.len() > MOST_LINES || page.stretch(section.clone()).len() > MOST_BYTES
+}
+
+/// Cuts a section that is too long for one game where its first line comes again, as late as fits.
+fn within_limits(page: &Page, mut rest: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let title = page.line(first_line(page, rest.clone()));
+    std::iter::from_fn(move || {
+        let fitting =
+            (rest.start + 1..rest.end).take_while(|end| !is_too_long(page, &(rest.start..*end)));
+        let cut =
+            is_too_long(page, &rest).then(|| fitting.filter(|end| page.line(*end) == title).last());
+        let piece = rest.start..cut.flatten().unwrap_or(rest.end);
+        rest.start = piece.end;
+        (!piece.is_empty()).then_some(piece)
+    })
+}
+
+fn games_in<'j>(
+    page: &Page,
+    section: Range<usize>,
+    judges: &'j Judges,
+) -> Vec<Result<Recorded<'j>, Unreadable>> {
+    if is_too_long(page, &section) {
+        let kilobytes = MOST_BYTES / 1000;
         let message = text!(
-            "No se reconoce ninguna partida. Tiene que verse lo que se escribió; si es así, indica el juego con --game.",
-            "No game can be recognised. What was typed must show; if it does, name the game with --game."
+            "La partida que empieza aquí pasa del límite de {MOST_LINES} líneas o {kilobytes} kB. Deja solo su principio.",
+            "The game that begins here is over the limit of {MOST_LINES} lines or {kilobytes} kB. Keep only its beginning."
         );
-        Err((
-            page.file_line(
-                section
-                    .clone()
-                    .find(|index| !page.line(*index).trim().is_empty())
-                    .unwrap_or(section.start),
-            ),
-            message,
-        ))
+        let line = page.file_line(first_line(page, section.clone()));
+        return Vec::from_iter((!is_listing(page, &section)).then_some(Err((line, message))));
+    }
+    let line = |index: usize| Line {
+        text: page.line(index).into(),
+        index: index as u32,
+        is_prompt: false,
     };
-    let mut games = Vec::new();
-    for section in sections(page) {
-        let lines: Vec<Line> = section
-            .clone()
-            .map(|index| Line {
-                text: page.line(index).into(),
-                index: index as u32,
-                is_prompt: false,
-            })
-            .collect();
-        let Some(game) = likeliest(&lines, judges) else {
-            continue;
-        };
-        match rematches(&game, &lines) {
-            Some(several) => games.extend(several.into_iter().map(Ok)),
-            None if game.findings.fit.binding.is_understood || opens(&game, &lines) => {
-                games.push(Ok(game))
-            }
-            None if game.record.dialogue.moves() >= SURELY_A_GAME
-                && !is_listing(page, &section) =>
-            {
-                games.push(unreadable(section))
-            }
-            None => {}
+    let lines: Vec<Line> = section.clone().map(line).collect();
+    let Some(game) = likeliest(&lines, judges) else {
+        return Vec::new();
+    };
+    match rematches(&game, &lines) {
+        Some(several) => several.into_iter().map(Ok).collect(),
+        None if game.findings.fit.binding.is_understood || opens(&game, &lines) => vec![Ok(game)],
+        None if game.record.dialogue.moves() >= SURELY_A_GAME && !is_listing(page, &section) => {
+            vec![Err(unrecognised(page, section))]
         }
+        None => Vec::new(),
     }
-    if games.is_empty() {
-        games.push(unreadable(0..page.len()));
-    }
-    games
 }
 
 fn opened_game(line: &str) -> Option<usize> {
@@ -145,27 +176,28 @@ fn rematches<'j>(whole: &Recorded<'j>, lines: &[Line]) -> Option<Vec<Recorded<'j
 }
 
 /// The stretches between shell prompts, replay headers, and the first lines of games.
-fn sections(page: &Page) -> Vec<Range<usize>> {
+fn sections(page: &Page) -> impl Iterator<Item = Range<usize>> {
     /// An opening prompt that comes again this soon was refused its answer.
     const ASKED_AGAIN: usize = 2;
-    let (mut sections, mut start, mut opening) = (Vec::new(), 0, None);
-    for index in 0..page.len() {
+    let (mut start, mut opening) = (0, None);
+    let ended_at = move |index: usize| {
+        if index == page.len() {
+            return Some(start..index);
+        }
         let line = page.line(index);
         if is_shell_prompt(line) || line.starts_with("==> ") && line.trim_end().ends_with(" <==") {
-            sections.push(start..index);
-            (start, opening) = (index + 1, None);
-        } else if opened_game(line).is_some()
+            opening = None;
+            return Some(std::mem::replace(&mut start, index + 1)..index);
+        }
+        let opens_again = opened_game(line).is_some()
             && opening
                 .replace(index)
-                .is_some_and(|before| index - before > ASKED_AGAIN)
-        {
-            sections.push(start..index);
-            start = index;
-        }
-    }
-    sections.push(start..page.len());
-    sections.retain(|section| !section.is_empty());
-    sections
+                .is_some_and(|before| index - before > ASKED_AGAIN);
+        opens_again.then(|| std::mem::replace(&mut start, index)..index)
+    };
+    (0..=page.len())
+        .filter_map(ended_at)
+        .filter(|section| !section.is_empty())
 }
 
 /// Whether a section is what a command such as `cat` printed, and not a program being played.

@@ -431,3 +431,29 @@ fn a_class_download_is_read_whole_with_the_text_typed_into_it() {
         );
     }
 }
+
+#[test]
+fn a_long_recording_is_read_game_by_game_and_one_endless_game_is_refused() {
+    let (game, retitled) = (
+        sample_screen("dardos"),
+        edit(
+            &sample_screen("dardos"),
+            "Ingrese los nombres",
+            "Dame los nombres",
+        ),
+    );
+    let count = 12_000 / game.lines().count();
+    for text in [
+        game.repeat(count),
+        retitled.repeat(count),
+        format!("{game}{}", "\n".repeat(20_000)).repeat(2),
+    ] {
+        let games = feed("check - --format json", &text).exits(0).json_lines();
+        assert_eq!(games.len(), text.matches("los nombres").count());
+    }
+    let endless = check("", game + &"NULL\n".repeat(10_000), 2);
+    assert_has(
+        endless["findings"][0]["message"].as_str().unwrap(),
+        "over the limit of 10000 lines",
+    );
+}

@@ -39,6 +39,18 @@ pub fn alarm(line: &str) -> Option<u64> {
     (is_timed && last & ALARM != 0).then_some(last)
 }
 
+/// Whether a thread waits for a lock or a condition.
+pub fn is_at_lock(line: &str) -> bool {
+    let waits = |operation: u64| {
+        matches!(
+            operation as i32 & libc::FUTEX_CMD_MASK,
+            libc::FUTEX_WAIT | libc::FUTEX_WAIT_BITSET
+        )
+    };
+    parse(line)
+        .is_some_and(|(call, [_, operation, ..])| call == libc::SYS_futex && waits(operation))
+}
+
 /// The call and its arguments.
 fn parse(line: &str) -> Option<(libc::c_long, [u64; 6])> {
     let mut words = line.split_ascii_whitespace();

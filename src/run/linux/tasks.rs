@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use super::blocked::{self, Suspect, Wait};
 use super::signals::Alarm;
@@ -81,13 +82,17 @@ impl Shortcut {
     }
 }
 
-/// A thread that is not running, with a record that changes whenever it does run.
-#[derive(PartialEq)]
+/// A thread that is not running.
 struct Sleeper {
-    thread: u32,
     wait: Wait,
     alarm: Option<Alarm>,
-    schedule: Option<String>,
+}
+
+struct Listed {
+    pid: u32,
+    /// Its CPU time just before its threads were listed, which changes if any of them runs.
+    cpu_time: Option<Duration>,
+    threads: Vec<u32>,
 }
 
 /// Everything below one keeper or server.
@@ -99,7 +104,10 @@ pub struct Tasks {
     /// Whether to ask which system call a thread is in.
     exact: bool,
     shortcut: Option<Shortcut>,
-    crowded: bool,
+    /// The processes of the last wait, if that was of several threads.
+    crowd: Option<Vec<u32>>,
+    /// The process and thread that were last seen at work, which are looked at first.
+    busiest: Option<(u32, u32)>,
     alarm: Option<Alarm>,
 }
 
@@ -112,7 +120,8 @@ impl Tasks {
             terminal,
             exact,
             shortcut,
-            crowded: false,
+            crowd: None,
+            busiest: None,
             alarm: None,
         }
     }
@@ -127,7 +136,7 @@ impl Tasks {
 
     /// What the program as a whole waits for, or `None` if any part of it can run.
     pub fn wait(&mut self) -> Option<Wait> {
-        (self.crowded, self.alarm) = (false, None);
+        (self.crowd, self.alarm) = (None, None);
         if let Some(first) = &self.shortcut
             && let Some(stat) = first.stat()
         {
@@ -156,13 +165,35 @@ impl Tasks {
                 }
             }
         }
-        let sleepers = self.sleepers()?;
-        self.crowded = sleepers.len() > 1;
+        if let Some((pid, thread)) = self.busiest.take() {
+            let state = read_path(format!("/proc/{pid}/task/{thread}/stat"))
+                .and_then(|line| Stat::parse(&line));
+            if state.is_some_and(|stat| stat.state == 'R') {
+                self.busiest = Some((pid, thread));
+                return None;
+            }
+        }
+        let (processes, mut sleepers) = (self.processes(), Vec::new());
+        for process in &processes {
+            for &thread in &process.threads {
+                let Some(sleeper) = self.sleeper(process.pid, thread) else {
+                    self.busiest = Some((process.pid, thread));
+                    return None;
+                };
+                if sleeper.wait == Wait::Input {
+                    self.busiest = Some((process.pid, thread));
+                }
+                sleepers.push(sleeper);
+            }
+        }
         let wait = sleepers.iter().map(|sleeper| sleeper.wait).max()?;
+        self.crowd =
+            (sleepers.len() > 1).then(|| processes.iter().map(|process| process.pid).collect());
         self.alarm = sleepers.iter().filter_map(|sleeper| sleeper.alarm).min();
-        // Threads are seen one by one, and a later one may have woken an earlier one. If a second
-        // look finds that none has run, there was a moment when all were asleep.
-        (wait == Wait::Other && self.alarm.is_none() || self.sleepers()? == sleepers)
+        // Threads are seen one by one, and a later one may have woken an earlier one. If none has run
+        // since they were listed, there was a moment when all were asleep.
+        let has_not_run = |process: &Listed| cpu_time(process.pid) == process.cpu_time;
+        (wait == Wait::Other && self.alarm.is_none() || processes.iter().all(has_not_run))
             .then_some(wait)
     }
 
@@ -173,7 +204,7 @@ impl Tasks {
 
     /// Whether the last wait was that of several threads.
     pub fn is_crowded(&self) -> bool {
-        self.crowded
+        self.crowd.is_some()
     }
 
     pub fn count_processes(&self) -> u64 {
@@ -184,10 +215,13 @@ impl Tasks {
         let mut usage = Usage::default();
         let mut ticks = reaped_ticks(self.keeper).saturating_sub(self.earlier_ticks);
         // Parents come first, so a child reaped meanwhile is missed rather than counted twice.
+        let listed = || self.processes().iter().map(|process| process.pid).collect();
         for stat in self
-            .processes()
+            .crowd
+            .clone()
+            .unwrap_or_else(listed)
             .into_iter()
-            .filter_map(|(pid, _)| Stat::of_process(pid))
+            .filter_map(Stat::of_process)
         {
             ticks += stat.own_ticks + stat.reaped_ticks;
             usage.memory_bytes += stat.resident_pages * rustix::param::page_size() as u64;
@@ -197,51 +231,74 @@ impl Tasks {
         usage
     }
 
-    fn sleepers(&self) -> Option<Vec<Sleeper>> {
-        let mut sleepers = Vec::new();
-        for (pid, threads) in self.processes() {
-            for thread in threads {
-                let file = |name| read_path(format!("/proc/{pid}/task/{thread}/{name}"));
-                // The state comes first: a thread held up inside a `read` that has its data is not `S`.
-                let mut alarm = None;
-                let wait = match Stat::parse(&file("stat")?)?.state {
-                    'Z' | 'X' => Wait::Child,
-                    'T' | 't' => Wait::Other,
-                    'S' => match self.exact.then(|| file("syscall")).flatten() {
-                        Some(line) => {
-                            alarm = blocked::alarm(&line).map(|end| Alarm { end, pid, thread });
-                            Suspect {
-                                pid: thread,
-                                terminal: self.terminal,
-                            }
-                            .wait(&line)?
-                        }
-                        None => Wait::Unknown,
-                    },
-                    _ => return None,
-                };
-                sleepers.push(Sleeper {
-                    thread,
-                    wait,
-                    alarm,
-                    schedule: file("schedstat"),
-                });
-            }
+    /// None if the thread can run.
+    fn sleeper(&self, pid: u32, thread: u32) -> Option<Sleeper> {
+        let file = |name| read_path(format!("/proc/{pid}/task/{thread}/{name}"));
+        let call = || self.exact.then(|| file("syscall")).flatten();
+        // Most threads of a virtual machine wait for a lock, and one look settles those.
+        if call().is_some_and(|line| blocked::is_at_lock(&line)) {
+            return Some(Sleeper {
+                wait: Wait::Other,
+                alarm: None,
+            });
         }
-        Some(sleepers)
+        // The state comes first: a thread held up inside a `read` that has its data is not `S`.
+        let (wait, alarm) = match Stat::parse(&file("stat")?)?.state {
+            'Z' | 'X' => (Wait::Child, None),
+            'T' | 't' => (Wait::Other, None),
+            'S' => match call() {
+                Some(line) => (
+                    Suspect {
+                        pid: thread,
+                        terminal: self.terminal,
+                    }
+                    .wait(&line)?,
+                    blocked::alarm(&line),
+                ),
+                None => (Wait::Unknown, None),
+            },
+            _ => return None,
+        };
+        Some(Sleeper {
+            wait,
+            alarm: alarm.map(|end| Alarm { end, pid, thread }),
+        })
     }
 
-    /// Each process with its threads, parents first.
-    fn processes(&self) -> Vec<(u32, Vec<u32>)> {
+    /// Parents come first.
+    fn processes(&self) -> Vec<Listed> {
         let mut pending = children(self.keeper, &[self.keeper]);
         let mut found = Vec::new();
         while let Some(pid) = pending.pop() {
+            let cpu_time = cpu_time(pid);
             let threads = numbered_entries(&format!("/proc/{pid}/task"));
             pending.extend(children(pid, &threads));
-            found.push((pid, threads));
+            found.push(Listed {
+                pid,
+                cpu_time,
+                threads,
+            });
         }
         found
     }
+}
+
+/// How long all the threads of a process have run.
+#[allow(unsafe_code)]
+fn cpu_time(pid: u32) -> Option<Duration> {
+    let (mut clock, mut time) = (
+        0,
+        libc::timespec {
+            tv_sec: 0,
+            tv_nsec: 0,
+        },
+    );
+    // SAFETY: each call writes only to the local that it is given.
+    let is_read = unsafe {
+        libc::clock_getcpuclockid(pid as i32, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
+    is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
 fn reaped_ticks(pid: u32) -> u64 {
@@ -263,9 +320,12 @@ fn children(pid: u32, threads: &[u32]) -> Vec<u32> {
             .filter(is_child)
             .collect();
     }
-    let lists = threads
-        .iter()
-        .filter_map(|id| fs::read_to_string(format!("/proc/{pid}/task/{id}/children")).ok());
+    let lists = threads.iter().filter_map(|id| {
+        let path = format!("/proc/{pid}/task/{id}/children");
+        // Nearly every list is empty, which the cheaper read shows.
+        read_path(path.clone()).filter(|start| !start.is_empty())?;
+        fs::read_to_string(path).ok()
+    });
     lists
         .flat_map(|list| numbers(&list).collect::<Vec<_>>())
         .collect()

@@ -328,6 +328,10 @@ fn pauses_are_skipped_beside_threads_and_event_loops() {
     for source in [
         ("A.java", java),
         ("a.js", "setTimeout(() => process.stdout.write('ok'), 1e5)"),
+        (
+            "b.js",
+            "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1e5); process.stdout.write('ok')",
+        ),
         ("a.rb", "sleep 100; print 'ok'"),
     ] {
         assert_eq!(prints(&runner, &[source]), "ok");

@@ -145,12 +145,11 @@ fn its_games_come_from_another_seed_each_time() {
     let desk = exercise("seed: 7\n");
     // It is right on the examples alone, and its error message is the input that it failed on.
     let telltale = "v = []\nwhile v[-1:] != [0]:\n    v.append(int(input('N: ')))\nassert sum(v) in (17, 30) or len(v) < 4, v\nprint(sum(v))\n";
-    let seen =
-        [(); 3].map(|()| {
-            upload(&Server::start(&desk, "serve tarea.yaml"), "a.py", telltale).json()["mistakes"]
+    let seen = [(); 3].map(|()| {
+        upload(&Server::start(&desk, "serve tarea.yaml"), "a.py", telltale).json()["mistakes"]
                 [0]["typed"]
                 .clone()
-        });
+    });
     assert!(
         seen[0].is_array() && seen.iter().any(|typed| *typed != seen[0]),
         "{seen:?}"

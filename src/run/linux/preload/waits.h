@@ -1,5 +1,8 @@
 /* Sleeps, which are skipped where nobody could tell, and waits with a time limit. */
 
+#define LONG_WAIT (50 * MILLI)
+#define CONDITION_CHECK (10 * MILLI)
+
 /* A process that was forked, or has children, may be sleeping to let another one work. */
 static int is_alone(void) {
     siginfo_t child;
@@ -110,19 +113,19 @@ int epoll_wait(int set, struct epoll_event *events, int count, int limit) {
 /* A deadline by the program's clock, as the kernel must be given it. */
 struct deadline {
     struct timespec for_kernel;
-    int64_t seeded_end;
+    int64_t seeded_end, span;
 };
 
 /* Whether this thread has read Java's seeded clock, which its own waits must then move. */
 static PER_THREAD int reads_java_clock;
 
 static struct deadline deadline(clockid_t id, const struct timespec *until) {
-    if (!game) return (struct deadline){*until, 0};
+    if (!game) return (struct deadline){*until, 0, 0};
     struct timespec now;
     NEXT(clock_gettime)(id, &now);
     int64_t span = nanoseconds(until) - (threaded ? nanoseconds(&now) + game->hurried : read_clock(id));
     span = span < 0 ? 0 : span;
-    return (struct deadline){as_timespec(nanoseconds(&now) + span), game->elapsed + (span / MILLI + 1) * MILLI};
+    return (struct deadline){as_timespec(nanoseconds(&now) + span), game->elapsed + (span / MILLI + 1) * MILLI, span};
 }
 
 static int met(struct deadline deadline, int result, int has_timed_out) {
@@ -149,6 +152,16 @@ int pthread_cond_clockwait(pthread_cond_t *signal, pthread_mutex_t *lock, clocki
     return met(end, result, result == ETIMEDOUT);
 }
 
+/* A long wait of the first thread on a condition is how some languages sleep. It is spent in short dozes,
+ * which the judge can end. Each returns as a spurious wake-up, so the caller still sees its condition met. */
+static int dozes_instead(pthread_mutex_t *lock, int64_t span) {
+    if (!game || !threaded || span < LONG_WAIT || SYSCALL(SYS_gettid) != loaded_in) return 0;
+    pthread_mutex_unlock(lock);
+    doze(set_alarm(span), &(struct timespec){0, CONDITION_CHECK});
+    pthread_mutex_lock(lock);
+    return 1;
+}
+
 int pthread_cond_timedwait(pthread_cond_t *signal, pthread_mutex_t *lock, const struct timespec *until) {
     static __typeof__(pthread_cond_timedwait) *current;
 #ifdef __GLIBC__
@@ -158,6 +171,7 @@ int pthread_cond_timedwait(pthread_cond_t *signal, pthread_mutex_t *lock, const 
     if (!current) current = NEXT(pthread_cond_timedwait);
     /* The variable does not say which clock it uses, but only a date is this large. */
     struct deadline end = deadline(until->tv_sec > SECOND ? CLOCK_REALTIME : CLOCK_MONOTONIC, until);
+    if (dozes_instead(lock, end.span)) return 0;
     int result = current(signal, lock, &end.for_kernel);
     return met(end, result, result == ETIMEDOUT);
 }
