@@ -302,6 +302,7 @@ impl<'a> Grader<'a> {
             source,
             built: None,
             opening: opening.clone(),
+            is_shared: false,
         };
         let names = if settings.entry.is_some() {
             Vec::new()

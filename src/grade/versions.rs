@@ -23,6 +23,8 @@ pub struct Contender {
     /// Its program, if that has been built already.
     pub built: Option<Program>,
     pub opening: Opening,
+    /// Whether the file also answers another part, whose program may follow.
+    pub is_shared: bool,
 }
 
 /// What one file earns.
@@ -183,7 +185,7 @@ impl Hearing<'_> {
         let other = other.map(|source| Contender {
             source,
             built: None,
-            opening: contender.opening.clone(),
+            ..contender.clone()
         });
         let other = other.and_then(|other| self.version(&other, false).ok().flatten());
         let is_better = |other: &Version| {
@@ -203,7 +205,7 @@ impl Hearing<'_> {
             }),
             code: source.text(),
             opening: opening.lines.clone(),
-            may_be_followed: self.task.part.is_some(),
+            may_be_followed: false,
             is_glanced_at: false,
         }
     }
@@ -215,6 +217,7 @@ impl Hearing<'_> {
             source,
             built,
             opening,
+            is_shared,
         }: &Contender,
         is_wanted: bool,
     ) -> Result<Option<Version>, NotRunnable> {
@@ -232,10 +235,10 @@ impl Hearing<'_> {
             Err(error @ NotRunnable::Error(_)) => return Err(error),
             Err(cause) => (self.not_run(blank, cause), Vec::new(), false),
             Ok(program) => {
-                let mut sitting = self
-                    .task
-                    .examiner
-                    .begin(self.entrant(source, program, opening))?;
+                let mut sitting = self.task.examiner.begin(Entrant {
+                    may_be_followed: *is_shared,
+                    ..self.entrant(source, program, opening)
+                })?;
                 if !is_wanted && !sitting.is_understood() {
                     return Ok(None);
                 }

@@ -211,7 +211,7 @@ struct Progress {
 }
 
 impl Player<'_> {
-    fn progress(&self, dialogue: &Dialogue) -> Progress {
+    fn progress(&self, dialogue: &Dialogue, starts: &[Start]) -> Progress {
         if let Some(guesser) = &self.guesser {
             let outcome = if guesser.has_won() {
                 Outcome::Won
@@ -228,11 +228,7 @@ impl Player<'_> {
                 is_between_moves: began_with_question,
             };
         }
-        let (game, typed, starts) = (
-            self.judge.game,
-            dialogue.typed(),
-            self.judge.starts(dialogue),
-        );
+        let (game, typed) = (self.judge.game, dialogue.typed());
         let truths = |start: &Start, options: &Options| {
             let moves: Vec<&str> = typed[start.lead_lines..]
                 .iter()
@@ -241,10 +237,7 @@ impl Player<'_> {
                 .collect();
             game.truth(start, &moves, &Hypothesis::right(options.clone()), false)
         };
-        let (likeliest, readings) = (
-            truths(&starts[0], &self.judge.options),
-            self.judge.options.readings(game.info().options),
-        );
+        let likeliest = truths(&starts[0], &self.judge.options);
         let is_over = |truth: &Truth| truth.outcome != Outcome::Unfinished;
         let answers = |truth: &Truth| {
             truth
@@ -254,6 +247,7 @@ impl Player<'_> {
                 || is_over(truth)
         };
         let is_surely_over = || {
+            let readings = self.judge.options.readings(game.info().options);
             starts.iter().all(|start| {
                 readings
                     .iter()
@@ -277,14 +271,12 @@ impl Player<'_> {
     /// What to type next, or how the game has ended.
     fn reply(&mut self, transcriber: &Transcriber) -> Result<Exchange, Ending> {
         let (judge, dialogue) = (self.judge, transcriber.dialogue());
-        let (step, terms) = (
-            dialogue.moves(),
-            judge.starts(dialogue).swap_remove(0).terms,
-        );
+        let (step, starts) = (dialogue.moves(), judge.starts(dialogue));
+        let terms = &starts[0].terms;
         if let Some(guesser) = &mut self.guesser {
-            guesser.hear(judge.reader.step(dialogue.latest(), &terms), self.lore);
+            guesser.hear(judge.reader.step(dialogue.latest(), terms), self.lore);
         }
-        let progress = self.progress(dialogue);
+        let progress = self.progress(dialogue, &starts);
         let length = judge
             .game
             .codebook(&Hypothesis::right(judge.options.clone()))
@@ -295,7 +287,7 @@ impl Player<'_> {
                 .front()
                 .is_some_and(|next| next.len() <= 2 && next.parse::<u8>().is_ok());
         let situation = Situation {
-            terms: &terms,
+            terms,
             has_begun: progress.begun.is_some(),
             counts_next,
             length,

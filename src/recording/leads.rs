@@ -28,7 +28,10 @@ pub(super) fn leads(
     };
     let (house, first) = (judge.house(), cuts.first().map(prompt).unwrap_or(0));
     let lead_lines = |cuts: &[Cut]| {
-        let typed: Vec<Option<&str>> = cuts.iter().map(|cut| cut.text.as_deref()).collect();
+        let typed: Vec<Option<&str>> = cuts
+            .iter()
+            .map(|cut| cut.text.as_deref().map(str::trim))
+            .collect();
         judge
             .game
             .starts(&typed, &judge.options)
@@ -196,7 +199,7 @@ fn masked_words(lines: &[Line], cuts: &[Cut]) -> Vec<String> {
         });
     let spelt = cuts
         .last()
-        .and_then(|cut| cut.text.as_deref())
+        .and_then(|cut| cut.text.as_deref().map(str::trim))
         .into_iter()
         .chain(last_words)
         .filter(|word| word.chars().count() == length);

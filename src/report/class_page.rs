@@ -150,6 +150,10 @@ fn bars(counts: impl Iterator<Item = (String, usize)> + Clone) -> Vec<Bar> {
 }
 
 impl ClassPage<'_> {
+    fn has_marks(&self) -> bool {
+        self.spread.iter().any(|bar| bar.count > 0)
+    }
+
     fn number(&self, value: &f64) -> String {
         number(*value, self.lang)
     }

@@ -159,6 +159,20 @@ impl StudentPage<'_> {
             .collect()
     }
 
+    /// What the judge's criteria come to, where the teacher has others to add and none of these is open.
+    fn subtotal(&self) -> Option<String> {
+        let criteria = self.criteria(false);
+        let points = criteria.iter().map(|criterion| {
+            let mark = self.student.mark_for(criterion)?;
+            (mark.status != MarkStatus::Open).then_some(mark.points)
+        });
+        let earned = points
+            .sum::<Option<f64>>()
+            .filter(|_| !self.criteria(true).is_empty())?;
+        let most = criteria.iter().map(|criterion| criterion.max_points).sum();
+        Some(words::mark_text(Some(earned), most, self.lang))
+    }
+
     fn is_adjusted(&self) -> bool {
         self.criteria(false)
             .iter()

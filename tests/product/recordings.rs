@@ -457,3 +457,14 @@ fn a_long_recording_is_read_game_by_game_and_one_endless_game_is_refused() {
         "over the limit of 10000 lines",
     );
 }
+
+#[test]
+fn lines_padded_by_a_terminal_pass() {
+    for game in ["mastermind", "numbers", "ahorcado", "dardos"] {
+        let padded: String = sample_screen(game)
+            .lines()
+            .map(|line| format!("{line:80}\n"))
+            .collect();
+        assert_eq!(check("", padded, 0)["verdict"], "pass", "{game}");
+    }
+}

@@ -190,6 +190,7 @@ impl<'a> Search<'a> {
         }
         let entrant = |(source, program): &(Source, Program)| Entrant {
             is_glanced_at: true,
+            may_be_followed: true,
             ..hearing.entrant(source, program.clone(), opening)
         };
         Ok(self.built[&file].as_ref().map(entrant))
@@ -265,8 +266,9 @@ impl<'a> Search<'a> {
     /// The free files that do a part no worse than its own, and look nearly as much like it.
     fn twins(&self, chosen: &Lead) -> impl Iterator<Item = &Lead> {
         self.leads.iter().filter(|lead| {
-            let works_as_well =
-                lead.closeness.answers > 0.0 && lead.closeness.answers >= chosen.closeness.answers;
+            let works_as_well = lead.closeness.answers > 0.0
+                && lead.closeness.answers >= chosen.closeness.answers
+                && lead.closeness.reading >= chosen.closeness.reading;
             let is_as_named = self.affinity(lead).naming >= self.affinity(chosen).naming;
             let looks_alike = is_as_named && self.weight(lead) >= NEARLY * self.weight(chosen);
             lead.part == chosen.part && self.is_free(lead.file) && works_as_well && looks_alike
@@ -307,7 +309,7 @@ impl<'a> Search<'a> {
     /// Seeks the parts that no file plainly does in files that hold several programs. Returns whether one was
     /// found. `seen` has what has been tried.
     fn look_inside(&mut self, seen: &mut Vec<Lead>) -> Result<bool, NotRunnable> {
-        let is_short_of_files = self.inventory.programs.len() < self.hearings.len();
+        let is_short_of_files = self.is_short_of_files();
         let unsure = self.parts_where(|chosen| chosen.is_none_or(|lead| !lead.closeness.is_exact));
         for &part in &unsure {
             let is_likely =
@@ -422,18 +424,34 @@ impl<'a> Search<'a> {
         file: usize,
         opening: Opening,
     ) -> Result<Contender, NotRunnable> {
-        Ok(match self.built.get(&file).cloned().flatten() {
-            Some((source, program)) => Contender {
-                source,
-                built: Some(program),
-                opening,
-            },
-            None => Contender {
-                source: self.source(part, &self.inventory.programs[file].path)?,
-                built: None,
-                opening,
-            },
+        let (source, built) = match self.built.get(&file).cloned().flatten() {
+            Some((source, program)) => (source, Some(program)),
+            None => (
+                self.source(part, &self.inventory.programs[file].path)?,
+                None,
+            ),
+        };
+        Ok(Contender {
+            source,
+            built,
+            opening,
+            is_shared: self.is_shared(part, file),
         })
+    }
+
+    /// Whether a file may hold another part besides this one.
+    fn is_shared(&self, part: usize, file: usize) -> bool {
+        let is_there = |other: usize| {
+            self.chosen[other]
+                .as_ref()
+                .is_some_and(|lead| lead.file == file)
+        };
+        self.is_short_of_files()
+            || (0..self.hearings.len()).any(|other| other != part && is_there(other))
+    }
+
+    fn is_short_of_files(&self) -> bool {
+        self.inventory.programs.len() < self.hearings.len()
     }
 
     /// Fails if the part's file cannot be run here.
@@ -444,6 +462,7 @@ impl<'a> Search<'a> {
                 source: self.source(part, entry)?,
                 built: None,
                 opening: plain,
+                is_shared: true,
             };
             return Ok(Finding::Named(likeliest, Vec::new()));
         }
@@ -497,10 +516,7 @@ impl<'a> Search<'a> {
                         .lead(part, *file)
                         .is_some_and(|lead| self.is_possible(lead))
             }
-            false => {
-                self.inventory.programs.len() < self.hearings.len()
-                    && self.affinities[part][*file].words >= AKIN
-            }
+            false => self.is_short_of_files() && self.affinities[part][*file].words >= AKIN,
         };
         self.ranked(part)
             .into_iter()

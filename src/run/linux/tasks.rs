@@ -1,7 +1,7 @@
 //! A program's processes and threads as `/proc` shows them: whether they all wait, and what they use.
 
 use std::fs::{self, File};
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -31,7 +31,12 @@ struct Stat {
 impl Stat {
     fn parse(line: &str) -> Option<Stat> {
         // The name comes before, in brackets, and may hold anything.
-        let fields: Vec<_> = line.rsplit_once(") ")?.1.split(' ').take(22).collect();
+        let fields: Vec<_> = line
+            .rsplit_once(')')?
+            .1
+            .split_ascii_whitespace()
+            .take(22)
+            .collect();
         let number = |index: usize| fields.get(index)?.parse::<u64>().ok();
         Some(Stat {
             state: fields.first()?.chars().next()?,
@@ -55,6 +60,8 @@ struct Shortcut {
     syscall: File,
     children: File,
     siblings: File,
+    /// A folder with a link for each thread, besides its own two.
+    threads: File,
 }
 
 impl Shortcut {
@@ -68,6 +75,7 @@ impl Shortcut {
             syscall: open("syscall")?,
             children: open("children")?,
             siblings,
+            threads: File::open(format!("/proc/{pid}/task")).ok()?,
         })
     }
 
@@ -76,7 +84,9 @@ impl Shortcut {
     }
 
     fn is_alone(&self) -> bool {
-        self.stat().is_some_and(|stat| stat.threads == 1)
+        self.threads
+            .metadata()
+            .is_ok_and(|folder| folder.nlink() == 3)
             && read(&self.children).is_some_and(|children| children.is_empty())
             && read(&self.siblings).is_some_and(|siblings| numbers(&siblings).count() == 1)
     }

@@ -362,3 +362,23 @@ fn slips_in_parts_and_hand_criteria_are_explained() {
     }
     lock("errors", "parts", &messages);
 }
+
+#[test]
+fn a_part_with_a_file_of_its_own_is_not_excused_for_asking_on() {
+    let desk = sheet();
+    let solution = "while input('Clave: ') != 'sol':\n    pass\nprint('Correcta')\n";
+    desk.write("clave.py", solution).write(
+        "tarea.yaml",
+        "parts:
+  - {solution: clave.py, examples: [[sol], [mar, sol], [uno, dos, sol]]}
+  - {solution: paridad.py, examples: [[4], [17], [30]]}
+",
+    );
+    let ignores_the_first = format!("input('Introduce tu clave: ')\n{solution}");
+    desk.write("class/ana/clave.py", ignores_the_first)
+        .write("class/ana/paridad.py", PARITY);
+    assert_ne!(
+        student(&grade(&desk, "tarea.yaml class"), "ana")["verdict"],
+        "pass"
+    );
+}
