@@ -38,7 +38,9 @@ pub struct Closeness {
 impl Closeness {
     /// Answers weigh little, since a wrong program has to be found too.
     pub fn weight(self) -> f64 {
-        (self.answers + self.reading) / 3.0 + self.growth / 2.0
+        (self.answers + self.reading) / 3.0
+            + self.growth / 2.0
+            + if self.is_exact { 0.1 } else { 0.0 }
     }
 }
 

@@ -29,7 +29,7 @@ pub struct Affinity {
 impl Affinity {
     pub fn strength(self) -> f64 {
         self.words
-            + self.devices / 2.0
+            + self.devices / 1.5
             + match self.naming {
                 Naming::Unnamed => 0.0,
                 Naming::Mentions => 0.6,

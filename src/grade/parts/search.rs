@@ -29,6 +29,8 @@ const CONVINCING: f64 = 1.2;
 const POSSIBLE: f64 = 1.0;
 /// Leads within this share of one another's weight cannot be told apart by it.
 const NEARLY: f64 = 0.8;
+/// Nor can files within this share of one another's affinity.
+const SIMILAR: f64 = 0.6;
 
 pub enum Finding {
     /// A file that is named for the part, and any other that is.
@@ -270,8 +272,14 @@ impl<'a> Search<'a> {
                 && lead.closeness.answers >= chosen.closeness.answers
                 && lead.closeness.reading >= chosen.closeness.reading;
             let is_as_named = self.affinity(lead).naming >= self.affinity(chosen).naming;
-            let looks_alike = is_as_named && self.weight(lead) >= NEARLY * self.weight(chosen);
-            lead.part == chosen.part && self.is_free(lead.file) && works_as_well && looks_alike
+            let looks_alike = is_as_named
+                && self.affinity(lead).strength() >= SIMILAR * self.affinity(chosen).strength();
+            let weighs_alike = self.weight(lead) >= NEARLY * self.weight(chosen);
+            lead.part == chosen.part
+                && self.is_free(lead.file)
+                && works_as_well
+                && looks_alike
+                && weighs_alike
         })
     }
 
