@@ -64,8 +64,18 @@ pub(super) fn leads(
             .map_or(cut.start > 0, is_short)
             .then_some(cut)
     };
-    let before: Vec<Cut> = (0..cuts.first().and_then(|cut| cut.line).unwrap_or(0))
+    // What is printed again after the first move is part of the board, and asks nothing.
+    let line_of = |move_number: usize| cuts.get(move_number).and_then(|cut| cut.line);
+    let first_reply = &lines[line_of(0).unwrap_or(lines.len())..line_of(1).unwrap_or(lines.len())];
+    let is_board = |cut: &Cut| {
+        let label = lines[cut.line.unwrap_or(0)].text[..cut.start].trim_end();
+        is_midway
+            && !label.is_empty()
+            && first_reply.iter().any(|line| line.text.starts_with(label))
+    };
+    let before: Vec<Cut> = (0..line_of(0).unwrap_or(0))
         .filter_map(candidate)
+        .filter(|cut| !is_board(cut))
         .take(MOST_CANDIDATES)
         .collect();
     let mut shown: Vec<Vec<Cut>> = before
