@@ -1,7 +1,6 @@
 """Whole students whose programs are awkward to grade, each against an easy one."""
 
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,20 +12,21 @@ SLEEPERS = {
     "Java": (
         "ok-netbeans.java",
         "if (pa == 0 || pb == 0) break;",
-        "try { Thread.sleep(1000); } catch (InterruptedException e) {}",
+        "try { Thread.sleep(MILLISECONDS); } catch (InterruptedException e) {}",
     ),
     "JavaScript": (
         "ok-eventos.js",
         "if (tiros.length < 6) return;",
-        "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000);",
+        "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, MILLISECONDS);",
     ),
     "Python with threads": (
         "reference.py",
         "    print(apodos[1], puntos[1])",
-        "; import threading, time; t = threading.Thread(target=time.sleep, args=[1]); t.start(); t.join()",
+        "; import threading, time; t = threading.Thread(target=time.sleep, args=[MILLISECONDS / 1000])"
+        "; t.start(); t.join()",
     ),
 }
-USUAL_HEADERS = ("iostream", "string", "vector", "sstream", "cstdlib", "ctime", "cctype")
+USUAL_HEADERS = ("iostream", "string", "vector", "sstream", "cstdlib", "ctime", "cctype", "map")
 
 
 def _grade(bench: Bench, verdict: str, *arguments: Argument) -> float:
@@ -66,10 +66,13 @@ def _sleeper(bench: Bench, language: str) -> Row:
     name, line, pause = SLEEPERS[language]
     code = (GALLERY / "dardos" / name).read_bytes()
     require(line.encode() in code, f"{name} has changed")
-    slow = code.replace(line.encode(), (line + pause).encode())
+    slow, quick = (
+        code.replace(line.encode(), (line + pause.replace("MILLISECONDS", span)).encode())
+        for span in ("1000", "0")
+    )
     sleeps, wakes = (
         [_class(bench, prefix + name, text, students) for students in (1, 3)]
-        for prefix, text in (("slow-", slow), ("quick-", code))
+        for prefix, text in (("slow-", slow), ("quick-", quick))
     )
     paused, plain = bench.medians(
         lambda: _each(bench, "pass", "dardos", sleeps), lambda: _each(bench, "pass", "dardos", wakes)
@@ -85,8 +88,9 @@ def sleepers(bench: Bench) -> Iterator[Row]:
 
 
 def in_cpp(bench: Bench) -> Iterator[Row]:
-    body = re.sub(r"#include.*\n", "", (GALLERY / "dardos" / "ok-stringstream.cpp").read_text("utf-8"))
-    code = "".join(f"#include <{header}>\n" for header in USUAL_HEADERS) + body
+    body = (GALLERY / "dardos" / "ok-stringstream.cpp").read_text("utf-8")
+    includes = "\n".join(f"#include <{header}>" for header in USUAL_HEADERS)
+    code = body.replace("#include <bits/stdc++.h>", includes)
     classes = [_class(bench, "a.cpp", code.encode(), students) for students in (4, bench.count(24, least=6))]
     graded, built = bench.medians(
         lambda: _each(bench, "pass", "dardos", classes),

@@ -12,6 +12,7 @@ use tokio::sync::{Semaphore, oneshot};
 use tokio::time::timeout;
 
 use crate::play::Watch;
+use crate::run::release_freed_memory;
 
 const TICK: Duration = Duration::from_millis(250);
 const QUICK: Duration = Duration::from_secs(2);
@@ -121,6 +122,7 @@ impl Ticket {
         );
         let job = move || {
             let _ = finish.send(work(&watch));
+            release_freed_memory();
             drop(held);
         };
         std::thread::Builder::new()
