@@ -166,7 +166,7 @@ pub fn naming(task: &Task<'_>, path: &str) -> Naming {
     names.map(naming).max().unwrap_or(Naming::Unnamed)
 }
 
-/// `MasterMind` is `mastermind`, but `ej1_2` is not `ej12`.
+/// `ParImpar` is `parimpar`, but `ej1_2` is not `ej12`.
 fn is_same(one: &[String], other: &[String]) -> bool {
     let numbers = |pieces: &[String]| {
         pieces
