@@ -3,6 +3,7 @@
 
 mod amounts;
 mod answers;
+mod candidates;
 mod course;
 mod drawing;
 mod figures;

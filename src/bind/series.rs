@@ -1,96 +1,18 @@
 //! Finding a series or a text: every item in order and none extra, whatever parts them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use arbitro_base::{Item, Series, Value};
 
 use super::answers::typed_numbers;
+use super::candidates::{Candidate, Cell, Listed, candidates, is_piled_up, is_same};
 use super::{Binder, Ground, Occasion, Slip};
 use crate::dialogue::{Line, Spot};
-use crate::read::{Key, Row, lists, words};
+use crate::read::{Row, lists, words};
 
-/// How far from either end of its lines a column is sought.
-const COLUMNS: usize = 5;
 /// The different items that a program must get right before a wrong list accuses.
 const CREDIBLE_ITEMS: usize = 3;
-
-/// A printed value.
-#[derive(Clone)]
-struct Cell {
-    item: Item,
-    step: usize,
-    spot: Spot,
-    /// Whether it may as well be part of the sentence around it.
-    is_own_word: bool,
-    follows_word: bool,
-    /// That of its line.
-    wording: Key,
-}
-
-/// Some values that could be the series.
-struct Candidate {
-    cells: Vec<Cell>,
-    /// Whether they stand as one list or column, so that a stray one among them is an item.
-    is_list: bool,
-}
-
-struct Listed {
-    /// Its words, without the values.
-    wording: Key,
-    lists: Vec<Vec<Cell>>,
-}
-
-impl Listed {
-    fn cells(&self) -> Vec<Cell> {
-        self.lists.concat()
-    }
-}
-
-fn is_same(due: &Item, shown: &Item, is_cased: bool) -> bool {
-    match (due, shown) {
-        (Item::Number(due), Item::Number(shown)) => due.agrees_with(*shown),
-        (Item::Word(due), Item::Word(shown)) => {
-            due == shown || !is_cased && due.to_lowercase() == shown.to_lowercase()
-        }
-        _ => false,
-    }
-}
-
-impl Candidate {
-    /// The cells that are the series, if all the others are words of the sentence.
-    fn matching(&self, series: &Series) -> Option<&[Cell]> {
-        let spare = self.cells.len().checked_sub(series.items.len())?;
-        (0..=spare).find_map(|start| {
-            let (before, rest) = self.cells.split_at(start);
-            let (cells, after) = rest.split_at(series.items.len());
-            let is_right = cells
-                .iter()
-                .zip(&series.items)
-                .all(|(cell, due)| is_same(due, &cell.item, series.is_cased));
-            (is_right && before.iter().chain(after).all(|cell| cell.is_own_word)).then_some(cells)
-        })
-    }
-
-    /// The items of the series that it has, in any order.
-    fn shared<'s>(&self, series: &'s Series) -> impl Iterator<Item = &'s Item> {
-        series.items.iter().filter(|due| {
-            self.cells
-                .iter()
-                .any(|cell| is_same(due, &cell.item, false))
-        })
-    }
-
-    /// The first cell that departs from the series, or else the last.
-    fn departure(&self, series: &Series) -> &Cell {
-        let agreeing = self
-            .cells
-            .iter()
-            .zip(&series.items)
-            .take_while(|(cell, due)| is_same(due, &cell.item, series.is_cased));
-        &self.cells[agreeing.count().min(self.cells.len() - 1)]
-    }
-}
 
 /// Whether there are numbers among some items, and whether there are words.
 fn kinds<'a>(items: impl Iterator<Item = &'a Item> + Clone) -> [bool; 2] {
@@ -107,75 +29,6 @@ fn series_of<'a>(occasion: &Occasion<'a>) -> Option<&'a Series> {
     } else {
         None
     }
-}
-
-fn candidates(rows: &[Listed]) -> Vec<Candidate> {
-    let mut found = Vec::new();
-    let mut add = |cells: Vec<Cell>, is_list| {
-        found.extend((!cells.is_empty()).then_some(Candidate { cells, is_list }))
-    };
-    // A list may run on over the lines below, with or without a heading.
-    for block in rows
-        .chunk_by(|_, next| next.wording == 0)
-        .filter(|block| block.len() > 1)
-    {
-        let below: Vec<Cell> = block[1..].iter().flat_map(Listed::cells).collect();
-        add(
-            [
-                block[0].lists.last().cloned().unwrap_or_default(),
-                below.clone(),
-            ]
-            .concat(),
-            block[0].wording == 0,
-        );
-        add(below, block[0].wording != 0);
-    }
-    let mut alike: BTreeMap<Key, Vec<&Listed>> = BTreeMap::new();
-    let mut as_wide: BTreeMap<usize, Vec<&Listed>> = BTreeMap::new();
-    for row in rows.iter().filter(|row| !row.lists.is_empty()) {
-        row.lists.iter().for_each(|list| add(list.clone(), true));
-        add(row.cells(), false);
-        alike.entry(row.wording).or_default().push(row);
-        as_wide
-            .entry(row.lists.iter().map(Vec::len).sum())
-            .or_default()
-            .push(row);
-    }
-    let groups = alike
-        .into_values()
-        .map(|rows| (rows, true))
-        .chain(as_wide.into_values().map(|rows| (rows, false)));
-    for (group, is_list) in groups.filter(|(rows, _)| rows.len() > 1) {
-        let cells: Vec<Vec<Cell>> = group.iter().map(|row| row.cells()).collect();
-        for column in 0..COLUMNS {
-            add(
-                cells
-                    .iter()
-                    .filter_map(|row| row.get(column))
-                    .cloned()
-                    .collect(),
-                is_list,
-            );
-            add(
-                cells
-                    .iter()
-                    .filter_map(|row| row.iter().rev().nth(column))
-                    .cloned()
-                    .collect(),
-                is_list,
-            );
-        }
-        add(
-            group
-                .iter()
-                .flat_map(|row| row.lists.last().cloned())
-                .flatten()
-                .collect(),
-            false,
-        );
-        add(cells.concat(), false);
-    }
-    found
 }
 
 impl Binder<'_> {
@@ -233,21 +86,18 @@ impl Binder<'_> {
         }
     }
 
-    fn candidates(
+    fn lines(
         &self,
         occasion: &Occasion<'_>,
         steps: RangeInclusive<usize>,
         series: &Series,
         has: [bool; 2],
-    ) -> Vec<Candidate> {
-        let rows = self.cases[occasion.game]
+    ) -> Vec<Listed> {
+        self.cases[occasion.game]
             .rows(steps)
-            .filter(|(.., line)| !line.is_blank());
-        candidates(
-            &rows
-                .map(|row| self.listed(row, series, has))
-                .collect::<Vec<_>>(),
-        )
+            .filter(|(.., line)| !line.is_blank())
+            .map(|row| self.listed(row, series, has))
+            .collect()
     }
 
     /// Where a run lists a series.
@@ -256,12 +106,12 @@ impl Binder<'_> {
         occasion: &Occasion<'_>,
         series: &Series,
     ) -> Option<(usize, Spot)> {
-        let found = self.candidates(
+        let found = candidates(&self.lines(
             occasion,
             self.whole_run(occasion),
             series,
             kinds(series.items.iter()),
-        );
+        ));
         found.iter().find_map(|candidate| {
             candidate
                 .matching(series)?
@@ -298,14 +148,19 @@ impl Binder<'_> {
             .iter()
             .filter_map(|occasion| Some((occasion, series_of(occasion)?)))
         {
-            let mut found = self.candidates(occasion, self.span(occasion), series, has);
+            let mut found = candidates(&self.lines(occasion, self.span(occasion), series, has));
             let is_only = occasions
                 .iter()
                 .filter(|other| other.game == occasion.game)
                 .count()
                 == 1;
             if is_only && self.span(occasion) != self.whole_run(occasion) {
-                found.extend(self.candidates(occasion, self.whole_run(occasion), series, has));
+                found.extend(candidates(&self.lines(
+                    occasion,
+                    self.whole_run(occasion),
+                    series,
+                    has,
+                )));
             }
             let typed = typed_numbers(&self.cases[occasion.game]);
             if let Some(cells) = found
@@ -443,7 +298,7 @@ impl Binder<'_> {
             && (shown.len() + 2 > typed.len() || typed.len() < 3)
     }
 
-    /// Whether the signs of a text, or the lines of a shape, are as they should be.
+    /// Whether the signs of a text, or the lines of a shape, are as they should be, and a plain list is shown once.
     fn keeps_form(&self, occasion: &Occasion<'_>, series: &Series, cells: &[Cell]) -> bool {
         let mut rows = self.cases[occasion.game].rows(self.whole_run(occasion));
         let widths = cells
@@ -453,7 +308,21 @@ impl Binder<'_> {
             rows.any(|(.., line)| line.text.to_lowercase().contains(&spelling.to_lowercase()))
         };
         series.spelling.as_ref().is_none_or(is_spelt)
-            && (series.widths.is_empty() || widths.eq(series.widths.iter().copied()))
+            && match series.widths.is_empty() {
+                true => {
+                    cells.iter().any(|cell| cell.step != cells[0].step)
+                        || !is_piled_up(
+                            &self.lines(
+                                occasion,
+                                cells[0].step..=cells[0].step,
+                                series,
+                                kinds(series.items.iter()),
+                            ),
+                            &cells[0],
+                        )
+                }
+                false => widths.eq(series.widths.iter().copied()),
+            }
     }
 
     /// Whether the whole series may be there, beside something that is no item or off by very little.

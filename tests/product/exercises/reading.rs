@@ -54,6 +54,24 @@ fn a_series_may_mix_numbers_and_words_on_one_line_or_many() {
 }
 
 #[test]
+fn a_list_that_is_printed_as_it_grows_passes_only_if_the_solution_does_that() {
+    let growing = |shown: &str| {
+        format!("{ASK}v = []\nfor i in range(1, n + 1, 2):\n    v.append(i)\n    print({shown})\n")
+    };
+    let once = format!("{ASK}print(*range(1, n + 1, 2), sep=', ')\n");
+    let desk = exercise(&once, "[[10], [7], [15]]");
+    let programs = ["*v", "'Impares:', v", "*v[::-1]", "len(v), i"].map(growing);
+    assert_eq!(
+        verdicts(&desk, programs.each_ref().map(String::as_str)),
+        ["review", "review", "review", "pass"]
+    );
+    for (ours, theirs) in [("*v", "*v, sep='-'"), ("'Impares:', *v", "'Van', v")] {
+        let desk = exercise(&growing(ours), "[[10], [7], [15]]");
+        assert_eq!(verdicts(&desk, [&growing(theirs)]), ["pass"], "{ours}");
+    }
+}
+
+#[test]
 fn the_words_that_only_follow_an_option_are_wording() {
     let ask = "a = int(input('A: '))\nb = int(input('B: '))\no = input('Operación: ')\n";
     let solution = format!(
