@@ -51,6 +51,11 @@ impl Runner {
                 if entry.language.dialect == Dialect::Java && !entry.language.has_own_commands {
                     self.use_class_archive(&mut recipe);
                 }
+                if entry.language.dialect.is_python()
+                    && let Some(root) = survey.import_root()
+                {
+                    recipe.import_from(root);
+                }
                 Ok(Program::new(
                     Arc::clone(&self.sandbox),
                     self.limits().clone(),

@@ -223,6 +223,17 @@ impl SourceFile {
             .then_some(imports)
     }
 
+    /// The first name in each of Python's `import` and `from` lines.
+    pub fn imported_packages(&self) -> impl Iterator<Item = &str> {
+        self.code.lines().filter_map(|line| {
+            let mut words = tokens(line);
+            words
+                .next()
+                .filter(|word| ["import", "from"].contains(word))?;
+            words.next()
+        })
+    }
+
     pub fn calls_any(&self, functions: &[&str]) -> bool {
         let words: Vec<_> = tokens(&self.code).collect();
         words

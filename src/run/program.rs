@@ -32,6 +32,24 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// Puts one of the submission's folders on Python's path.
+    pub fn import_from(&mut self, folder: &Path) {
+        let up = self.directory.iter().map(|_| Path::new(".."));
+        let path: PathBuf = [Path::new(".")]
+            .into_iter()
+            .chain(up)
+            .chain([folder])
+            .collect();
+        let environment = &mut Arc::make_mut(&mut self.language).environment;
+        let teachers = environment
+            .remove("PYTHONPATH")
+            .map(|paths| format!(":{paths}"));
+        environment.insert(
+            "PYTHONPATH".into(),
+            format!("{}{}", path.display(), teachers.unwrap_or_default()),
+        );
+    }
+
     /// Paths are made absolute, so that no file name is taken for an option.
     pub fn command(
         &self,

@@ -223,6 +223,26 @@ impl Survey {
         })
     }
 
+    /// The folder above the entry's from which it imports, as `from src.util import x` does. An IDE puts
+    /// the project's folder on Python's path.
+    pub fn import_root(&self) -> Option<&Path> {
+        let holds = |folder: &Path, name: &str| {
+            let module = folder.join(name);
+            self.files
+                .iter()
+                .any(|file| file.path.with_extension("").starts_with(&module))
+        };
+        let own = self.entry.folder();
+        let names = self
+            .files
+            .iter()
+            .filter(|file| file.folder().starts_with(own))
+            .flat_map(SourceFile::imported_packages);
+        names
+            .filter(|name| name.starts_with(char::is_alphabetic) && !holds(own, name))
+            .find_map(|name| own.ancestors().find(|folder| holds(folder, name)))
+    }
+
     /// The folder that the student ran the program from, judging by how it names its data files.
     pub fn working_directory(&self) -> PathBuf {
         let is_quoted = |path: &Path| {

@@ -337,3 +337,20 @@ fn pauses_are_skipped_beside_threads_and_event_loops() {
         assert_eq!(prints(&runner, &[source]), "ok");
     }
 }
+
+#[test]
+fn python_imports_from_the_projects_folder_as_in_an_ide() {
+    let runner = runner();
+    for (import, module) in [
+        ("from src.util import N", "src/util.py"),
+        ("from comun.util import N", "comun/util.py"),
+        ("from util import N", "util.py"),
+    ] {
+        let main = format!("{import}\nprint(N)");
+        assert_eq!(
+            prints(&runner, &[("src/main.py", &*main), (module, "N = 5")]),
+            "5\n",
+            "{import}"
+        );
+    }
+}
