@@ -173,6 +173,9 @@ impl Grade {
             .strangers(&ids)
             .for_each(|message| console.warn(message));
 
+        grader
+            .survey(class.students.iter().chain(&copies), console.jobs)
+            .map_err(Failure::of_the_judge)?;
         let (index, count) = self.shard.unwrap_or((1, 1));
         let students: Vec<&Student> = class
             .students

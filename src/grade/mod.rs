@@ -50,6 +50,8 @@ pub struct Grader<'a> {
     tasks: Vec<Task<'a>>,
     pub runner: Runner,
     digest: String,
+    /// What [`Grader::survey`] learnt.
+    numbering: parts::Numbering,
     store: Option<&'a Store>,
     pub marker: Marker<'a>,
 }
@@ -98,6 +100,7 @@ impl<'a> Grader<'a> {
                 .collect(),
             runner: Runner::new(languages, assignment.limits.clone(), fallback)?,
             digest: assignment.digest(),
+            numbering: parts::Numbering::default(),
             store,
             marker: Marker::new(Scheme::of(assignment)?, store)?,
         })
@@ -126,10 +129,17 @@ impl<'a> Grader<'a> {
                 scratch,
             ))
         });
-        if let Some(store) = self.store.filter(|_| found.is_ok())
+        let still_holds = |saved: &Submission| match &found {
+            Ok((Found::Entry(_), _)) => is_the_programs_own(saved),
+            Ok((Found::Parts(_), scratch)) => {
+                parts::still_holds(&self.hearings_of_parts(watch), saved, scratch.path())
+            }
+            Err(_) => false,
+        };
+        if let Some(store) = self.store
             && let Some(saved) = store
                 .saved(&student.id, &blank.fingerprint)
-                .filter(is_the_programs_own)
+                .filter(still_holds)
         {
             let current = labelled(saved.clone(), student);
             if current != saved {
@@ -137,31 +147,18 @@ impl<'a> Grader<'a> {
             }
             return Ok((self.marker.mark(current), true));
         }
-        let hearing = |task, blank| Hearing {
-            task,
-            runner: &self.runner,
-            watch,
-            blank,
-            keeps_dialogues: self.store.is_some(),
-        };
-        let whole = hearing(&self.tasks[0], blank.clone());
+        let whole = self.hearing(&self.tasks[0], watch, blank.clone());
         let examined = found.and_then(|(found, scratch)| {
             let examine = || match found {
                 Found::Entry(source) => self.examine(&whole, &settings, *source, scratch.path()),
-                Found::Parts(inventory) => {
-                    let hearings: Vec<_> = self
-                        .tasks
-                        .iter()
-                        .map(|task| hearing(task, parts::blank(task)))
-                        .collect();
-                    parts::examine(
-                        &hearings,
-                        &settings,
-                        &inventory,
-                        scratch.path(),
-                        blank.clone(),
-                    )
-                }
+                Found::Parts(inventory) => parts::examine(
+                    &self.hearings_of_parts(watch),
+                    &settings,
+                    &inventory,
+                    scratch.path(),
+                    &self.numbering,
+                    blank.clone(),
+                ),
             };
             // A fault of ours on one program must not cost the rest of the class their marks.
             catch_unwind(AssertUnwindSafe(examine)).unwrap_or_else(|_| {
@@ -180,6 +177,28 @@ impl<'a> Grader<'a> {
             .map(|store| store.save(&submission, &dialogues))
             .transpose()?;
         Ok((self.marker.mark(submission), false))
+    }
+
+    fn hearing<'h>(
+        &'h self,
+        task: &'h Task<'_>,
+        watch: &'h Arc<Watch>,
+        blank: Submission,
+    ) -> Hearing<'h> {
+        Hearing {
+            task,
+            runner: &self.runner,
+            watch,
+            blank,
+            keeps_dialogues: self.store.is_some(),
+        }
+    }
+
+    fn hearings_of_parts<'h>(&'h self, watch: &'h Arc<Watch>) -> Vec<Hearing<'h>> {
+        self.tasks
+            .iter()
+            .map(|task| self.hearing(task, watch, parts::blank(task)))
+            .collect()
     }
 
     /// A folder with the student's files, and the names of those that were set aside. The store keeps a
@@ -250,8 +269,9 @@ impl<'a> Grader<'a> {
         let (circumstances, found) = match inventory {
             Some(mut inventory) if !inventory.programs.is_empty() => {
                 inventory.others.extend(set_aside);
+                let numbering = parts::is_numbered(&inventory).then_some(&self.numbering);
                 (
-                    json!([inventory.toolchains, inventory.others]),
+                    json!([inventory.toolchains, inventory.others, numbering]),
                     Found::Parts(inventory),
                 )
             }
@@ -350,10 +370,6 @@ fn labelled(submission: Submission, student: &Student) -> Submission {
 
 /// Whether a result owes nothing to this machine. A program that could not be played at all may
 /// have lacked something that has been installed since.
-fn is_the_programs_own(saved: &Submission) -> bool {
-    let was_played = |program: &Submission| !program.criteria.is_empty() || program.is_unread;
-    saved
-        .programs()
-        .iter()
-        .all(|program| program.verdict != Verdict::Error && was_played(program))
+fn is_the_programs_own(result: &Submission) -> bool {
+    result.verdict != Verdict::Error && (!result.criteria.is_empty() || result.is_unread)
 }

@@ -140,15 +140,19 @@ impl Hearing<'_> {
             .iter()
             .filter(|_| is_flawed)
             .filter_map(|other| self.at_its_best(other, false).ok()?);
-        if let Some(right) = others.find(|other| other.submission.verdict == Verdict::Pass) {
+        let is_better = |other: &Version| {
+            other.submission.verdict == Verdict::Pass
+                || !own.is_understood && other.merit > own.merit
+        };
+        if let Some(better) = others.find(is_better) {
             let choice = Choice {
                 kind: "neighbour",
-                subject: text!("Otro archivo lo hace bien", "Another file does it right"),
+                subject: text!("Otro archivo lo hace mejor", "Another file does it better"),
                 question: text!(
-                    "El archivo que parece ser el de esta parte falla, pero otro, que puede ser de otro ejercicio, la hace bien. ¿Cuenta ese otro?",
-                    "The file that seems to be this part's goes wrong, but another, which may be for another exercise, does it right. Does that one count?"
+                    "El archivo que parece ser el de esta parte falla, pero otro, que puede ser de otro ejercicio, la hace mejor. ¿Cuenta ese otro?",
+                    "The file that seems to be this part's goes wrong, but another, which may be for another exercise, does it better. Does that one count?"
                 ),
-                detail: format!("{} · {}", own.caption(), right.caption()),
+                detail: format!("{} · {}", own.caption(), better.caption()),
             };
             let Submission {
                 entry,
@@ -160,7 +164,7 @@ impl Hearing<'_> {
                 entry,
                 shape,
                 played,
-                ..self.ask(choice, [right.submission, own.submission])
+                ..self.ask(choice, [better.submission, own.submission])
             };
         }
         Ok(own)

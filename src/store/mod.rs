@@ -43,6 +43,7 @@ const SAVED: &str = ".saved";
 const SOLUTION_RUNS: &str = ".saved/.solution";
 const PROVENANCE: &str = ".saved/.decisions";
 const SCHEME: &str = ".saved/.scheme";
+const SURVEY: &str = ".saved/.survey";
 /// The desk's decisions, which a person may read and edit.
 const DECISIONS: &str = "decisions.yaml";
 const STAGING: &str = ".staging";
@@ -93,6 +94,15 @@ impl Store {
 
     pub fn save_scheme(&self, scheme: &impl Serialize) -> Result<(), Text> {
         self.write_json(SCHEME, scheme)
+    }
+
+    /// How some of the students were last seen to number their files.
+    pub fn survey<T: DeserializeOwned>(&self) -> Option<T> {
+        read_json(&self.dir.join(SURVEY))
+    }
+
+    pub fn save_survey(&self, survey: &impl Serialize) -> Result<(), Text> {
+        self.write_json(SURVEY, survey)
     }
 
     pub fn save_decisions(&self, text: &str) -> Result<(), Text> {

@@ -110,11 +110,18 @@ pub fn table(tasks: &[&Task<'_>], files: &[Listing]) -> Vec<Vec<Affinity>> {
 
 /// Where a file stands in a sheet: the less deep and the lower its numbers, the sooner.
 pub fn sheet_order(path: &str) -> impl Ord + use<> {
-    let numbers: Vec<u64> = pieces(path)
+    (
+        Path::new(path).iter().count(),
+        numbers(path),
+        path.to_owned(),
+    )
+}
+
+pub fn numbers(name: &str) -> Vec<u64> {
+    pieces(name)
         .iter()
         .flat_map(|piece| piece.parse())
-        .collect();
-    (Path::new(path).iter().count(), numbers, path.to_owned())
+        .collect()
 }
 
 /// The words and numbers of a name, so that `Ej_01` and `ej1` are alike.

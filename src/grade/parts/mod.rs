@@ -1,21 +1,25 @@
 //! Grading a submission of several programs: each part's file is found, and graded as if it were alone.
 
 mod affinity;
+mod numbering;
 mod search;
+mod survey;
 
 use std::path::Path;
 
 use arbitro_base::text;
 use serde_json::json;
 
+pub(super) use self::numbering::Numbering;
 use self::search::{Finding, Search};
 use super::marking::qualified;
 use super::versions::{Choice, Contender, Hearing, Version};
-use super::{Task, marks};
+use super::{Task, is_the_programs_own, marks};
 use crate::assignment::Student;
 use crate::digest::short_digest;
+use crate::play::Opening;
 use crate::results::{Mistake, Submission, Verdict};
-use crate::run::{Inventory, NotRunnable};
+use crate::run::{Inventory, Listing, NotRunnable};
 
 /// A part's result before anything is found.
 pub(super) fn blank(task: &Task<'_>) -> Submission {
@@ -27,16 +31,23 @@ pub(super) fn blank(task: &Task<'_>) -> Submission {
     }
 }
 
+/// Whether the class's numbering could tell any of a student's files from another.
+pub(super) fn is_numbered(inventory: &Inventory) -> bool {
+    let has_number = |file: &Listing| numbering::number_of(&file.path).is_some();
+    inventory.programs.len() > 1 && inventory.programs.iter().any(has_number)
+}
+
 /// There is a hearing for each part. `whole` gets their results.
 pub(super) fn examine(
     hearings: &[Hearing<'_>],
     settings: &Student,
     inventory: &Inventory,
     folder: &Path,
+    usual: &Numbering,
     mut whole: Submission,
 ) -> Result<Version, NotRunnable> {
     let mut dialogues = Vec::new();
-    let mut search = Search::new(hearings, settings, inventory, folder);
+    let mut search = Search::new(hearings, settings, inventory, folder, usual);
     search.run()?;
     for (part, hearing) in hearings.iter().enumerate() {
         let examined = search.finding(part).and_then(|finding| match finding {
@@ -65,6 +76,35 @@ pub(super) fn examine(
     let mut version = Version::unplayed(whole);
     version.dialogues = dialogues;
     Ok(version)
+}
+
+/// Whether a saved result still holds. What a part lacked may have been installed since, and trying
+/// that part alone spares the others.
+pub(super) fn still_holds(hearings: &[Hearing<'_>], saved: &Submission, folder: &Path) -> bool {
+    let can_now_be_played = |hearing: &Hearing<'_>, entry: &str| {
+        let examined = hearing
+            .runner
+            .identify(folder, Some(entry), &[])
+            .and_then(|source| {
+                let contender = Contender {
+                    source,
+                    built: None,
+                    opening: Opening::default(),
+                    is_shared: false,
+                };
+                hearing.examine(contender, std::iter::empty())
+            });
+        examined.is_ok_and(|version| is_the_programs_own(&version.submission))
+    };
+    let holds = |(hearing, part): (&Hearing<'_>, &Submission)| {
+        is_the_programs_own(part)
+            || part.verdict != Verdict::Error
+                && part
+                    .entry
+                    .as_ref()
+                    .is_none_or(|entry| !can_now_be_played(hearing, entry))
+    };
+    saved.parts.len() == hearings.len() && hearings.iter().zip(&saved.parts).all(holds)
 }
 
 fn absent(hearing: &Hearing<'_>) -> Submission {

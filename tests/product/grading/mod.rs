@@ -8,6 +8,7 @@ mod folders;
 mod hidden;
 mod machine;
 mod marks;
+mod numbering;
 pub mod parts;
 mod proofs;
 mod questions;

@@ -17,7 +17,7 @@ while n != 0:
     n = int(input('Número: '))
 print('La suma es', total)
 ";
-const PARITY: &str = "n = int(input('Dame un entero: '))
+pub const PARITY: &str = "n = int(input('Dame un entero: '))
 print('Es par' if n % 2 == 0 else 'Es impar')
 ";
 const GREETING: &str = "nombre = input('¿Cómo te llamas? ')\nprint('Hola,', nombre)\n";
@@ -26,7 +26,7 @@ pub fn reference(game: &str) -> String {
     read(repo(&format!("fixtures/gallery/{game}/reference.py")))
 }
 
-fn sheet() -> Desk {
+pub fn sheet() -> Desk {
     let desk = Desk::new();
     desk.write("tarea.yaml", SHEET)
         .write("suma.py", SUM)
@@ -48,7 +48,7 @@ fn behind_a_menu(choices: [(&str, &str); 2]) -> String {
     )
 }
 
-fn entries(results: &Value, id: &str) -> Value {
+pub fn entries(results: &Value, id: &str) -> Value {
     items(&student(results, id)["parts"])
         .iter()
         .map(|part| part["entry"].clone())
@@ -380,5 +380,32 @@ fn a_part_with_a_file_of_its_own_is_not_excused_for_asking_on() {
     assert_ne!(
         student(&grade(&desk, "tarea.yaml class"), "ana")["verdict"],
         "pass"
+    );
+}
+
+#[test]
+fn a_sheet_with_a_part_that_lacks_a_package_is_graded_again_only_once_it_is_installed() {
+    let desk = sheet();
+    let packages = desk.path("packages");
+    let python = format!("{{readable: [{packages:?}], environment: {{PYTHONPATH: {packages:?}}}}}");
+    desk.write(
+        "tarea.yaml",
+        format!("{SHEET}languages: {{python: {python}}}\n"),
+    )
+    .write("packages/other.py", "")
+    .write("class/ana/suma.py", format!("import adornos\n{SUM}"))
+    .write("class/ana/paridad.py", PARITY);
+    assert_eq!(
+        marks(&grade(&desk, "tarea.yaml class --out out")),
+        ["ana review -"]
+    );
+    assert_has(
+        &desk.run("grade tarea.yaml class --out out").exits(0).stderr,
+        "Unchanged since the last run: 1 of 1",
+    );
+    desk.write("packages/adornos.py", "");
+    assert_eq!(
+        marks(&grade(&desk, "tarea.yaml class --out out")),
+        ["ana pass 10"]
     );
 }
