@@ -1,6 +1,6 @@
 //! Feedback for the LMS to hand out: a zip with each student's page, and a short comment for a sheet.
 
-use std::io::{self, Cursor, Write};
+use std::io::{self, Seek, Write};
 
 use arbitro_base::Lang;
 use zip::write::SimpleFileOptions;
@@ -14,9 +14,10 @@ use crate::terminal_text::inert;
 /// How much the judge's own words may take of a comment. The teacher's are never cut.
 const LONGEST_HEADLINE: usize = 300;
 
-/// Each page is named as the download named its student. None if the class did not come from Moodle or Canvas.
-pub fn feedback_zip(results: &Results, lang: Lang) -> io::Result<Option<Vec<u8>>> {
-    let (mut zip, mut is_empty) = (zip::ZipWriter::new(Cursor::new(Vec::new())), true);
+/// Each page is named as the download named its student. Returns whether there is any, as there is
+/// if the class came from Moodle or Canvas.
+pub fn feedback_zip(results: &Results, lang: Lang, out: impl Write + Seek) -> io::Result<bool> {
+    let (mut zip, mut is_empty) = (zip::ZipWriter::new(out), true);
     for submission in results.submissions.read() {
         let submission = submission?;
         if let Some(prefix) = &submission.download_name {
@@ -29,7 +30,8 @@ pub fn feedback_zip(results: &Results, lang: Lang) -> io::Result<Option<Vec<u8>>
             is_empty = false;
         }
     }
-    Ok((!is_empty).then_some(zip.finish()?.into_inner()))
+    zip.finish()?.flush()?;
+    Ok(!is_empty)
 }
 
 /// What a student reads beside their mark, on one line.

@@ -1,13 +1,13 @@
 //! Writes the reports into an output folder, without ever losing what a person changed in them.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, BufWriter, Seek};
 use std::path::Path;
 
 use arbitro_base::{Lang, Text, text};
 
 use super::ledger::{Ledger, digest_of_drawing};
-use super::{Draw, RESULTS, SheetOrder, Store, at, remove};
+use super::{Draw, RESULTS, STAGING, SheetOrder, Store, at, remove};
 use crate::digest::digest_of;
 use crate::file_name::{PAGES, page_path};
 use crate::report::{self, COPIES_PAGE, Filled};
@@ -120,11 +120,15 @@ impl<'a> Publisher<'a> {
         let copies = at(&self.store.dir.join(COPIES_PAGE), |_| {
             report::copies_page(results, &sources, lang)
         })?;
-        self.write_if_any(COPIES_PAGE, copies.map(String::into_bytes))?;
-        let feedback = at(&self.store.dir.join(FEEDBACK), |_| {
-            report::feedback_zip(results, lang)
-        })?;
-        self.write_if_any(FEEDBACK, feedback)?;
+        match copies {
+            Some(page) => self.write(
+                COPIES_PAGE,
+                &|out| out.write_all(page.as_bytes()),
+                Kind::Whole,
+            )?,
+            None => self.withdraw(COPIES_PAGE)?,
+        }
+        self.feedback(results, lang)?;
         self.write(
             CLASS_PAGE,
             &|out| report::class_page(results, lang, out),
@@ -132,11 +136,21 @@ impl<'a> Publisher<'a> {
         )
     }
 
-    fn write_if_any(&mut self, name: &str, bytes: Option<Vec<u8>>) -> Result<(), Text> {
-        match bytes {
-            Some(bytes) => self.write(name, &|out| out.write_all(&bytes), Kind::Whole),
-            None => self.withdraw(name),
-        }
+    /// The zip grows with the class, so it waits in a nameless file.
+    fn feedback(&mut self, results: &Results, lang: Lang) -> Result<(), Text> {
+        let zipped = at(&self.store.dir.join(FEEDBACK), |_| {
+            let file = tempfile::tempfile_in(self.store.dir.join(STAGING))?;
+            Ok(report::feedback_zip(results, lang, BufWriter::new(&file))?.then_some(file))
+        })?;
+        let Some(zipped) = zipped else {
+            return self.withdraw(FEEDBACK);
+        };
+        let copy = |out: &mut dyn io::Write| {
+            let mut file = &zipped;
+            file.rewind()?;
+            io::copy(&mut file, out).map(drop)
+        };
+        self.write(FEEDBACK, &copy, Kind::Whole)
     }
 
     /// Says where a person's changes are.
