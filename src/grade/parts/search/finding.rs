@@ -117,7 +117,12 @@ impl Search<'_> {
         self.ranked(part)
             .into_iter()
             .filter(is_possible)
-            .min_by_key(|file| !self.is_free(*file))
+            .min_by_key(|file| {
+                (
+                    !self.is_free(*file),
+                    !self.usual.is_of(part, self.number(*file)),
+                )
+            })
     }
 
     /// Why a person must look, if something that is no program of ours is named for the part.
