@@ -1,12 +1,18 @@
 """Whole classes: on one core and on two, and from a Moodle download to a filled worksheet."""
 
 import csv
+import json
 import os
+import statistics
+import subprocess
+import time
+import urllib.request
 from collections.abc import Iterator
+from pathlib import Path
 
 from moodle import write_class
 from product import binary
-from timing import Bench, Row, Target, duration, require, run, run_with_peak
+from timing import ENVIRONMENT, Bench, Row, Target, duration, require, run, run_with_peak
 
 
 def cores(bench: Bench) -> Iterator[Row]:
@@ -40,6 +46,26 @@ def _to_worksheet(bench: Bench, students: int) -> tuple[float, float]:
     return measured
 
 
+def _decision(out: Path) -> float:
+    """The median time that the desk takes to save a mark, draw the reports and show the next student."""
+    students = json.loads((out / "results.json").read_bytes())["submissions"][:3]
+    command, times = [str(binary()), "review", str(out)], []
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with subprocess.Popen(
+        command, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
+        try:
+            address = server.stdout.readline().strip() if server.stdout else ""
+            for student in students:
+                form, start = f"files={student['files']}&score=5".encode(), time.perf_counter()
+                with direct.open(f"{address}student?id={student['id']}", form) as response:
+                    response.read()
+                times.append(time.perf_counter() - start)
+        finally:
+            server.terminate()
+    return statistics.median(times)
+
+
 def moodle(bench: Bench) -> Iterator[Row]:
     """Not repeated, since each run is long and already a mean over its students."""
     few = bench.count(300)
@@ -62,4 +88,14 @@ def moodle(bench: Bench) -> Iterator[Row]:
         "× the memory",
         # Flat, but for the zip's directory and a line of the roster for each student.
         Target(1.25),
+    )
+    short, long = (_decision(bench.folder / f"{students}-out") for students in (few, 10 * few))
+    yield Row(
+        f"One decision at the desk, in a class of {10 * few:,}",
+        duration(long),
+        f"{few}: {duration(short)}",
+        long / short,
+        "× the time",
+        # It may grow with the class, and no faster.
+        Target(10),
     )
