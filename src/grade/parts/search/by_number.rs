@@ -27,7 +27,7 @@ impl Search<'_> {
             };
             let best = leads
                 .into_iter()
-                .filter(|lead| is_fit(lead) && self.is_to_be_had(lead.file))
+                .filter(|lead| is_fit(lead) && self.is_to_be_had(lead))
                 .max_by(|a, b| self.weight(a).total_cmp(&self.weight(b)));
             if let Some(best) = best {
                 for chosen in &mut self.chosen {
@@ -60,8 +60,12 @@ impl Search<'_> {
         chosen.closeness.answers == 0.0 && self.lacks_its_number(chosen.part)
     }
 
-    fn is_to_be_had(&self, file: usize) -> bool {
-        let gives_way = |holder: &Lead| holder.file == file && self.is_stray(holder);
-        self.is_free(file) || self.chosen.iter().flatten().any(gives_way)
+    /// A file is taken from another part only where neither part has a file that gives its answers.
+    fn is_to_be_had(&self, wanted: &Lead) -> bool {
+        let gives_way = |holder: &Lead| holder.file == wanted.file && self.is_stray(holder);
+        let is_in_need = self.chosen[wanted.part]
+            .as_ref()
+            .is_none_or(|own| self.is_stray(own));
+        self.is_free(wanted.file) || is_in_need && self.chosen.iter().flatten().any(gives_way)
     }
 }
