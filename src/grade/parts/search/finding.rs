@@ -79,12 +79,14 @@ impl Search<'_> {
             true => self.affinities[part][*file].naming > Naming::Unnamed,
             false => self.displaced[part] == Some(*file) || is_twin(*file) || is_right(*file),
         };
-        let rivals: Vec<usize> = self
+        let mut rivals: Vec<usize> = self
             .ranked(part)
             .into_iter()
             .filter(|file| self.is_free(*file))
             .filter(is_rival)
             .collect();
+        // Only a few are tried, and the file that fitted best must be among them.
+        rivals.sort_by_key(|file| self.displaced[part] != Some(*file));
         let others = rivals
             .into_iter()
             .take(MOST_ALTERNATIVES)
