@@ -132,7 +132,10 @@ impl<'a> Grader<'a> {
         let still_holds = |saved: &Submission| match &found {
             Ok((Found::Entry(_), _)) => is_the_programs_own(saved),
             Ok((Found::Parts(_), scratch)) => {
-                parts::still_holds(&self.hearings_of_parts(watch), saved, scratch.path())
+                let hearings = self.hearings_of_parts(watch);
+                let retry = || parts::still_holds(&hearings, saved, scratch.path());
+                // A fault of ours is told when the student is graded again.
+                catch_unwind(AssertUnwindSafe(retry)).unwrap_or(false)
             }
             Err(_) => false,
         };
